@@ -1,0 +1,1 @@
+"""Shares, means, tests and regressions on any weighted sample."""

@@ -1,0 +1,1 @@
+"""Survey files turned into typed tables, recruitment trees and findings."""

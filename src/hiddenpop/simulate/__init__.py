@@ -1,0 +1,1 @@
+"""Simulated populations and surveys with a known truth."""

@@ -1,0 +1,97 @@
+"""Simulated respondent-driven samples, and network sizes as people report them."""
+
+import heapq
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.errors import InputError
+from hiddenpop.simulate.network import Population
+
+SeedChoice = Literal["degree", "uniform", "popular", "trait"]
+MEAN_DAYS_TO_REDEEM = 5.0
+
+
+@dataclass(frozen=True)
+class Recruitment:
+    """Respondents in order of enrolment. `recruiter` is a position in it, or -1 for a seed."""
+
+    members: IntArray
+    recruiter: IntArray
+    wave: IntArray
+    day: FloatArray
+
+
+def simulate_rds(
+    population: Population,
+    n: int,
+    *,
+    rng: Seed,
+    seeds: int = 8,
+    coupons: int = 3,
+    return_rate: float = 0.6,
+    seed_choice: SeedChoice = "degree",
+) -> Recruitment:
+    """Recruit n people by coupons, each passed to a random contact who has not yet enrolled.
+
+    Seeds are drawn in proportion to degree (`degree`), evenly (`uniform`), from the best
+    connected (`popular`) or from those with the trait (`trait`). If every chain dies, one more
+    seed is added, as in the field.
+    """
+    rng = np.random.default_rng(rng)
+    degrees = population.degrees.astype(float)
+    if n > len(degrees):
+        raise InputError(f"A sample of {n:,} cannot come from {len(degrees):,} people.")
+    appeal = {
+        "degree": degrees,
+        "uniform": degrees > 0,
+        "popular": degrees**4,
+        "trait": degrees * population.trait,
+    }[seed_choice]
+    candidates = iter(np.argsort(rng.exponential(size=len(degrees)) / (appeal + 1e-9)))
+    enrolled = np.zeros(len(degrees), dtype=bool)
+    rows: list[tuple[int, int, int, float]] = []
+    coupons_out: list[tuple[float, int]] = []
+    day = 0.0
+    while len(rows) < n:
+        if len(rows) < seeds or not coupons_out:
+            person, recruiter, wave = next(c for c in candidates if not enrolled[c]), -1, 0
+        else:
+            day, recruiter = heapq.heappop(coupons_out)
+            contacts = population.contacts_of(rows[recruiter][0])
+            free = contacts[~enrolled[contacts]]
+            if not len(free):
+                continue
+            person, wave = free[rng.integers(len(free))], rows[recruiter][2] + 1
+        enrolled[person] = True
+        for wait in rng.exponential(MEAN_DAYS_TO_REDEEM, rng.binomial(coupons, return_rate)):
+            heapq.heappush(coupons_out, (day + wait, len(rows)))
+        rows.append((person, recruiter, wave, day))
+    return Recruitment(*(np.array(column) for column in zip(*rows, strict=True)))
+
+
+def report_degrees(
+    degrees: IntArray,
+    *,
+    rng: Seed,
+    noise: float = 0.5,
+    inflation: float = 1.0,
+    heaping: float = 0.5,
+    wild: float = 0.0,
+    missing: float = 0.0,
+) -> FloatArray:
+    """Degrees as reported: inflated, and with log-normal errors of log SD `noise`.
+
+    A share `heaping` round their answer to 5, 10 or 50, by its size; a share `wild` name any
+    number from 1 to 1,000; a share `missing` give none.
+    """
+    rng = np.random.default_rng(rng)
+    n = len(degrees)
+    reports = degrees * inflation * rng.lognormal(0, noise, n)
+    reports = np.where(rng.random(n) < wild, 1000 ** rng.random(n), reports)
+    round_to = np.select([reports < 7.5, reports < 35, reports < 125], [1, 5, 10], 50)
+    step = np.where(rng.random(n) < heaping, round_to, 1)
+    reports = np.maximum(np.round(reports / step) * step, 1)
+    return np.where(rng.random(n) < missing, np.nan, reports)

@@ -1,0 +1,1 @@
+"""Methods of size estimation, each of which gives evidence about N."""

@@ -1,0 +1,1 @@
+"""Settings and sheets, checked and joined into one study."""

@@ -1,0 +1,1 @@
+"""Evidence and experts combined into a consensus, ratings, trends and national totals."""

@@ -1,0 +1,1 @@
+"""Sampling designs, each of which gives a weighted sample."""
