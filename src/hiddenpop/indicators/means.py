@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.weights.sample import WeightedSample
+
+# A share's standard error below this is rounding error: the design saw no variation.
+NO_ERROR = 1e-12
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,21 @@ class JointMeans:
     estimate: FloatArray
     covariance: FloatArray
     n: FloatArray
+
+
+@dataclass(frozen=True)
+class DomainMeans:
+    """Arrays with a row a domain and a column a variable; NaN where too few people answered."""
+
+    estimate: FloatArray
+    se: FloatArray
+    n: FloatArray
+    numerator: FloatArray
+    """The unweighted sum."""
+    design_effect: FloatArray
+    """The variance over that of a simple random sample of n, drawn with replacement."""
+    effective_n: FloatArray
+    """Kish's (Σw)² / Σw²."""
 
 
 def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
@@ -26,6 +44,78 @@ def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
     return JointMeans(estimate, sample.covariance(influence), known.sum(axis=0))
 
 
+def domain_means(
+    sample: WeightedSample, values: FloatArray, domains: IntArray, count: int
+) -> DomainMeans:
+    """The means of n × k values in each of `count` domains. NaN and domain -1 leave a person out.
+
+    Everybody stays in the design, so that a domain never cuts a tree or drops a cluster.
+    """
+    from scipy import sparse
+
+    def by_domain(weights: FloatArray, columns: FloatArray) -> FloatArray:
+        layout = (weights * inside, home, np.arange(len(home) + 1))
+        return sparse.csc_array(layout, shape=(count, len(home))) @ columns
+
+    inside, home = domains >= 0, np.maximum(domains, 0)
+    weights, ones = sample.weights, np.ones(len(domains))
+    residuals = np.array(values, dtype=float, order="C")
+    left_out = np.isnan(residuals)
+    left_out[~inside] = True
+    np.copyto(residuals, 0.0, where=left_out)
+    scratch = (~left_out).astype(float)
+    n, total, squares = (by_domain(each, scratch) for each in (ones, weights, weights**2))
+    total[total <= 0] = np.nan
+    numerator = by_domain(ones, residuals)
+    estimate = by_domain(weights, residuals) / total
+
+    residuals -= np.take(estimate, home, axis=0, out=scratch, mode="clip")
+    np.copyto(residuals, 0.0, where=left_out)
+    spread = by_domain(weights, np.square(residuals, out=scratch)) / total
+    variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
+    variance[n < 2] = np.nan
+    design_effect = ratio(variance * (n - 1), spread)
+    return DomainMeans(estimate, np.sqrt(variance), n, numerator, design_effect, total**2 / squares)
+
+
+def ratio(top: FloatArray, bottom: FloatArray) -> FloatArray:
+    """top / bottom, and NaN where the bottom is not positive."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
 def critical_value(level: float, degrees_of_freedom: float | FloatArray = np.inf) -> FloatArray:
     """How many standard errors a two-sided interval reaches each way."""
     return special.stdtrit(degrees_of_freedom, (1 + level) / 2)
+
+
+def shows_variation(share: FloatArray, se: FloatArray) -> BoolArray:
+    """Whether a share's standard error can carry an interval."""
+    return (share > 0) & (share < 1) & (se > NO_ERROR)
+
+
+def share_interval(
+    share: FloatArray,
+    se: FloatArray,
+    effective_n: FloatArray,
+    *,
+    level: float,
+    degrees_of_freedom: float | FloatArray,
+) -> tuple[FloatArray, FloatArray]:
+    """The logit interval, expit(logit p ± t · se / (p (1 - p))).
+
+    Where the sample shows no variation, as when the share is 0 or 1, it is the exact binomial
+    interval for the effective sample size, shrunk by (z / t)² for few degrees of freedom.
+    """
+    t = critical_value(level, degrees_of_freedom)
+    varies = shows_variation(share, se)
+    inner = np.where(varies, share, 0.5)
+    centre, reach = special.logit(inner), t * se / (inner * (1 - inner))
+
+    trials = effective_n * (critical_value(level) / t) ** 2
+    yes, tail = trials * np.clip(share, 0, 1), (1 - level) / 2
+    lower = np.where(yes == 0, 0.0, special.betaincinv(yes, trials - yes + 1, tail))
+    upper = np.where(yes == trials, 1.0, special.betaincinv(yes + 1, trials - yes, 1 - tail))
+    return (
+        np.where(varies, special.expit(centre - reach), lower),
+        np.where(varies, special.expit(centre + reach), upper),
+    )

@@ -1,0 +1,71 @@
+"""Weights for respondent-driven samples."""
+
+from typing import Literal
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.errors import InputError
+from hiddenpop.weights.rds_tree import TreeSample
+from hiddenpop.weights.sample import WeightedSample
+
+Interval = Literal["linearised", "tree", "neighbourhood"]
+
+
+def rds_ii_weights(degrees: FloatArray) -> FloatArray:
+    """Weights of 1 / degree, for a sample that is a small part of its population."""
+    degrees = np.asarray(degrees, dtype=float)
+    if not len(degrees) or not np.all(np.isfinite(degrees) & (degrees > 0)):
+        raise InputError("Every respondent needs a network size above 0; repair the others first.")
+    return 1 / degrees
+
+
+def successive_sampling_weights(degrees: FloatArray, *, population_size: float) -> FloatArray:
+    """Weights for a sample drawn in proportion to degree, without replacement (Gile 2011).
+
+    A person of degree d is sampled by time t with chance 1 - exp(-d t); t is set so that the
+    weights add up to the population size.
+    """
+    inverse = rds_ii_weights(degrees)
+    if not len(inverse) <= population_size < np.inf:
+        raise InputError(
+            f"A sample of {len(inverse):,} cannot come from {population_size:,.0f} people. "
+            "Give a larger population size."
+        )
+    distinct, position, counts = np.unique(1 / inverse, return_inverse=True, return_counts=True)
+    return 1 / inclusion_chances(distinct, counts, np.array(population_size))[position]
+
+
+def inclusion_chances(degrees: FloatArray, counts: np.ndarray, sizes: FloatArray) -> FloatArray:
+    """Successive-sampling chances for many samples at once, each with `counts` of the `degrees`.
+
+    The sum of the weights is convex and rising in 1 / t, so Newton's method cannot overshoot
+    when it starts from the value for sampling with replacement.
+    """
+    sizes = np.maximum(sizes, counts.sum(axis=-1) * (1 + 1e-10))[..., None]
+    pace = sizes / (counts / degrees).sum(axis=-1, keepdims=True)
+    while True:
+        chances = -np.expm1(-degrees / pace)
+        weights = counts / chances
+        excess = weights.sum(axis=-1, keepdims=True) - sizes
+        if not np.any(excess > 1e-11 * sizes):
+            return chances
+        slope = (weights * (1 / chances - 1) * degrees).sum(axis=-1, keepdims=True) / pace**2
+        pace = pace - excess / slope
+
+
+def rds_sample(
+    recruiter: IntArray,
+    degrees: FloatArray,
+    *,
+    population_size: float | None = None,
+    interval: Interval = "linearised",
+    replicates: int = 500,
+    rng: Seed = None,
+) -> WeightedSample:
+    """A sample with Gile's weights, or RDS-II's without a population size."""
+    if population_size is None:
+        weights = rds_ii_weights(degrees)
+        return TreeSample(np.asarray(recruiter), weights, np.zeros(len(weights)))
+    weights = successive_sampling_weights(degrees, population_size=population_size)
+    return TreeSample(np.asarray(recruiter), weights, 1 / weights)
