@@ -1,0 +1,137 @@
+"""From a data frame to a model's named terms, and fits whose failures name the term at fault."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.errors import InputError, some
+from hiddenpop.likelihood import Fit, Link, Separation, maximise
+
+INTERCEPT = "intercept"
+MOST_TERMS = 500
+
+
+@dataclass(frozen=True)
+class Design:
+    """An n × p matrix whose first term is the intercept, and the column behind each term.
+
+    `references` gives, for each column of categories, the level that has no term.
+    """
+
+    matrix: FloatArray
+    terms: tuple[str, ...]
+    columns: tuple[str, ...]
+    references: dict[str, str]
+
+
+def design_matrix(frame: pd.DataFrame) -> Design:
+    """An intercept, each number as `column`, and each category but the first as `column=level`.
+
+    Levels that nobody has are left out. A gap, or a term that the others determine, is an error.
+    """
+    parts = [np.ones(len(frame))]
+    terms, columns, references = [INTERCEPT], [INTERCEPT], {}
+    for name, column in frame.items():
+        is_number = pd.api.types.is_numeric_dtype(column)
+        if column.isna().any() or (is_number and np.isinf(column.to_numpy(float)).any()):
+            raise InputError(f"Column '{name}' has gaps. Fill them, or leave those rows out.")
+        codes, levels = (None, [name]) if is_number else pd.factorize(column, sort=True)
+        if len(terms) + len(levels) > MOST_TERMS:
+            raise InputError(
+                f"Column '{name}' takes the model past {MOST_TERMS} terms. Merge its levels, "
+                "or leave it out."
+            )
+        if codes is None:
+            parts.append(column.to_numpy(float))
+            terms.append(str(name))
+        elif len(levels) < 2:
+            raise InputError(f"Column '{name}' is the same for everyone. Leave it out.")
+        else:
+            parts.extend(codes == code for code in range(1, len(levels)))
+            terms.extend(f"{name}={level}" for level in levels[1:])
+            references[str(name)] = str(levels[0])
+        columns.extend([str(name)] * (len(terms) - len(columns)))
+    design = Design(np.array(parts, float).T, tuple(terms), tuple(columns), references)
+    _check_rank(design)
+    return design
+
+
+def _check_rank(design: Design) -> None:
+    """Sweep the terms in order; one with no variation left is determined by those before it."""
+    rows, width = design.matrix.shape
+    if rows < width:
+        raise InputError(f"There are too few respondents for {width} terms. Use fewer covariates.")
+    centred = design.matrix - design.matrix[0]
+    centred -= centred.mean(axis=0)
+    gram = centred.T @ centred
+    size = np.sqrt(np.diag(gram))
+    left = gram.copy()
+    for place in range(1, width):
+        if size[place] == 0:
+            raise InputError(
+                f"Column '{design.columns[place]}' is the same for everyone. Leave it out."
+            )
+        if left[place, place] < 1e-10 * gram[place, place]:
+            parts = np.linalg.solve(gram[1:place, 1:place], gram[1:place, place]) * size[1:place]
+            others = np.array(design.terms[1:place])[np.abs(parts) > 1e-4 * size[place]]
+            raise InputError(
+                f"'{design.terms[place]}' follows exactly from {some(others)}, so their effects "
+                f"cannot be told apart. Leave out column '{design.columns[place]}'."
+            )
+        left -= np.outer(left[place], left[place] / left[place, place])
+
+
+def fit_categories(
+    design: Design,
+    outcome: IntArray,
+    weights: FloatArray,
+    *,
+    link: Link = "logit",
+    offsets: FloatArray | float = 0.0,
+    name: str = "the outcome",
+) -> Fit:
+    """Maximum likelihood for outcomes coded 0, 1, ...; `name` stands for them in messages."""
+    totals = np.bincount(outcome, weights)
+    if len(totals) < 2 or not totals.all():
+        raise InputError(f"Nothing can be fitted, because {name} does not vary.")
+    # A level that lacks an outcome is the usual separation, and the only kind with a plain name.
+    lacking = [
+        term
+        for term, rows in _levels(design)
+        if not np.bincount(outcome, weights * rows, len(totals)).all()
+    ]
+    if lacking:
+        raise InputError(
+            f"Among those with {some(lacking)}, one value of {name} never occurs (perfect "
+            "separation), so the effect would be infinite. Merge that level with a similar one, "
+            "or leave the column out."
+        )
+    try:
+        return maximise(design.matrix, outcome, weights, link, offsets)
+    except Separation as error:
+        pull = error.pull[1:]
+        terms = np.array(design.terms[1:])[pull >= pull.max() / 4]
+        raise InputError(
+            f"For some respondents {name} follows exactly from {some(terms)} (perfect "
+            "separation), so the effect would be infinite. Leave the column out, or group its "
+            "values more coarsely."
+        ) from None
+
+
+def fit_logistic(
+    design: Design, outcome: BoolArray, weights: FloatArray, *, name: str = "the outcome"
+) -> Fit:
+    """A weighted logistic regression; `probabilities[:, 1]` is each row's chance of a yes."""
+    return fit_categories(design, np.asarray(outcome, np.int64), weights, name=name)
+
+
+def _levels(design: Design) -> list[tuple[str, BoolArray]]:
+    """Every level of every column of categories, the reference too, with its rows."""
+    levels = []
+    for column, reference in design.references.items():
+        places = [place for place, name in enumerate(design.columns) if name == column]
+        own = [(design.terms[place], design.matrix[:, place] > 0) for place in places]
+        levels += [(f"{column}={reference}", ~np.any([rows for _, rows in own], axis=0)), *own]
+    return levels

@@ -1,0 +1,130 @@
+"""The one likelihood behind logit, probit and multinomial models, with weights and offsets.
+
+Outcome j has log odds h(x'β_j) + offset_j against outcome 0. For a logit h(η) is η; for a probit
+it is log Φ(η) - log Φ(-η). An offset is the log of a ratio of sampling rates.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray, IntArray
+
+Link = Literal["logit", "probit"]
+
+
+class Separation(Exception):
+    """The likelihood rises for ever along a direction; `pull` is each column's part in it."""
+
+    def __init__(self, pull: FloatArray) -> None:
+        self.pull = pull
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A model at given coefficients, which run through every term for each outcome but the first.
+
+    `probabilities` is n × outcomes; `residuals` and `slope`, h', are n × (outcomes - 1).
+    """
+
+    matrix: FloatArray
+    weights: FloatArray
+    coefficients: FloatArray
+    probabilities: FloatArray
+    residuals: FloatArray
+    slope: FloatArray
+    log_likelihood: float
+
+    def scores(self) -> FloatArray:
+        """Each row's gradient of its log likelihood, without its weight."""
+        products = (self.residuals * self.slope)[:, :, None] * self.matrix[:, None, :]
+        return products.reshape(len(self.matrix), -1)
+
+    def gradient(self) -> FloatArray:
+        return (((self.residuals * self.slope).T * self.weights) @ self.matrix).ravel()
+
+    def outcome_covariance(self, first: int, second: int) -> FloatArray:
+        """Each row's covariance of two outcomes' indicators, counted from the second outcome."""
+        chances = self.probabilities[:, 1:]
+        return chances[:, first] * ((first == second) - chances[:, second])
+
+    def information(self) -> FloatArray:
+        """The weighted expected information."""
+
+        def block(first: int, second: int) -> FloatArray:
+            slopes = self.slope[:, first] * self.slope[:, second]
+            spread = self.weights * slopes * self.outcome_covariance(first, second)
+            return (self.matrix.T * spread) @ self.matrix
+
+        others = range(self.slope.shape[1])
+        return np.block([[block(first, second) for second in others] for first in others])
+
+    def influence(self) -> FloatArray:
+        """Rows whose weighted total is, to first order, the error of the coefficients."""
+        return self.scores() @ np.linalg.inv(self.information())
+
+
+def evaluate(
+    matrix: FloatArray,
+    outcome: IntArray,
+    weights: FloatArray,
+    coefficients: FloatArray,
+    link: Link,
+    offsets: FloatArray | float = 0.0,
+) -> Fit:
+    """The model at the given coefficients."""
+    odds = coefficients.reshape(-1, matrix.shape[1]) @ matrix.T
+    slope = np.ones_like(odds)
+    if link == "probit":
+        odds = np.clip(odds, -1e4, 1e4)
+        yes, no = special.log_ndtr(odds), special.log_ndtr(-odds)
+        slope = np.exp(-(odds**2) / 2 - yes - no) / np.sqrt(2 * np.pi)
+        odds = yes - no
+    odds = np.vstack([np.zeros(len(matrix)), odds + np.transpose(offsets)])
+    odds -= odds.max(axis=0)
+    chances = np.exp(odds)
+    total = chances.sum(axis=0)
+    chances /= total
+    residuals = (outcome == np.arange(1, len(odds))[:, None]) - chances[1:]
+    log_likelihood = weights @ (odds[outcome, np.arange(len(matrix))] - np.log(total))
+    return Fit(matrix, weights, coefficients, chances.T, residuals.T, slope.T, log_likelihood)
+
+
+def maximise(
+    matrix: FloatArray,
+    outcome: IntArray,
+    weights: FloatArray,
+    link: Link,
+    offsets: FloatArray | float = 0.0,
+) -> Fit:
+    """Fisher scoring with step halving, for a matrix of full rank whose first column is ones.
+
+    Under separation the steps stay long while the gain from them vanishes; that raises Separation.
+    """
+    shares = weights / weights.sum()
+    centre = np.r_[0, shares @ matrix[:, 1:]]
+    standard = matrix - centre
+    spread = np.sqrt(np.einsum("i,ij,ij->j", shares, standard, standard))
+    standard /= spread
+    start = np.zeros(outcome.max() * len(centre))
+    fit = evaluate(standard, outcome, shares, start, link, offsets)
+    for _ in range(200):
+        gradient = fit.gradient()
+        step = np.linalg.solve(fit.information() + 1e-15 * np.eye(len(start)), gradient)
+        by_outcome = step.reshape(-1, len(centre))
+        moved = np.abs(by_outcome @ standard.T)[:, shares > 0].max()
+        if moved < 1e-9 or (gradient @ step < 1e-13 and moved > 0.01):
+            break
+        for _ in range(50):
+            trial = evaluate(standard, outcome, shares, fit.coefficients + step, link, offsets)
+            if trial.log_likelihood >= fit.log_likelihood - 1e-14:
+                break
+            step = step / 2
+        fit = trial
+    if moved > 1e-5:
+        raise Separation(np.abs(by_outcome).max(axis=0))
+    coefficients = fit.coefficients.reshape(-1, len(centre)) / spread
+    coefficients[:, 0] -= coefficients @ centre
+    return evaluate(matrix, outcome, weights, coefficients.ravel(), link, offsets)

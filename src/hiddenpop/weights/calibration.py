@@ -1,0 +1,184 @@
+"""Calibration: the least change to weights that makes weighted totals equal known ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import InputError, some
+from hiddenpop.weights.columns import sum_by
+from hiddenpop.weights.probability import ProbabilitySample
+from hiddenpop.weights.sample import WeightedSample
+
+Method = Literal["linear", "raking", "logit"]
+# From u = x'λ: the integral of the factor, the factor that multiplies a weight, and its slope.
+Distance = Callable[[FloatArray], tuple[FloatArray, FloatArray, FloatArray]]
+
+
+@dataclass(frozen=True)
+class CalibratedSample(WeightedSample):
+    """Weights `factors` times the base's. Only what the known totals cannot predict varies.
+
+    Row i has the covariates `matrix[cells[i]]`. `fit_weights` weight the regression on them.
+    """
+
+    weights: FloatArray
+    degrees_of_freedom: float
+    base: WeightedSample
+    factors: FloatArray
+    matrix: FloatArray
+    cells: IntArray
+    fit_weights: FloatArray
+    inverse_gram: FloatArray
+
+    def slopes(self, values: FloatArray) -> FloatArray:
+        """The p × k change in the values' totals for a unit change in each known total."""
+        totals = sum_by(self.cells, values * self.fit_weights[:, None], len(self.matrix))
+        return self.inverse_gram @ (self.matrix.T @ totals)
+
+    def covariance(self, values: FloatArray) -> FloatArray:
+        residuals = values - (self.matrix @ self.slopes(values))[self.cells]
+        return self.base.covariance(residuals * self.factors[:, None])
+
+    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
+        """Var(y - x'B) = Var(y) - 2 B' Cov(x, y) + B' Var(x) B needs no pass for each domain."""
+        if not isinstance(self.base, ProbabilitySample):
+            return super().domain_variances(values, domains, count)
+        width = self.matrix.shape[1]
+        products, cross = np.empty((2, width, count, values.shape[1]))
+        among = np.empty((width, width))
+        scaled = values * self.factors[:, None]
+        for term in range(width):
+            column = self.matrix[self.cells, term]
+            by_row = self.base.covariance_by_row((column * self.factors)[:, None])
+            among[term] = np.bincount(self.cells, by_row[:, 0] * self.factors) @ self.matrix
+            cross[term] = sum_by(domains + 1, scaled * by_row, count + 1)[1:]
+            fitted = values * (column * self.fit_weights)[:, None]
+            products[term] = sum_by(domains + 1, fitted, count + 1)[1:]
+        slopes = np.tensordot(self.inverse_gram, products, 1)
+        change = (slopes * (np.tensordot(among, slopes, 1) - 2 * cross)).sum(axis=0)
+        return np.maximum(self.base.domain_variances(scaled, domains, count) + change, 0)
+
+
+def calibrate(
+    sample: WeightedSample,
+    matrix: FloatArray,
+    totals: FloatArray,
+    *,
+    method: Method = "raking",
+    bounds: tuple[float, float] | None = None,
+    terms: Sequence[str] | None = None,
+    cells: IntArray | None = None,
+    selective: bool = False,
+) -> CalibratedSample:
+    """Multiply weights by F(x'λ), with λ such that `weights @ matrix` equals `totals`.
+
+    F(u) is 1 + u (`linear`), exp(u) (`raking`) or a logistic curve between the bounds (`logit`).
+    `bounds` limit F, once the weights have been scaled to the population's size. `terms` name the
+    columns in messages. With `cells`, `matrix` has one row a cell, and `cells` gives each
+    respondent's. The variance is that of the residuals from a regression on the columns, weighted
+    by the base weights. Say `selective` where calibration corrects a biased sample rather than
+    chance: the regression is then weighted by F' too, which is the exact linearisation.
+    """
+    cells = np.arange(len(matrix)) if cells is None else cells
+    names = np.array(terms or [f"column {place + 1}" for place in range(matrix.shape[1])])
+    totals = np.asarray(totals, float)
+    if (unusable := ~(np.isfinite(matrix).all(axis=0) & np.isfinite(totals))).any():
+        raise InputError(f"Cannot calibrate to {some(names[unusable])}: some values are missing.")
+    base = np.bincount(cells, sample.weights, len(matrix))
+    factors, slope = _solve(base, matrix, totals, _distance(method, bounds), names)
+    if (factors < 0).any():
+        raise InputError(
+            f"Linear calibration to {some(names)} makes some weights negative. "
+            "Use raking, or give bounds."
+        )
+    tilt = slope if selective else np.ones(len(matrix))
+    return CalibratedSample(
+        sample.weights * factors[cells],
+        sample.degrees_of_freedom,
+        sample,
+        factors[cells],
+        matrix,
+        cells,
+        sample.weights * tilt[cells],
+        _inverse((matrix.T * (base * tilt)) @ matrix),
+    )
+
+
+def _distance(method: Method, bounds: tuple[float, float] | None) -> Distance:
+    if method == "logit" and (bounds is None or not np.isfinite(bounds[1])):
+        raise InputError("Logit calibration needs bounds, such as 0.3 and 3.")
+    if bounds is not None and not 0 <= bounds[0] < 1 < bounds[1]:
+        raise InputError(
+            f"The bounds {bounds[0]:g} and {bounds[1]:g} multiply the weights, so the first must "
+            "be from 0 to below 1 and the second above 1."
+        )
+    low, high = bounds or (-np.inf, np.inf)
+
+    def linear(u: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        inner = np.clip(u, low - 1, high - 1)
+        return inner + inner**2 / 2 + (1 + inner) * (u - inner), 1 + inner, 1.0 * (inner == u)
+
+    def raking(u: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        inner = np.clip(u, np.log(max(low, 1e-100)), np.log(min(high, 1e100)))
+        factor = np.exp(inner)
+        return factor * (1 + u - inner), factor, factor * (inner == u)
+
+    def logit(u: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        span = high - low
+        rate = span / ((1 - low) * (high - 1))
+        odds = rate * u + np.log((1 - low) / (high - 1))
+        share = special.expit(odds)
+        integral = low * u + span / rate * np.logaddexp(0, odds)
+        return integral, low + span * share, span * rate * share * (1 - share)
+
+    return {"linear": linear, "raking": raking, "logit": logit}[method]
+
+
+def _inverse(gram: FloatArray) -> FloatArray:
+    """A generalised inverse, since margins repeat each other's grand total."""
+    size = np.sqrt(np.diag(gram))
+    sizes = np.outer(*[np.where(size > 0, size, 1)] * 2)
+    return np.linalg.pinv(gram / sizes, rtol=1e-12, hermitian=True) / sizes
+
+
+def _solve(
+    base: FloatArray, matrix: FloatArray, totals: FloatArray, distance: Distance, names: np.ndarray
+) -> tuple[FloatArray, FloatArray]:
+    """Each cell's factor and slope, by Newton's method on the convex dual problem."""
+    if (empty := (base @ np.abs(matrix) == 0) & (totals != 0)).any():
+        raise InputError(
+            f"Nobody in the sample has {some(names[empty])}, but the population does. "
+            "Merge it with a similar level."
+        )
+    gram = (matrix.T * base) @ matrix
+    constant = _inverse(gram) @ (base @ matrix)
+    has_size = np.allclose((matrix @ constant)[base > 0], 1) and totals @ constant > 0
+    scale = totals @ constant / base.sum() if has_size else 1.0
+    base = base * scale
+    reach = np.maximum(base @ np.abs(matrix), 1e-300)
+    shift = np.zeros(len(totals))
+    integral, factors, slope = distance(matrix @ shift)
+    for _ in range(100):
+        gap = totals - (base * factors) @ matrix
+        if (np.abs(gap) < 1e-12 * reach).all():
+            break
+        # The floor keeps a way back for a cell that a step has pushed against a bound.
+        step = _inverse((matrix.T * (base * np.maximum(slope, 1e-6))) @ matrix) @ gap
+        start = base @ integral
+        for _ in range(40):
+            integral, factors, slope = distance(matrix @ (shift + step))
+            if base @ integral - start - totals @ step <= 1e-13 * base.sum():
+                break
+            step = step / 2
+        shift += step
+    miss = np.abs(totals - (base * factors) @ matrix) / reach
+    if miss.max() > 1e-8:
+        raise InputError(
+            f"No weights meet the totals for {some(names[miss > miss.max() / 10])}. Check that "
+            "the totals agree with each other, widen any bounds, or merge rare levels."
+        )
+    return scale * factors, slope

@@ -1,0 +1,219 @@
+"""Probability samples with strata, clusters, stages and finite population corrections."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.errors import InputError, some
+from hiddenpop.weights.columns import as_series, checked_weights, level_codes, pair_codes, sum_by
+from hiddenpop.weights.sample import WeightedSample
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One stage of sampling: units drawn within groups (strata, or the previous stage's units).
+
+    Units are numbered group by group. `share` is the part of a group's with-replacement variance
+    that counts: 1 - f, times the sampling fractions f of the stages above.
+    """
+
+    unit_of_row: IntArray
+    group_of_unit: IntArray
+    sizes: IntArray
+    share: FloatArray
+
+    @property
+    def scale(self) -> FloatArray:
+        return self.share * self.sizes / np.maximum(self.sizes - 1, 1)
+
+    @property
+    def centring(self) -> FloatArray:
+        """Turns a group's total into its units' centre, which is zero for a unit on its own."""
+        return np.where(self.sizes > 1, 1 / self.sizes, 0.0)
+
+    def deviations(self, weighted: FloatArray) -> FloatArray:
+        """Each unit's totals less its group's centre."""
+        totals = sum_by(self.unit_of_row, weighted, len(self.group_of_unit))
+        centres = sum_by(self.group_of_unit, totals, len(self.sizes)) * self.centring[:, None]
+        return totals - centres[self.group_of_unit]
+
+
+@dataclass(frozen=True)
+class ProbabilitySample(WeightedSample):
+    """A sample whose variance is Σ (1 - f) n / (n - 1) Σ (t - t̄)² over strata and stages."""
+
+    weights: FloatArray
+    degrees_of_freedom: float
+    stages: tuple[Stage, ...]
+    notes: tuple[str, ...] = ()
+
+    def covariance(self, values: FloatArray) -> FloatArray:
+        weighted = values * self.weights[:, None]
+        total = np.zeros((values.shape[1],) * 2)
+        for stage in self.stages:
+            spread = stage.deviations(weighted) * np.sqrt(stage.scale)[stage.group_of_unit, None]
+            total += spread.T @ spread
+        return total
+
+    def covariance_by_row(self, values: FloatArray) -> FloatArray:
+        """The n × k array C for which `other.T @ C` is the covariance of two sets of totals."""
+        weighted = values * self.weights[:, None]
+        total = np.zeros(values.shape)
+        for stage in self.stages:
+            spread = stage.deviations(weighted) * stage.scale[stage.group_of_unit, None]
+            total += spread[stage.unit_of_row]
+        return total * self.weights[:, None]
+
+    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
+        """Visits only the pairs of unit and domain that hold someone; the others' totals are 0."""
+        width = count + 1
+        variances = np.zeros((width, values.shape[1]))
+        for stage in self.stages:
+            cell_of_row, unit, cell_domain = pair_codes(stage.unit_of_row, domains + 1, width)
+            block, group, domain = pair_codes(stage.group_of_unit[unit], cell_domain, width)
+            absent = stage.sizes[group] - np.bincount(block)
+            scale, centring = stage.scale[group], stage.centring[group]
+            for column in range(values.shape[1]):
+                totals = np.bincount(cell_of_row, values[:, column] * self.weights)
+                centres = np.bincount(block, totals) * centring
+                squares = np.bincount(block, (totals - centres[block]) ** 2) + absent * centres**2
+                variances[:, column] += np.bincount(domain, scale * squares, width)
+        return variances[1:]
+
+    def bootstrap_weights(self, replicates: int, *, rng: Seed) -> Iterator[FloatArray]:
+        """One set of weights a replicate, by the rescaling bootstrap of Rao and Wu.
+
+        Of a group's n units, n - 1 are drawn with replacement, and a unit drawn m times has its
+        weights multiplied by 1 + λ (m n / (n - 1) - 1). λ makes the variance of a total over
+        replicates equal `covariance`, at every stage. A unit on its own gets 1 ± λ.
+        """
+        rng = np.random.default_rng(rng)
+        for _ in range(replicates):
+            weights = self.weights.copy()
+            mean_square = np.ones(len(self.stages[0].sizes))
+            for stage in self.stages:
+                sizes, group = stage.sizes, stage.group_of_unit
+                drawn = np.repeat(np.arange(len(sizes)), sizes - 1)
+                picks = (np.cumsum(sizes) - sizes)[drawn] + rng.integers(sizes[drawn])
+                change = np.bincount(picks, minlength=len(group)) * 1.0
+                change = change * (sizes / np.maximum(sizes - 1, 1))[group] - 1
+                alone = sizes[group] == 1
+                change[alone] = rng.choice([-1.0, 1.0], alone.sum())
+                shrink = np.sqrt(stage.share / mean_square)
+                weights *= np.maximum(1 + shrink[group] * change, 0)[stage.unit_of_row]
+                mean_square = (mean_square + stage.share)[group]
+            yield weights
+
+
+def probability_sample(
+    weights: ArrayLike,
+    *,
+    strata: ArrayLike | None = None,
+    clusters: ArrayLike | list[ArrayLike] | None = None,
+    population_sizes: ArrayLike | list[ArrayLike] | None = None,
+) -> ProbabilitySample:
+    """The design of a probability survey, from one value a respondent in each argument.
+
+    `clusters` and `population_sizes` are one array, or a list with one for each stage. A cluster's
+    name need be unique only within its stratum. A population size is the number of units that the
+    stage drew from (or the fraction that it drew); without one, the stage counts as drawn with
+    replacement, and later stages add nothing. A stratum with one cluster is measured against
+    zero, which for a mean is the whole survey's mean; that errs wide, and `notes` says so.
+    """
+    checked = checked_weights(weights)
+    rows = len(checked)
+    by_stage = _per_stage(clusters, "clusters", rows)
+    populations = _per_stage(population_sizes, "population_sizes", rows)
+    if len(populations) > len(by_stage) + 1:
+        raise InputError("There are more population sizes than stages. Give one for each stage.")
+    names = as_series(np.zeros(rows, int) if strata is None else strata, "strata", rows)
+    group_of_row = level_codes(names)[0]
+    reached = np.ones(group_of_row.max() + 1)
+    stages, notes = [], []
+    for depth in range(max(len(by_stage), len(populations), 1)):
+        units = by_stage[depth] if depth < len(by_stage) else None
+        codes = np.arange(rows) if units is None else level_codes(units)[0]
+        unit_of_row, group_of_unit, _ = pair_codes(group_of_row, codes, codes.max() + 1)
+        sizes = np.bincount(group_of_unit)
+        labels = np.empty(len(sizes), np.int64)
+        labels[group_of_row] = np.arange(rows)
+        groups = names.iloc[labels]
+        fraction = np.zeros(len(sizes))
+        if depth < len(populations):
+            fraction = _fractions(populations[depth], group_of_row, sizes, groups)
+        stages.append(Stage(unit_of_row, group_of_unit, sizes, reached * (1 - fraction)))
+        if (alone := (sizes == 1) & (stages[-1].share > 0)).any():
+            if len(group_of_unit) == 1:
+                raise InputError(
+                    f"Everyone is in one cluster of '{_name(units)}', so no error can be estimated."
+                    if units is not None
+                    else "One respondent is too few to estimate an error."
+                )
+            notes.append(_lone_unit_note(groups[alone], units, depth))
+        reached = (reached * fraction)[group_of_unit]
+        if units is None or not reached.any():
+            break
+        names, group_of_row = units, unit_of_row
+    return ProbabilitySample(checked, _degrees_of_freedom(stages), tuple(stages), tuple(notes))
+
+
+def _name(units: pd.Series | None) -> str:
+    return "" if units is None else str(units.name)
+
+
+def _per_stage(given: ArrayLike | list[ArrayLike] | None, name: str, rows: int) -> list[pd.Series]:
+    if given is None:
+        return []
+    several = isinstance(given, list | tuple) and all(np.ndim(each) for each in given)
+    return [as_series(each, name, rows) for each in (given if several else [given])]  # type: ignore[union-attr]
+
+
+def _fractions(
+    given: pd.Series, group_of_row: IntArray, sizes: IntArray, groups: pd.Series
+) -> FloatArray:
+    """Each group's sampling fraction, from a column of population sizes or of fractions."""
+    values = checked_weights(given, what="population size")
+    population = np.empty(len(sizes))
+    population[group_of_row] = values
+
+    def refuse(wrong: IntArray, fault: str) -> None:
+        if len(wrong):
+            levels = some(groups.iloc[wrong].drop_duplicates().sort_values())
+            where = f" where '{groups.name}' is {levels}" if len(sizes) > 1 else ""
+            raise InputError(
+                f"Column '{given.name}' {fault}{where}. It must give, on every row, the number of "
+                "units that this stage of the sample was drawn from."
+            )
+
+    refuse(group_of_row[~np.isclose(values, population[group_of_row])], "has several values")
+    if population.max() <= 1 and 0 < population.min() < 1:
+        return population
+    refuse(np.flatnonzero(population < sizes), "is smaller than the number sampled")
+    return sizes / population
+
+
+def _lone_unit_note(groups: pd.Series, units: pd.Series | None, depth: int) -> str:
+    unit = "respondent" if units is None else f"cluster of '{units.name}'"
+    # Later stages' groups are clusters, whose names may be places too fine to publish.
+    where = (
+        f"in some clusters of '{groups.name}'"
+        if depth
+        else f"where '{groups.name}' is {some(groups)}"
+    )
+    return (
+        f"There is a single {unit} {where}. It is compared with the whole survey, which tends to "
+        "widen the intervals. Merging it with a similar group would avoid that."
+    )
+
+
+def _degrees_of_freedom(stages: list[Stage]) -> float:
+    """Clusters less strata. Strata of one cluster count together as if they were one stratum."""
+    for stage in stages:
+        alone = np.count_nonzero((stage.sizes == 1) & (stage.share > 0))
+        if stage.share.any():
+            return float(max((stage.sizes - 1).sum() + max(alone - 1, 0), 1))
+    return np.inf
