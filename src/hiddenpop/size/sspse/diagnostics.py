@@ -1,0 +1,65 @@
+"""Checks of one survey against SS-PSE's assumptions that need no prior."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.size.sspse.models import heaped_edges
+from hiddenpop.size.sspse.sample import Sample
+
+FEWEST_IN_BIN = 5
+RISING_SCORE = 1.96
+# How many times the median answer one answer may be before it sways the plain model.
+OUTLYING = 50
+
+
+def find_doubts(sample: Sample, *, visibility: bool) -> tuple[str, ...]:
+    doubts = []
+    if trend_score(sample) > RISING_SCORE:
+        doubts.append(
+            "Network sizes rose as the survey went on, where this method expects them to fall. "
+            "Recruitment may have moved between separate groups."
+        )
+    if not visibility and sample.answers[-1] > OUTLYING * np.median(sample.answers):
+        doubts.append(
+            "Some reported network sizes are far beyond the rest, and this model takes them at "
+            "face value. Prefer the estimate that allows for reporting error."
+        )
+    if sample.reported.mean() < 0.5:
+        doubts.append("Most respondents have no usable network size.")
+    return tuple(doubts)
+
+
+def trend_score(sample: Sample) -> float:
+    """Spearman's correlation of reports with enrolment, in standard errors from zero."""
+    ranks = []
+    for values in (sample.reports, sample.rank):
+        _, place, tied = np.unique(values[sample.reported], return_inverse=True, return_counts=True)
+        ranks.append((np.cumsum(tied) - tied / 2)[place])
+    return float(np.corrcoef(ranks)[0, 1] * math.sqrt(len(ranks[0]) - 1))
+
+
+def predicted_reports(answers: FloatArray, edges: FloatArray, chances: FloatArray) -> pd.DataFrame:
+    """Observed against expected counts, in bins wide enough to hold no small count.
+
+    `chances` is the expected share in each of the model's classes. `lower` and `upper` are the
+    smallest and largest whole answers in a bin; the last bin is open-ended.
+    """
+    cuts, below = [0.5], 0
+    for edge in heaped_edges(answers[-1]):
+        count = int(np.searchsorted(answers, edge, side="right"))
+        if min(count - below, len(answers) - count) >= FEWEST_IN_BIN:
+            cuts.append(edge)
+            below = count
+    bounds = np.append(cuts, np.inf)
+    cumulative = np.interp(bounds, edges, np.append(0, np.cumsum(chances)))
+    return pd.DataFrame(
+        {
+            "lower": np.floor(bounds[:-1]) + 1,
+            "upper": np.floor(bounds[1:]),
+            "observed": np.diff(np.searchsorted(answers, bounds, side="right")),
+            "expected": len(answers) * np.diff(cumulative),
+        }
+    )

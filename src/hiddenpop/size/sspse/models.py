@@ -1,0 +1,127 @@
+"""How visibility is spread over a population, and how reported network sizes follow from it."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray
+
+ErrorModel = Literal["log_normal", "cmp"]
+
+WILD_SHARE = 0.02
+STANDARD_GRID = np.linspace(-4.4, 4.8, 22)
+
+
+def heaped_edges(largest: float) -> FloatArray:
+    """Edges of classes of report, each holding a round number and the answers that round to it."""
+    decade = np.array([12.5, 17.5, 22.5, 27.5, 35.5, 45.5, 62.5, 85.5])
+    edges = np.append(np.arange(0.5, 8), np.outer(10.0 ** np.arange(9), decade))
+    return edges[: np.searchsorted(edges, largest) + 1]
+
+
+def _log_factorial(values: FloatArray) -> FloatArray:
+    return np.array([math.lgamma(value + 1) for value in values])
+
+
+def _normalised(log_weights: FloatArray, axis: int = -1) -> FloatArray:
+    weights = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True))
+    return weights / weights.sum(axis=axis, keepdims=True)
+
+
+@dataclass(frozen=True)
+class PlainModel:
+    """Reports are the visibilities, with f(u) ∝ λ^u / (u!)^ν (Conway–Maxwell–Poisson).
+
+    The grid holds every whole number up to 50 and then grows by 2% to 4% a step, with no cap.
+    """
+
+    edges: FloatArray
+    grid: FloatArray
+    shape: FloatArray
+    """-ν log u! at the ν that fits the sample's variance, tilted to peak at its mean."""
+    tilt: FloatArray
+    base: FloatArray
+    prior_spread = np.array([3.0, 1.5])
+
+    @classmethod
+    def for_answers(cls, answers: FloatArray) -> Self:
+        mean, spread = answers.mean(), max(answers.std(), 0.5, 0.02 * answers.mean())
+        steps = np.arange(math.log(max(answers[-1] + 6 * spread, 10)) / 0.04 + 1)
+        whole = np.arange(min(51, answers[-1] + 6 * spread))
+        edges = np.union1d(whole, np.round(np.exp(0.04 * steps))) + 0.5
+        grid = (edges[1:] + edges[:-1]) / 2
+        shape = (grid * math.log(mean + 0.5) - _log_factorial(grid)) * mean / spread**2
+        tilt = (grid - mean) / spread
+        base = np.log(np.diff(edges)) - 0.5 * (grid - mean) / mean
+        return cls(edges, grid, shape - shape.max(), tilt, base)
+
+    def visibilities(self, share: FloatArray) -> FloatArray:
+        return np.broadcast_to(self.grid, (len(share), len(self.grid)))
+
+    def table(self, parameters: FloatArray, share: FloatArray, size: FloatArray) -> FloatArray:
+        lean, narrowness = parameters[..., :1], np.exp(parameters[..., 1:])
+        shares = _normalised(self.base + lean * self.tilt + narrowness * self.shape)
+        reports = np.vstack([np.eye(len(self.grid)), np.ones(len(self.grid))])
+        return shares[..., None, :] * reports
+
+
+@dataclass(frozen=True)
+class VisibilityModel:
+    """Visibility is log-normal, and a report is an inflated multiple of it with error.
+
+    The parameters are the inflation and the total SD of log reports, relative to the sample's.
+    The error `share` splits that variance between error and visibility. Heaping adds the variance
+    of rounding within a class, and a few reports are wild: unrelated to visibility.
+    """
+
+    edges: FloatArray
+    centre: float
+    spread: float
+    error_model: ErrorModel
+    prior_spread = np.array([2.0, 0.5])
+
+    @classmethod
+    def for_answers(cls, answers: FloatArray, error_model: ErrorModel) -> Self:
+        logs = np.log(answers)
+        logs = np.clip(logs, *np.quantile(logs, [0.03, 0.97], method="nearest"))
+        spread = float(np.clip(1.05 * logs.std(), 0.2, 2.0))
+        return cls(heaped_edges(2 * answers[-1]), float(logs.mean()), spread, error_model)
+
+    def visibilities(self, share: FloatArray) -> FloatArray:
+        return np.exp(self.spread * np.sqrt(1 - share)[:, None] * STANDARD_GRID)
+
+    def table(self, parameters: FloatArray, share: FloatArray, size: FloatArray) -> FloatArray:
+        shift, widening = parameters[..., :1], np.exp(2 * parameters[..., 1:])
+        shares = _normalised(-0.5 * STANDARD_GRID**2 / widening)
+        variance = self.spread**2 * share[:, None]
+        # Respondents are more visible than the population, by up to the variance of log u.
+        inflation = self.centre - 0.7 * (self.spread**2 - variance) + self.spread * shift
+        expected = inflation + np.log(self.visibilities(share))
+        errors = self._log_normal if self.error_model == "log_normal" else self._cmp
+        widths = np.diff(np.log(self.edges))[:, None]
+        wild = WILD_SHARE * widths / math.log(2 * max(self.edges[-1], 1000))
+
+        table = np.empty((*shares.shape[:-1], len(self.edges), len(STANDARD_GRID)))
+        honest = errors(expected[..., None, :], (variance * widening)[..., None], widths)
+        table[..., :-1, :] = (1 - WILD_SHARE) * honest + wild
+        table[..., -1, :] = 1.0
+        table *= shares[..., None, :]
+        return table
+
+    def _log_normal(
+        self, expected: FloatArray, variance: FloatArray, widths: FloatArray
+    ) -> FloatArray:
+        variance = variance + widths**2 / 12
+        middles = np.log(self.edges[:-1, None]) + widths / 2
+        density = np.exp((middles - expected) ** 2 * (-0.5 / variance))
+        return density * (widths / np.sqrt(2 * np.pi * variance))
+
+    def _cmp(self, expected: FloatArray, variance: FloatArray, widths: FloatArray) -> FloatArray:
+        """Chances ∝ (m^r / r!)^ν around a mean m, so the error's variance is about m / ν."""
+        middles = (self.edges[1:] + self.edges[:-1]) / 2
+        rounding = np.exp(expected) * np.median(widths) ** 2 / 4
+        dispersion = 1 / (variance * math.exp(self.centre) + rounding)
+        poisson = middles[:, None] * expected - _log_factorial(middles)[:, None]
+        return _normalised(dispersion * poisson + np.log(np.diff(self.edges))[:, None], axis=-2)

@@ -1,0 +1,82 @@
+"""Joining evidence that cannot stand alone to a prior, and saying how much each contributed."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.size.evidence import Evidence
+
+# Divergences in nats. The first is that of a shift by a third of the prior's SD, the second that
+# of a shift by one SD.
+LITTLE, MUCH = 0.05, 0.5
+
+
+@dataclass(frozen=True)
+class Posterior:
+    distribution: SizeDistribution
+    """The prior itself if the evidence has no likelihood."""
+    divergence: float
+    """Of the posterior from the prior (Kullback–Leibler), in nats: how much the data said."""
+    evidence: Evidence
+    """With its figures, and the doubts and the note that depend on the prior."""
+
+
+def with_prior(evidence: Evidence, prior: SizeDistribution, *, level: float) -> Posterior:
+    """The posterior median and equal-tailed interval, never below the people seen."""
+    if evidence.likelihood is None:
+        return Posterior(prior, 0.0, evidence)
+    possible = prior.log_size >= math.log(max(evidence.seen, 1))
+    if np.count_nonzero(prior.density[possible]) < 2:
+        note = "More people were seen than the experts thought possible. Revise their figures."
+        return Posterior(prior, 0.0, replace(evidence, note=note))
+    posterior = SizeDistribution.from_log_density(
+        prior.log_size[possible], prior.log_density[possible]
+    ).updated(evidence.likelihood)
+
+    held = posterior.density > 0
+    log_ratio = posterior.log_density[held] - prior.log_density[possible][held]
+    divergence = float(np.trapezoid(posterior.density[held] * log_ratio, posterior.log_size[held]))
+    estimate, lower, upper = posterior.summary(level)
+    filled = replace(
+        evidence,
+        estimate=estimate,
+        lower=lower,
+        upper=upper,
+        doubts=evidence.doubts + _doubts(prior, posterior, divergence, evidence.seen),
+        note=f"{evidence.note} {_how_much(divergence)}".strip(),
+    )
+    return Posterior(posterior, max(divergence, 0.0), filled)
+
+
+def _how_much(divergence: float) -> str:
+    if divergence < LITTLE:
+        return "The survey says little about the population's size."
+    if divergence < MUCH:
+        return "The survey adds some information, but the figure still leans on the experts' guess."
+    return "The survey adds a good deal of information to the experts' guess."
+
+
+def _doubts(
+    prior: SizeDistribution, posterior: SizeDistribution, divergence: float, seen: int
+) -> tuple[str, ...]:
+    doubts = []
+    if divergence < LITTLE:
+        doubts.append("This figure is mostly the experts' guess: the data hardly changed it.")
+    if seen and posterior.cdf(1.1 * seen) > 0.25:
+        doubts.append(
+            "The estimate is barely above the number of people surveyed. The survey may have "
+            "exhausted one circle of acquaintances rather than the whole population."
+        )
+    elif posterior.cdf(prior.quantile(0.05)) > 0.5:
+        doubts.append(
+            "The data point to far fewer people than the experts expected. Either their figure is "
+            "too high, or the survey reached only part of the population."
+        )
+    if posterior.cdf(prior.quantile(0.9)) < 0.7:
+        doubts.append(
+            "The estimate presses against the largest size that the experts' figure allows, so "
+            "the population may be larger."
+        )
+    return tuple(doubts)

@@ -1,0 +1,125 @@
+"""SS-PSE's prior: a beta distribution for the share of the population that was sampled."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from hiddenpop.errors import InputError
+from hiddenpop.size.distribution import SizeDistribution
+
+# The prior ends where its density in N has fallen to this share of its peak.
+CUT_OFF = 0.01
+STEPS = np.linspace(0, 1, 1500)
+
+
+def size_prior(
+    n: int,
+    *,
+    median: float | None = None,
+    quartiles: tuple[float, float] | None = None,
+    mean: float | None = None,
+    mode: float | None = None,
+    max_size: float | None = None,
+) -> SizeDistribution:
+    """The prior n/N ~ Beta(α, β), cut off at `max_size` or where its density falls to 1%.
+
+    A median M gives α = M / (M - n), and β is set so that the cut-off prior has that median, as
+    in the R package sspse. A mean or a mode picks the member of that family which has it.
+    Quartiles set both α and β. Give exactly one of the four.
+    """
+    _check(n, max_size, median=median, quartiles=quartiles, mean=mean, mode=mode)
+
+    def by_median(excess: float) -> SizeDistribution:
+        return _through(n, 1 + n / excess, 0.5, n + excess, max_size)
+
+    if median is not None:
+        return by_median(median - n)
+    if quartiles is not None:
+        return _by_quartiles(n, *quartiles, max_size)
+    name, wanted, measure = ("mean", mean, _mean) if mode is None else ("mode", mode, _mode)
+    assert wanted is not None
+    highest = min(20 * (wanted - n), 0.99 * ((max_size or math.inf) - n))
+    prior = by_median(_solve(lambda x: measure(by_median(x)) - wanted, (wanted - n) / 20, highest))
+    if not math.isclose(measure(prior), wanted, rel_tol=0.02):
+        raise InputError(f"No prior has a {name} of {wanted:,.0f} here. Give a median instead.")
+    return prior
+
+
+def _check(n: int, max_size: float | None, **guesses: float | tuple[float, float] | None) -> None:
+    given = {name: value for name, value in guesses.items() if value is not None}
+    if len(given) != 1:
+        raise InputError("Give exactly one of the prior's median, quartiles, mean or mode.")
+    if n < 1:
+        raise InputError("SS-PSE needs a survey with at least one respondent.")
+    [(name, values)] = given.items()
+    for value in np.atleast_1d(values):
+        if not math.isfinite(value):
+            raise InputError(f"The prior {name} must be a number of people, not {value}.")
+        if value <= n:
+            raise InputError(
+                f"The prior {name} ({value:,.0f}) must be above the {n:,} people in the survey. "
+                "Raise the experts' figure, or check that it is for the same population and area."
+            )
+        if max_size is not None and not value < max_size < math.inf:
+            raise InputError(
+                f"The largest possible size ({max_size:,.0f}) must be a number above the prior "
+                f"{name} ({value:,.0f})."
+            )
+
+
+def _by_quartiles(n: int, low: float, high: float, max_size: float | None) -> SizeDistribution:
+    def by_alpha(alpha: float) -> SizeDistribution:
+        return _through(n, alpha, 0.25, low, max_size)
+
+    prior = by_alpha(_solve(lambda alpha: float(by_alpha(alpha).cdf(high)) - 0.75, 0.01, 1e4))
+    if not np.allclose(prior.quantile([0.25, 0.75]), [low, high], rtol=0.02):
+        raise InputError(
+            f"No prior has the quartiles {low:,.0f} and {high:,.0f} with a survey of {n:,}. "
+            "Give the lower one first and bring them closer together, or give a median instead."
+        )
+    return prior
+
+
+def _through(
+    n: int, alpha: float, probability: float, size: float, max_size: float | None
+) -> SizeDistribution:
+    """The prior with this α that puts `probability` below `size`."""
+
+    def by_beta(beta: float) -> SizeDistribution:
+        return _beta_prior(n, alpha, beta, (max_size or _cut_off(n, alpha, beta)) - n)
+
+    most = 1e3 * (alpha + 1) * size / n
+    return by_beta(_solve(lambda beta: probability - float(by_beta(beta).cdf(size)), 1.0, most))
+
+
+def _beta_prior(n: int, alpha: float, beta: float, most_unseen: float) -> SizeDistribution:
+    unseen = most_unseen * (1e-6 * min(1.0, 1e3 * n * beta / most_unseen)) ** (1 - STEPS) ** 2
+    log_size = np.log(n + unseen)
+    log_density = -alpha * log_size - (beta - 1) * np.log1p(n / unseen)
+    return SizeDistribution.from_log_density(log_size, log_density)
+
+
+def _cut_off(n: int, alpha: float, beta: float) -> float:
+    def log_density(unseen: float) -> float:
+        return -(alpha + 1) * math.log(n + unseen) - (beta - 1) * math.log1p(n / unseen)
+
+    peak = n * max(beta - 1, 1e-9) / (alpha + 1)
+    floor = log_density(peak) + math.log(CUT_OFF)
+    return n + _solve(lambda unseen: floor - log_density(unseen), peak, 1e4 * (n + peak))
+
+
+def _mean(prior: SizeDistribution) -> float:
+    return float(np.trapezoid(prior.density * np.exp(prior.log_size), prior.log_size))
+
+
+def _mode(prior: SizeDistribution) -> float:
+    return math.exp(prior.log_size[np.argmax(prior.log_density - prior.log_size)])
+
+
+def _solve(rising: Callable[[float], float], low: float, high: float) -> float:
+    """Bisection on a log scale; importing scipy.optimize would cost a hundred times as much."""
+    while high > low * (1 + 1e-5):
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if rising(middle) < 0 else (low, middle)
+    return high
