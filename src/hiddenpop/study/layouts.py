@@ -1,0 +1,188 @@
+"""Layouts: how the columns of a questionnaire are read."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from hiddenpop.errors import suggest
+from hiddenpop.study.base import Section
+
+
+def listed(value: object) -> object:
+    """Accept a single value where a list is expected."""
+    return [value] if isinstance(value, str | int | float) else value
+
+
+Names = Annotated[list[str], BeforeValidator(listed)]
+Numbers = Annotated[list[float], BeforeValidator(listed)]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """How to read one column of a survey, or one of its layout's derived groups.
+
+    A number becomes a float, a category a pandas category and yes/no a nullable boolean.
+    With no `positive` answers, yes/no takes the plain pairs, such as 1 and 0.
+    """
+
+    column: str
+    kind: Literal["number", "category", "yes_no"] = "number"
+    blanks: bool = True
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    minimum: float | None = None
+
+
+class Indicator(Section):
+    """Something to estimate: the share of yes, the share of each category, or a mean."""
+
+    column: str
+    """The column that holds the answers."""
+    positive: Names = Field(default=[])
+    """The answers that count as yes, as codes or as their labels. Without these or `mean`, the
+    share of each category is estimated."""
+    negative: Names = Field(default=[])
+    """The answers that count as no. May be left out for 1 and 0, yes and no, true and false, and
+    positive and negative. Any other answer is an error."""
+    among: str | None = None
+    """A yes/no indicator: only those who are positive for it count."""
+    mean: bool = False
+    """Estimate the mean of a number."""
+    quantiles: Numbers = Field(default=[])
+    """With `mean`, quantiles to estimate too, such as [0.25, 0.5, 0.75]."""
+
+    @model_validator(mode="after")
+    def _asks_one_thing(self) -> Self:
+        if self.mean and self.positive:
+            raise ValueError("Keep either `mean` or `positive`, not both.")
+        if self.negative and not self.positive:
+            raise ValueError("`negative` needs `positive`: list the answers that count as yes.")
+        if both := {a.casefold() for a in self.positive} & {a.casefold() for a in self.negative}:
+            raise ValueError(f"'{min(both)}' is both positive and negative. Keep it in one list.")
+        if self.quantiles and not self.mean:
+            raise ValueError("`quantiles` are for numbers: add `mean: true`.")
+        if not all(0 < quantile < 1 for quantile in self.quantiles):
+            raise ValueError("`quantiles` lie between 0 and 1: write 0.5 for the median.")
+        return self
+
+    def variable(self) -> Variable:
+        if self.positive:
+            return Variable(
+                self.column, "yes_no", positive=tuple(self.positive), negative=tuple(self.negative)
+            )
+        return Variable(self.column, "number" if self.mean else "category")
+
+
+class Group(Section):
+    """Categories derived from a column, by cutting a number or by merging answers."""
+
+    column: str
+    """The column to derive the groups from."""
+    cuts: Numbers = Field(default=[])
+    """The numbers at which a new group starts: [25] gives "under 25" and "25 or over"."""
+    merge: dict[str, Names] = Field(default={})
+    """Each new category and the answers that it takes in. Other answers stay as they are."""
+
+    @model_validator(mode="after")
+    def _cuts_or_merges(self) -> Self:
+        if bool(self.cuts) == bool(self.merge):
+            raise ValueError("Give either `cuts` or `merge`.")
+        if any(low >= high for low, high in pairwise(self.cuts)):
+            raise ValueError("List `cuts` from low to high, each once.")
+        answers = [answer.casefold() for merged in self.merge.values() for answer in merged]
+        if twice := [answer for answer in answers if answers.count(answer) > 1]:
+            raise ValueError(f"'{twice[0]}' is listed twice under `merge`. Keep it once.")
+        return self
+
+
+class Layout(Section):
+    """What the layouts of all designs share."""
+
+    id: str | None = None
+    """The column that identifies a respondent. It is checked for repeats, and never stored."""
+    missing: dict[str, Names] = Field(default={})
+    """For each column, the codes or labels that mean "no answer", such as [888, 999]."""
+    indicators: dict[str, Indicator] = Field(default={})
+    """What to estimate, each under a name of your choice."""
+    by: Names = Field(default=[])
+    """Columns or `groups` by which every indicator is broken down."""
+    groups: dict[str, Group] = Field(default={})
+    """Derived categories, each under a name that can then be used like a column's."""
+    join_on: str | None = None
+    """The survey's column by which second files are joined to it. The default is `id`."""
+    join_id: Names = Field(default=[])
+    """What that column is called in the second files, if they name it otherwise."""
+    decimal_mark: Literal[".", ","] | None = None
+    """Needed only where nothing in the file tells whether 1.234 is above a thousand."""
+
+    @model_validator(mode="after")
+    def _among_names_a_yes_no_indicator(self) -> Self:
+        yes_no = [name for name, indicator in self.indicators.items() if indicator.positive]
+        for name, indicator in self.indicators.items():
+            seen, among = [name], indicator.among
+            while among is not None:
+                if among not in yes_no:
+                    raise ValueError(
+                        f"Indicator '{seen[-1]}' is among '{among}', which is not an indicator "
+                        f"with `positive` answers. {suggest(among, yes_no)}"
+                    )
+                if among in seen:
+                    raise ValueError(f"Indicator '{among}' is among itself. Remove an `among`.")
+                seen.append(among)
+                among = self.indicators[among].among
+        return self
+
+    def variables(self) -> dict[str, Variable]:
+        """The columns that the design needs, by their names in the table of respondents."""
+        return {}
+
+
+class RdsLayout(Layout):
+    """A respondent-driven sample.
+
+    Recruitment is given by `id` and `recruiter`, by `coupon` and `coupons_issued`, or by `coupon`
+    and `nested_coupons`. RDS Analyst and RDSAT files supply their own columns as defaults.
+    """
+
+    design: Literal["rds"]
+    """Respondent-driven sampling."""
+    recruiter: str | None = None
+    """The column with the id of the respondent's recruiter."""
+    coupon: str | None = None
+    """The column with the coupon that the respondent came with."""
+    coupons_issued: Names = Field(default=[])
+    """The columns with the coupons that the respondent was given to hand out."""
+    nested_coupons: bool = False
+    """Each code in `coupon` is the recruiter's code and one more digit: 1, 11, 112."""
+    seed_marker: Names = Field(default=[])
+    """What seeds have for a recruiter or coupon, besides a blank, `seed`, 0 or -1. With
+    `nested_coupons`, the seeds' own codes, where 11 could be a seed or a recruit of 1."""
+    degree: str | None = None
+    """The column with the size of the respondent's personal network."""
+    missing_degree: Literal["median", "maximum", "minimum"] = "median"
+    """Which of the reported network sizes stands in for a missing one in the weights."""
+    order: str | None = None
+    """A column of numbers that rise with the order of enrolment. It comes before `date`."""
+    date: str | None = None
+    """The column with the date of the interview."""
+    date_format: str | None = None
+    """Such as DD/MM/YYYY or "%m/%d/%Y". Needed only where no date tells day from month."""
+    crowd_guess: str | None = None
+    """The column with the respondent's own guess at the size of the population."""
+
+    @model_validator(mode="after")
+    def _gives_recruitment_one_way(self) -> Self:
+        ways = bool(self.recruiter) + bool(self.coupons_issued) + self.nested_coupons
+        if ways > 1:
+            raise ValueError("Keep only one of `recruiter`, `coupons_issued` and `nested_coupons`.")
+        if (self.coupons_issued or self.nested_coupons) and not self.coupon:
+            raise ValueError("Add `coupon`: the column with the coupon that a person came with.")
+        if self.coupon and not ways:
+            raise ValueError("`coupon` needs `coupons_issued` or `nested_coupons: true`.")
+        return self
+
+    def variables(self) -> dict[str, Variable]:
+        guess = {"crowd_guess": Variable(self.crowd_guess, minimum=0)} if self.crowd_guess else {}
+        return super().variables() | guess

@@ -1,0 +1,51 @@
+"""Where a survey's data are."""
+
+from pydantic import field_validator
+
+from hiddenpop.study.base import Section
+from hiddenpop.study.layouts import Layout
+
+
+class SurveyFile(Section):
+    """The part of a row of the `surveys` sheet that says where the data are."""
+
+    file: str
+    """The survey's file, relative to the study folder."""
+    sheet: str | None = None
+    """The worksheet, the data frame in an R file or the file in a zip archive, if there are
+    several that fit."""
+    where: str | None = None
+    """Which rows belong to this survey, if the file holds several: `city=North; year=2016`.
+    `city=North|South` takes either."""
+    join: str | None = None
+    """Second files to join by id, such as laboratory results, with `;` between them.
+    `book.xlsx#Lab` names a worksheet."""
+
+    @field_validator("where")
+    @classmethod
+    def _has_columns_and_values(cls, where: str | None) -> str | None:
+        pairs = [part.partition("=") for part in _parts(where)]
+        if not all(column.strip() and value.strip() for column, _, value in pairs):
+            raise ValueError("Write it as column=value, such as city=North; year=2016.")
+        if len({column.strip() for column, _, _ in pairs}) < len(pairs):
+            raise ValueError("Name each column once; city=North|South takes either value.")
+        return where
+
+    def conditions(self) -> dict[str, list[str]]:
+        """For each column in `where`, the values that are kept."""
+        pairs = (part.partition("=") for part in _parts(self.where))
+        return {column.strip(): values.lstrip("=").split("|") for column, _, values in pairs}
+
+    def second_files(self) -> list[tuple[str, str | None]]:
+        """Each file in `join`, with its worksheet."""
+        pairs = (part.partition("#") for part in _parts(self.join))
+        return [(file.strip(), sheet.strip() or None) for file, _, sheet in pairs]
+
+
+def survey_files(source: SurveyFile, layout: Layout) -> list[str]:
+    """Every file that is read for a survey, as the user wrote it."""
+    return list(dict.fromkeys([source.file, *(file for file, _ in source.second_files())]))
+
+
+def _parts(text: str | None) -> list[str]:
+    return [part for part in (text or "").split(";") if part.strip()]
