@@ -1,0 +1,136 @@
+"""A column as its distinct cells, so that each is cleaned and parsed only once."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hiddenpop.arrays import BoolArray, IntArray
+
+# What statistical programs write for a missing value. "None" is an answer, and not among them.
+NO_VALUE = ("", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!")
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row i holds `values[codes[i]]`, which is "" if blank. `labels` are value labels by code."""
+
+    codes: IntArray
+    values: pd.Series
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, cells: pa.Array | pa.ChunkedArray, labels: Mapping | None = None) -> Self:
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.cast(cells.type.value_type)
+        if pa.types.is_null(cells.type):
+            cells = cells.cast(pa.string())
+        encoded = pc.dictionary_encode(cells, null_encoding="encode")
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        named = {cell_text(code): str(label).strip() for code, label in (labels or {}).items()}
+        return cls(encoded.indices.to_numpy(), _tidy(_as_text(encoded.dictionary)), named)
+
+    @cached_property
+    def shown(self) -> pd.Series:
+        """`values`, with each code that has a label replaced by it."""
+        if not self.labels:
+            return self.values
+        return self.values.map(self.labels).fillna(self.values).astype("str")
+
+    @cached_property
+    def keys(self) -> pd.Series:
+        return answer_keys(self.values)
+
+    @property
+    def blank(self) -> BoolArray:
+        return (self.values == "").to_numpy()[self.codes]
+
+    def among(self, answers: Iterable[str]) -> BoolArray:
+        """Which of `values` are one of `answers`, by code or by label."""
+        wanted = answer_keys(pd.Series(list(answers), dtype="str"))
+        found = self.keys.isin(wanted)
+        return (found | answer_keys(self.shown).isin(wanted) if self.labels else found).to_numpy()
+
+    def blanked(self, which: BoolArray) -> Self:
+        """The column with some of its `values` made blank."""
+        return replace(self, values=self.values.mask(which, "")) if which.any() else self
+
+    def take(self, positions: IntArray) -> Self:
+        """The column at some of its rows. Position -1 gives a blank."""
+        codes = np.append(self.codes, len(self.values))[positions]
+        used = np.bincount(codes, minlength=len(self.values) + 1) > 0
+        values = pd.concat([self.values, pd.Series([""], dtype="str")])[used]
+        renumbered = (np.cumsum(used, dtype=np.int32) - 1)[codes]
+        return replace(self, codes=renumbered, values=values.reset_index(drop=True))
+
+    def cell(self, position: int) -> str:
+        return self.values.iloc[self.codes[position]]
+
+
+def cell_text(cell: object) -> str:
+    """A typed cell as a person would write it: 12 for 12.0, and dates from the year down."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, float):
+        # Past 15 digits a float has lost some, which the exponent lets a reader of ids see.
+        return f"{cell:.15g}" if cell.is_integer() else str(cell)
+    return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)
+
+
+def plain_codes(values: pd.Series) -> pd.Series:
+    """Codes with what number formats add taken off: 14250004.0 and 1e+05 become whole numbers."""
+    plain = values.str.normalize("NFKC") if not values.str.isascii().all() else values
+    plain = plain.str.replace(r"^(-?\d+)[.,]00?$", r"\1", regex=True)
+    scientific = plain.str.fullmatch(r"-?\d(\.\d+)?[eE]\+(0?\d|10)")
+    if scientific.any():
+        plain = plain.mask(scientific, plain[scientific].map(_written_out))
+    return plain
+
+
+def answer_keys(values: pd.Series) -> pd.Series:
+    """What is the same for all spellings of an answer: no case, spaces or final full stop."""
+    keys = plain_codes(values.str.strip()).str.lower().str.rstrip(".")
+    # A space between digits stays: "1 2" is two ticked boxes, and not 12.
+    return keys.str.replace(r"(\D) +", r"\1", regex=True).str.replace(r" +(\D)", r"\1", regex=True)
+
+
+def clean_name(cell: object) -> str:
+    return re.sub(r"[\s\x00\ufeff\u200b]+", " ", cell_text(cell)).strip()
+
+
+def _written_out(number: str) -> str:
+    return f"{Decimal(number).normalize():f}"
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    if pa.types.is_floating(cells.type):
+        numbers = cells.to_numpy(zero_copy_only=False)
+        whole = (numbers == np.trunc(numbers)) & (np.abs(numbers) < 1e15)
+        integers = pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string())
+        text = pc.if_else(whole, integers, cells.cast(pa.string()))
+        return pc.if_else(np.isnan(numbers), "", text)
+    if pa.types.is_integer(cells.type) or cells.type in (pa.string(), pa.large_string()):
+        return cells.cast(pa.string()).fill_null("")
+    return pa.array(map(cell_text, cells.to_pylist()), pa.string())
+
+
+def _tidy(text: pa.Array) -> pd.Series:
+    """Text with accents in one form, and without invisible marks or stray spaces."""
+    values = pd.Series(text, dtype="str")
+    if not values.str.contains(r"[^!-~]").any():
+        return values
+    values = values.str.normalize("NFC").str.replace("[\ufeff\u200b\u200e\u200f]", "", regex=True)
+    return values.str.replace("[\\x00-\\x20\xa0\u2009\u202f\u3000]+", " ", regex=True).str.strip()

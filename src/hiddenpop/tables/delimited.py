@@ -1,0 +1,219 @@
+"""Delimited text and RDSAT files."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+from charset_normalizer import from_bytes
+
+from hiddenpop.errors import InputError
+from hiddenpop.tables.column import Column
+from hiddenpop.tables.grid import TOP_ROWS, Top, find_top, require_header, table_of_rows
+from hiddenpop.tables.limits import MOST_BYTES, check_bytes, check_rows
+from hiddenpop.tables.names import Headers
+from hiddenpop.tables.request import Request
+from hiddenpop.tables.table import Table
+from hiddenpop.tables.tidy import NOTE
+
+BLOCK = 2**20
+csv.field_size_limit(16 * BLOCK)
+
+
+def read_delimited(stream: IO[bytes], request: Request) -> Table:
+    """Long, regular files are parsed by Arrow; the others row by row, to say what is wrong."""
+    long = len(stream.read(BLOCK)) == BLOCK
+    encoding = _encoding(stream)
+    with_lines = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+    head = list(islice(_lines(with_lines), 5 * TOP_ROWS))
+    if head and head[0].strip().upper() == "RDS" and len(head) > 1:
+        return _read_rdsat(_lines(with_lines), request)
+    separator, first_rows = _split_head(head, request)
+    top = find_top(first_rows, request)
+    require_header(top)
+    if separator in " \t" and _has_row_names(top, first_rows):
+        top = replace(top, header=Headers(["", *top.header.names]))
+    table = None
+    # Arrow counts lines, not rows, to skip, and takes no quote after a space.
+    if long and separator != " " and not any(f'{separator} "' in line for line in head):
+        reader = csv.reader(head, delimiter=separator)
+        next(islice(reader, top.last_row - 1, None))
+        table = _read_regular(stream, encoding, separator, reader.line_num, top, request)
+    if table is None:
+        table = _read_rows(_lines(with_lines), separator, top, request)
+    return replace(table, usual_marks={",": ".,", " ": ".,"}.get(separator, ""))
+
+
+def _encoding(stream: IO[bytes]) -> str:
+    """The encoding, judged on the first block that is not plain ASCII, since all agree on that."""
+    stream.seek(0)
+    while (sample := stream.read(BLOCK)) and sample.isascii() and b"\0" not in sample[:2]:
+        check_bytes(stream.tell(), MOST_BYTES)
+    while sample[-1:] >= b"\x80" and (rest_of_letter := stream.read(2)):
+        sample += rest_of_letter
+    match = from_bytes(sample).best()
+    if match is None:
+        raise InputError("The file is not text, nor in a format that is read. Save it as CSV.")
+    return match.encoding
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    text.seek(0)
+    first = text.readline(16 * BLOCK).removeprefix("\ufeff")
+    return chain([first], iter(lambda: text.readline(16 * BLOCK), ""))
+
+
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _split_head(head: list[str], request: Request) -> tuple[str, list[list[str]]]:
+    """The separator that shows most of the names asked for, then the most rows of one width."""
+    splits = {
+        separator: list(islice(_split(head, separator), TOP_ROWS))
+        for separator in "\t;|, "
+        if separator == "," or any(separator in line for line in head)
+    }
+
+    def merit(separator: str) -> tuple[int, bool, int, int]:
+        rows = splits[separator]
+        header = find_top(rows, request).header
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
+        # Spaces and commas also occur within cells, where they split only some of the rows.
+        usual = separator != " " and 2 * widths.total() >= sum(map(any, rows))
+        return header.count(request.names), usual, count, width
+
+    # Where one of the other separators is on every line, the spaces need not be tried.
+    if any(all(len(row) > 1 for row in splits[other]) for other in splits if other != " "):
+        splits.pop(" ", None)
+    best = max(splits, key=merit) if len(splits) > 1 else ","
+    return best, splits[best]
+
+
+def _has_row_names(top: Top, first_rows: list[list[str]]) -> bool:
+    """R's write.table gives the first column no place in the header."""
+    rows = [row for row in first_rows[top.last_row :] if row]
+    wider = all(len(row) == len(top.header.names) + 1 for row in rows)
+    return wider and any(row[-1] for row in rows)
+
+
+def _read_regular(
+    stream: IO[bytes], encoding: str, separator: str, skip: int, top: Top, request: Request
+) -> Table | None:
+    """The table, or None unless every row has the header's width and every quote is closed."""
+    from pyarrow import csv as arrow_csv
+
+    names = [str(i) for i in range(len(top.header.names))]
+    positions = request.positions_to_read(top.header)
+    kept = list(dict.fromkeys([*map(str, positions), names[-1]]))
+    batches, count = [], 0
+    stream.seek(0)
+    with suppress(pa.ArrowInvalid, UnicodeError):
+        reader = arrow_csv.open_csv(
+            stream,
+            arrow_csv.ReadOptions(
+                use_threads=False, skip_rows=skip, column_names=names, encoding=encoding
+            ),
+            arrow_csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                include_columns=kept, column_types=dict.fromkeys(kept, pa.string())
+            ),
+        )
+        for batch in reader:
+            check_rows(count := count + len(batch))
+            batches.append(batch)
+        cells = pa.Table.from_batches(batches, reader.schema)
+        if count and "\n" not in cells[names[-1]][-1].as_py():
+            columns = {i: Column.of(cells[str(i)]) for i in positions}
+            return Table(top.header, columns, top.last_row + 1 + np.arange(count), top.remarks)
+    return None
+
+
+def _read_rows(lines: Iterable[str], separator: str, top: Top, request: Request) -> Table:
+    width = len(top.header.names)
+    named = max(i for i, name in enumerate(top.header.names) if name) + 1
+    short: dict[int, int] = {}
+    number, ended = 0, True
+
+    def noting_the_end() -> Iterator[str]:
+        nonlocal ended
+        for line in lines:
+            ended = line.endswith(("\n", "\r"))
+            yield line
+
+    def full_rows() -> Iterator[list[str]]:
+        nonlocal number
+        for number, row in enumerate(_split(noting_the_end(), separator, strict=True), start=1):
+            if number <= top.last_row:
+                continue
+            if len(row) > width and "".join(row[width:]).strip():
+                raise InputError(
+                    f"Row {number} has {len(row)} cells, but the header has {width}. Put quotes "
+                    f"round a cell that holds the separator ({separator!r}), or name every column."
+                )
+            note = len(row) == 1 and re.search(NOTE, row[0].strip())
+            if len(row) < named and "".join(row).strip(" \t\x1a") and not note:
+                short[number] = len(row)
+            yield row + [""] * (width - len(row))
+
+    try:
+        table = table_of_rows(top, full_rows(), request)
+    except csv.Error:
+        raise InputError(
+            f'Row {number + 1} has a quotation mark (") that is not closed where its cell ends. '
+            "Remove it, or, if the file was cut off, copy or export it again."
+        ) from None
+    if number in short and not ended and list(short.values()).count(short[number]) == 1:
+        raise InputError(
+            f"The file seems cut off: it stops in row {number}, after {short[number]} of {named} "
+            "cells. Copy or export it again, or, if that row is whole, end it with a new line."
+        )
+    if short and separator == " ":
+        raise InputError(
+            f"Row {min(short)} has {short[min(short)]} cells, but the header has {named}, and "
+            "spaces cannot show which are blank. Write NA in blank cells, or save the file as CSV."
+        )
+    return replace(table, remarks={**table.remarks, "short_rows": np.array(list(short), int)})
+
+
+def _read_rdsat(lines: Iterable[str], request: Request) -> Table:
+    """RDSAT's second line has the sample size, the number of coupons and the missing code."""
+    rows = [line.replace(",", " ").split() for line in lines]
+    if len(rows[1]) < 3 or not all(cell.isdecimal() and len(cell) < 8 for cell in rows[1][:2]):
+        raise InputError(
+            "Row 2 of an RDSAT file should give the sample size, the number of coupons and the "
+            "code for missing values. Export the file again."
+        )
+    size, coupons, missing, *traits = rows[1]
+    issued = [f"coupon.{k + 1}" for k in range(int(coupons))]
+    header = Headers(["id", "network.size", "own.coupon", *issued, *traits])
+    for number, row in enumerate(rows[2:], start=3):
+        if row and len(row) != len(header.names):
+            raise InputError(
+                f"Row {number} has {len(row)} values, but row 2 announces {len(header.names)}. "
+                "Mend the row, or, if the file was cut off, copy it again."
+            )
+    if (count := sum(map(bool, rows[2:]))) != int(size):
+        raise InputError(
+            f"Row 2 announces {size} respondents, but there are {count}. "
+            "Correct that number, or, if the file was cut off, copy it again."
+        )
+    blank = [""] * len(header.names)
+    data = (
+        [row[0], *("" if cell == missing else cell for cell in row[1:])] if row else blank
+        for row in rows[2:]
+    )
+    stored = {"id": "id", "degree": "network.size", "coupon": "own.coupon"}
+    request = replace(request, names=[*request.names, *stored.values(), *issued])
+    table = table_of_rows(Top(header, 2, 2), data, request)
+    return replace(table, stored={**stored, "coupons_issued": issued})

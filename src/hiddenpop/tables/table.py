@@ -1,0 +1,120 @@
+"""A table as read from any format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.errors import InputError, some
+from hiddenpop.tables.column import NO_VALUE, Column
+from hiddenpop.tables.names import Headers
+from hiddenpop.tables.numbers import read_numbers
+
+
+@dataclass(frozen=True)
+class Table:
+    """The columns that were asked for, by their position in the file.
+
+    `rows` are numbered as a spreadsheet shows them. `remarks` lists, by kind of finding, the rows
+    that were set aside or completed. `stored` has the layout settings that the file itself holds.
+    `usual_marks` are the ambiguous numbers' marks that the format lets be read the English way.
+    """
+
+    header: Headers
+    columns: Mapping[int, Column]
+    rows: IntArray
+    remarks: Mapping[str, IntArray] = field(default_factory=dict)
+    stored: Mapping[str, Any] = field(default_factory=dict)
+    usual_marks: str = "."
+    decimal_mark: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def headers(self) -> list[str]:
+        """The names of all the file's columns, read or not."""
+        return [name for name in self.header.names if name]
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the columns that were read, as the file spells them."""
+        return [self.header.names[i] for i in sorted(self.columns) if self.header.names[i]]
+
+    @property
+    def unread(self) -> list[str]:
+        """The names of the columns that were not asked for: one may be a misspelt optional one."""
+        return [name for i, name in enumerate(self.header.names) if name and i not in self.columns]
+
+    def has(self, name: str) -> bool:
+        return any(i in self.columns for i in self.header.matches(name))
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.header.position(name)]
+
+    def text(self, name: str) -> pd.Series:
+        """A column's cells or their value labels, missing where blank. "NA" is text like any."""
+        column = self.column(name)
+        shown = column.shown.mask(column.shown == "")
+        return shown.take(column.codes).reset_index(drop=True).rename(name)
+
+    def numbers(self, name: str) -> FloatArray:
+        """A column's numbers: NaN where it is blank or says NA, N/A, NaN, NULL or a full stop."""
+        column = self.column(name)
+        readings = read_numbers(column.values)
+        mark = self.decimal_mark
+        if mark is None and readings.ambiguous.any():
+            mark = self._settle_mark(name, readings.ambiguous, readings.marks)
+        numbers = readings.numbers(mark)
+        wrong = np.isnan(numbers)
+        wrong[wrong] = ~Column(column.codes, column.values[wrong]).among(NO_VALUE)
+        if wrong.any():
+            raise InputError(
+                f"Column '{name}' should hold numbers, but has {self.quote(name, wrong)}. "
+                "Write a plain number or leave the cell empty; delete a row that is not data."
+            )
+        return numbers[column.codes]
+
+    def take(self, positions: IntArray) -> Self:
+        columns = {i: column.take(positions) for i, column in self.columns.items()}
+        return replace(self, columns=columns, rows=np.append(self.rows, 0)[positions])
+
+    def with_column(self, name: str, column: Column) -> Self:
+        return replace(self, columns={**self.columns, self.header.position(name): column})
+
+    def quote(self, name: str, which: BoolArray) -> str:
+        """Some of a column's distinct values, each with the rows that hold it."""
+        column = self.column(name)
+        codes, quoted = np.flatnonzero(which), []
+        for code in codes[:8]:
+            value, label = column.values.iloc[code], column.shown.iloc[code]
+            labelled = f" = {label}" if label != value else ""
+            quoted.append(f"'{value[:60]}'{labelled} ({row_list(self.rows[column.codes == code])})")
+        return ", ".join(quoted) + (f" and {len(codes) - 8:,} more" if len(codes) > 8 else "")
+
+    def _settle_mark(self, name: str, ambiguous: BoolArray, marks: set[str]) -> str:
+        """The decimal mark by the column's other numbers, then the file's, then its format."""
+        values = self.column(name).values[ambiguous]
+        usual = values.str.contains(f"[{self.usual_marks}]").all() if self.usual_marks else False
+        if not marks:
+            marks = marks.union(*(read_numbers(c.values).marks for c in self.columns.values()))
+            # A list of ticked boxes, "1,2", looks like a decimal comma.
+            marks = {"."} if usual and self.usual_marks == "." else marks
+        if len(marks) == 1:
+            return marks.pop()
+        if usual:
+            return "."
+        raise InputError(
+            f"Column '{name}' has {self.quote(name, ambiguous)}, where the mark could be a decimal "
+            "mark or a thousands separator. Write numbers without thousands separators, or, for a "
+            "survey, set `decimal_mark` in its layout."
+        )
+
+
+def row_list(rows: IntArray) -> str:
+    """Such as "row 7" or "rows 7, 9 and 12 more"."""
+    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    return f"row{'s' if len(rows) > 1 else ''} {some(np.sort(rows)[:5])}{more}"

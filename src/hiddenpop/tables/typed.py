@@ -1,0 +1,86 @@
+"""Formats whose cells have types: workbooks, Parquet, SPSS, Stata and SAS."""
+
+import io
+import os
+from collections.abc import Mapping
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+
+from hiddenpop.errors import InputError
+from hiddenpop.tables.column import Column, clean_name
+from hiddenpop.tables.grid import TOP_ROWS, find_top, require_header, table_of_rows
+from hiddenpop.tables.limits import MOST_ROWS, check_rows
+from hiddenpop.tables.names import Headers
+from hiddenpop.tables.request import Request
+from hiddenpop.tables.table import Table
+
+
+def table_of_columns(header: Headers, columns: Mapping[int, Column]) -> Table:
+    """Rows are numbered from 1, as the data editors of statistical programs show them."""
+    count = max((len(column.codes) for column in columns.values()), default=0)
+    check_rows(count)
+    return Table(header, columns, np.arange(count) + 1)
+
+
+def read_workbook(stream: IO[bytes], request: Request) -> Table:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(stream)
+    names = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if request.sheet or sheet.visible == SheetVisibleEnum.Visible
+    ]
+    sheets = {name: book.get_sheet_by_name(name) for name in request.named(names)}
+    tops = {
+        name: find_top(sheet.to_python(skip_empty_area=False, nrows=TOP_ROWS), request)
+        for name, sheet in sheets.items()
+    }
+    name = request.choose({name: top.header for name, top in tops.items()})
+    require_header(tops[name])
+    rows = sheets[name].to_python(skip_empty_area=False)
+    return table_of_rows(tops[name], rows[tops[name].last_row :], request)
+
+
+def read_parquet(stream: IO[bytes], request: Request) -> Table:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(stream)
+    check_rows(file.metadata.num_rows)
+    fields = [field for field in file.schema_arrow if not pa.types.is_nested(field.type)]
+    header = Headers([clean_name(field.name) for field in fields])
+    columns = {
+        i: Column.of(file.read([fields[i].name], use_threads=False).column(0))
+        for i in request.positions_to_read(header)
+    }
+    return table_of_columns(header, columns)
+
+
+def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Table:
+    """A file that pyreadstat's function `reader` reads. Declared missing values become blanks."""
+    import pyreadstat
+
+    if reader == "read_xport" and stream.seek(0, os.SEEK_END) % 80:
+        raise InputError("The SAS transport file is cut off. Copy or export it again.")
+
+    def read(**options: Any) -> tuple[dict[str, list], Any]:
+        stream.seek(0)
+        # By its path, a file is read without a call back into Python for each row.
+        source = stream.name if isinstance(stream, io.BufferedReader) else stream
+        return getattr(pyreadstat, reader)(source, output_format="dict", **options)
+
+    names = read(row_limit=1)[1].column_names
+    check_rows(read(metadataonly=True)[1].number_rows or 0)
+    header = Headers([clean_name(name) for name in names])
+    positions = request.positions_to_read(header)
+    cells, about = read(usecols=[names[i] for i in positions], row_limit=MOST_ROWS + 1)
+    columns = {
+        i: Column.of(
+            pa.array(cells.pop(names[i]), from_pandas=True),
+            about.variable_value_labels.get(names[i]),
+        )
+        for i in positions
+    }
+    return table_of_columns(header, columns)
