@@ -1,0 +1,1 @@
+"""Mass imputation: a convenience sample's outcomes, drawn for a reference survey."""

@@ -1,0 +1,112 @@
+"""Multivariate mass imputation.
+
+The reference lacks every outcome, so the models are fitted to the convenience sample alone and
+drawn from once. Nothing has to converge.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import InputError, suggest
+from hiddenpop.indicators.imputation.donors import (
+    Drawer,
+    draw_by_forest,
+    draw_by_matching,
+    draw_by_tree,
+)
+from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
+from hiddenpop.indicators.imputation.latent import fit_latent
+from hiddenpop.indicators.imputation.parts import Coding, as_predictors
+
+DRAWERS: dict[str, Drawer] = {
+    "pmm": draw_by_matching,
+    "cart": draw_by_tree,
+    "forest": draw_by_forest,
+}
+IMPUTATION_METHODS = (*DRAWERS, "latent")
+
+
+def mass_impute(
+    sample: pd.DataFrame,
+    reference: pd.DataFrame,
+    *,
+    covariates: Sequence[str],
+    method: str = "latent",
+    imputations: int = 10,
+    among: Mapping[str, str] = {},
+    weights: FloatArray | None = None,
+    rng: Seed = None,
+) -> pd.DataFrame:
+    """Draw the sample's `indicator:` and `group:` columns for everybody in the reference.
+
+    The result is in long form: `imputation` (from 1), `row` (the position in `reference`),
+    `weight`, the covariates with their gaps filled, and the drawn columns. With
+    `among={"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is false.
+    """
+    if method not in IMPUTATION_METHODS:
+        raise InputError(f"'{method}' is no way to impute. {suggest(method, IMPUTATION_METHODS)}")
+    rng = np.random.default_rng(rng)
+    weights = np.ones(len(reference)) if weights is None else np.asarray(weights, dtype=float)
+    completed = fill_gaps(
+        sample,
+        reference,
+        covariates=covariates,
+        among=among,
+        weights=weights,
+        imputations=imputations,
+        rng=rng,
+    )
+    return long_form(completed.coding, draw_outcomes(completed, method, rng), weights)
+
+
+def long_form(coding: Coding, draws: Iterable[FloatArray], weights: FloatArray) -> pd.DataFrame:
+    """The first copy of the reference from each draw, one below another."""
+    n = len(weights)
+    frame = coding.decode(np.hstack([parts[:, :n] for parts in draws]))
+    imputation, row = np.divmod(np.arange(len(frame)), n)
+    keys = pd.DataFrame({"imputation": imputation + 1, "row": row, "weight": weights[row]})
+    if clash := sorted(set(keys) & set(frame)):
+        raise InputError(f"The imputed data need the name '{clash[0]}'. Rename that covariate.")
+    return pd.concat([keys, frame], axis=1)
+
+
+def draw_outcomes(
+    completed: Completed, method: str, rng: np.random.Generator, *, copies: int = 1
+) -> Iterator[FloatArray]:
+    """For each imputation, all the parts of `copies` copies of the reference, side by side."""
+    coding, rows = completed.coding, completed.reference_rows
+    restore = (rows + len(rows) * np.arange(copies)[:, None]).ravel()
+    # Groups come first and then act as covariates, so that each keeps its own level of an outcome.
+    ends = sorted({coding.first_group, coding.first_outcome, coding.size})
+    for imputation in range(completed.imputations):
+        sample, reference = completed.pair(imputation)
+        parts = np.full((coding.size, len(restore)), np.nan)
+        parts[: coding.first_group] = np.tile(reference, copies)
+        if method in DRAWERS:
+            _draw_in_turn(coding, sample, parts, DRAWERS[method], rng)
+        else:
+            if imputation < len(completed.samples):
+                models = [fit_latent(coding, sample, range(*block)) for block in pairwise(ends)]
+            for model in models:
+                model.draw(parts, rng)
+        yield parts.take(restore, axis=1)
+
+
+def _draw_in_turn(
+    coding: Coding, sample: FloatArray, parts: FloatArray, draw: Drawer, rng: np.random.Generator
+) -> None:
+    """Fill each part given all before it, which keeps the links between the outcomes."""
+    donors, recipients = as_predictors(sample), as_predictors(parts)
+    for part in range(coding.first_group, coding.size):
+        if part not in coding.gates:
+            parts[part] = draw(donors[:part], sample[part], recipients[:part], rng)
+        elif (wanted := coding.applies(part, parts)).any():
+            known = coding.applies(part, sample)
+            parts[part, wanted] = draw(
+                donors[:part, known], sample[part, known], recipients[:part, wanted], rng
+            )
+        recipients[part] = as_predictors(parts[part])
