@@ -26,6 +26,11 @@ class Design:
     references: dict[str, str]
 
 
+def level_name(level: object) -> str:
+    """A level as text, so that 2, 2.0 and "2" are one level."""
+    return str(int(level)) if isinstance(level, float) and level.is_integer() else str(level)
+
+
 def design_matrix(frame: pd.DataFrame) -> Design:
     """An intercept, each number as `column`, and each category but the first as `column=level`.
 
@@ -50,8 +55,8 @@ def design_matrix(frame: pd.DataFrame) -> Design:
             raise InputError(f"Column '{name}' is the same for everyone. Leave it out.")
         else:
             parts.extend(codes == code for code in range(1, len(levels)))
-            terms.extend(f"{name}={level}" for level in levels[1:])
-            references[str(name)] = str(levels[0])
+            terms.extend(f"{name}={level_name(level)}" for level in levels[1:])
+            references[str(name)] = level_name(levels[0])
         columns.extend([str(name)] * (len(terms) - len(columns)))
     design = Design(np.array(parts, float).T, tuple(terms), tuple(columns), references)
     _check_rank(design)

@@ -4,13 +4,13 @@ Outcome j has log odds h(x'β_j) + offset_j against outcome 0. For a logit h(η)
 it is log Φ(η) - log Φ(-η). An offset is the log of a ratio of sampling rates.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from scipy import special
 
-from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 
 Link = Literal["logit", "probit"]
 
@@ -36,6 +36,11 @@ class Fit:
     residuals: FloatArray
     slope: FloatArray
     log_likelihood: float
+
+    def among(self, rows: BoolArray) -> Self:
+        """The same coefficients, with sums over these rows alone."""
+        by_row = ("matrix", "weights", "probabilities", "residuals", "slope")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
     def scores(self) -> FloatArray:
         """Each row's gradient of its log likelihood, without its weight."""

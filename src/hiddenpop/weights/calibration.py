@@ -1,7 +1,6 @@
 """Calibration: the least change to weights that makes weighted totals equal known ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,58 +8,12 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, some
-from hiddenpop.weights.columns import sum_by
-from hiddenpop.weights.probability import ProbabilitySample
+from hiddenpop.weights.reweighted import ReweightedSample, reweight
 from hiddenpop.weights.sample import WeightedSample
 
 Method = Literal["linear", "raking", "logit"]
 # From u = x'λ: the integral of the factor, the factor that multiplies a weight, and its slope.
 Distance = Callable[[FloatArray], tuple[FloatArray, FloatArray, FloatArray]]
-
-
-@dataclass(frozen=True)
-class CalibratedSample(WeightedSample):
-    """Weights `factors` times the base's. Only what the known totals cannot predict varies.
-
-    Row i has the covariates `matrix[cells[i]]`. `fit_weights` weight the regression on them.
-    """
-
-    weights: FloatArray
-    degrees_of_freedom: float
-    base: WeightedSample
-    factors: FloatArray
-    matrix: FloatArray
-    cells: IntArray
-    fit_weights: FloatArray
-    inverse_gram: FloatArray
-
-    def slopes(self, values: FloatArray) -> FloatArray:
-        """The p × k change in the values' totals for a unit change in each known total."""
-        totals = sum_by(self.cells, values * self.fit_weights[:, None], len(self.matrix))
-        return self.inverse_gram @ (self.matrix.T @ totals)
-
-    def covariance(self, values: FloatArray) -> FloatArray:
-        residuals = values - (self.matrix @ self.slopes(values))[self.cells]
-        return self.base.covariance(residuals * self.factors[:, None])
-
-    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
-        """Var(y - x'B) = Var(y) - 2 B' Cov(x, y) + B' Var(x) B needs no pass for each domain."""
-        if not isinstance(self.base, ProbabilitySample):
-            return super().domain_variances(values, domains, count)
-        width = self.matrix.shape[1]
-        products, cross = np.empty((2, width, count, values.shape[1]))
-        among = np.empty((width, width))
-        scaled = values * self.factors[:, None]
-        for term in range(width):
-            column = self.matrix[self.cells, term]
-            by_row = self.base.covariance_by_row((column * self.factors)[:, None])
-            among[term] = np.bincount(self.cells, by_row[:, 0] * self.factors) @ self.matrix
-            cross[term] = sum_by(domains + 1, scaled * by_row, count + 1)[1:]
-            fitted = values * (column * self.fit_weights)[:, None]
-            products[term] = sum_by(domains + 1, fitted, count + 1)[1:]
-        slopes = np.tensordot(self.inverse_gram, products, 1)
-        change = (slopes * (np.tensordot(among, slopes, 1) - 2 * cross)).sum(axis=0)
-        return np.maximum(self.base.domain_variances(scaled, domains, count) + change, 0)
 
 
 def calibrate(
@@ -73,7 +26,7 @@ def calibrate(
     terms: Sequence[str] | None = None,
     cells: IntArray | None = None,
     selective: bool = False,
-) -> CalibratedSample:
+) -> ReweightedSample:
     """Multiply weights by F(x'λ), with λ such that `weights @ matrix` equals `totals`.
 
     F(u) is 1 + u (`linear`), exp(u) (`raking`) or a logistic curve between the bounds (`logit`).
@@ -90,21 +43,21 @@ def calibrate(
         raise InputError(f"Cannot calibrate to {some(names[unusable])}: some values are missing.")
     base = np.bincount(cells, sample.weights, len(matrix))
     factors, slope = _solve(base, matrix, totals, _distance(method, bounds), names)
-    if (factors < 0).any():
+    if (factors[base > 0] < 0).any():
         raise InputError(
             f"Linear calibration to {some(names)} makes some weights negative. "
             "Use raking, or give bounds."
         )
     tilt = slope if selective else np.ones(len(matrix))
-    return CalibratedSample(
-        sample.weights * factors[cells],
-        sample.degrees_of_freedom,
+    by_row = factors[cells]
+    return reweight(
         sample,
-        factors[cells],
-        matrix,
-        cells,
-        sample.weights * tilt[cells],
-        _inverse((matrix.T * (base * tilt)) @ matrix),
+        by_row,
+        matrix=matrix,
+        cells=cells,
+        levers=by_row,
+        fit_weights=sample.weights * tilt[cells],
+        inverse=_inverse((matrix.T * (base * tilt)) @ matrix),
     )
 
 

@@ -1,11 +1,14 @@
 """Checks and codes for the columns that describe a design."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.errors import InputError, some
+from hiddenpop.covariates import level_name
+from hiddenpop.errors import InputError, some, suggest
 
 
 def as_series(values: ArrayLike, name: str, rows: int | None = None) -> pd.Series:
@@ -40,11 +43,7 @@ def checked_weights(weights: ArrayLike, *, what: str = "weight") -> FloatArray:
 def level_codes(column: pd.Series) -> tuple[IntArray, pd.Index]:
     """A code for each row, and the levels that occur, in order. A blank is an error."""
     codes, levels = pd.factorize(column, sort=True)
-    if (blank := codes < 0).any():
-        raise InputError(
-            f"Column '{column.name}' is blank in {row_numbers(blank)}. "
-            "Fill it in, or remove the row."
-        )
+    _refuse_blanks(column.name, codes < 0)
     return codes, levels
 
 
@@ -71,3 +70,39 @@ def sum_by(groups: IntArray, values: FloatArray, count: int) -> FloatArray:
     for total, column in zip(totals, values.T, strict=True):
         total[:] = np.bincount(groups, column, count)
     return totals.T
+
+
+def select(frame: pd.DataFrame, names: Sequence[str], rows: int | None = None) -> pd.DataFrame:
+    """The named columns of a frame that has a row for each of a sample's weights."""
+    known = [str(name) for name in frame.columns]
+    if absent := [name for name in names if name not in frame]:
+        raise InputError(
+            *(f"There is no column '{name}'. {suggest(name, known)}" for name in absent)
+        )
+    if len(set(names)) < len(names):
+        raise InputError(f"A column is named twice among {some(names)}. Name each once.")
+    if rows is not None and len(frame) != rows:
+        raise InputError(f"The data have {len(frame):,} rows, but the sample has {rows:,}.")
+    return frame[list(names)]
+
+
+def crossed_levels(frame: pd.DataFrame, used: BoolArray) -> tuple[IntArray, list[str]]:
+    """Each used row's combination of levels (the others get -1), and names like `a=1 & b=2`."""
+    inner = np.zeros(np.count_nonzero(used), np.int64)
+    terms: list[tuple[str, ...]] = [()]
+    for name, column in frame.items():
+        _refuse_blanks(name, column.isna().to_numpy() & used)
+        codes, levels = pd.factorize(column[used], sort=True)
+        inner, before, own = pair_codes(inner, codes, len(levels))
+        names = [f"{name}={level_name(level)}" for level in levels]
+        terms = [(*terms[first], names[second]) for first, second in zip(before, own, strict=True)]
+    crossed = np.full(len(frame), -1)
+    crossed[used] = inner
+    return crossed, [" & ".join(parts) for parts in terms]
+
+
+def _refuse_blanks(name: object, blank: BoolArray) -> None:
+    if blank.any():
+        raise InputError(
+            f"Column '{name}' is blank in {row_numbers(blank)}. Fill it in, or remove the row."
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,11 @@ class ProbabilitySample(WeightedSample):
     stages: tuple[Stage, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def clusters(self) -> tuple[IntArray, IntArray]:
+        """Each row's first-stage cluster, and each cluster's stratum."""
+        return self.stages[0].unit_of_row, self.stages[0].group_of_unit
+
     def covariance(self, values: FloatArray) -> FloatArray:
         weighted = values * self.weights[:, None]
         total = np.zeros((values.shape[1],) * 2)
@@ -83,6 +89,14 @@ class ProbabilitySample(WeightedSample):
                 squares = np.bincount(block, (totals - centres[block]) ** 2) + absent * centres**2
                 variances[:, column] += np.bincount(domain, scale * squares, width)
         return variances[1:]
+
+    def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
+        """For each domain, the clusters that hold any of it less their strata; at least 1."""
+        cluster_of_row, stratum_of_cluster = self.clusters
+        _, cluster, domain = pair_codes(cluster_of_row, domains + 1, count + 1)
+        by_stratum = pair_codes(stratum_of_cluster[cluster], domain, count + 1)[2]
+        clusters, strata = (np.bincount(each, minlength=count + 1) for each in (domain, by_stratum))
+        return np.maximum(clusters - strata, 1.0)[1:]
 
     def bootstrap_weights(self, replicates: int, *, rng: Seed) -> Iterator[FloatArray]:
         """One set of weights a replicate, by the rescaling bootstrap of Rao and Wu.
@@ -149,7 +163,7 @@ def probability_sample(
         if (alone := (sizes == 1) & (stages[-1].share > 0)).any():
             if len(group_of_unit) == 1:
                 raise InputError(
-                    f"Everyone is in one cluster of '{_name(units)}', so no error can be estimated."
+                    f"Everyone is in one cluster of '{units.name}', so no error can be estimated."
                     if units is not None
                     else "One respondent is too few to estimate an error."
                 )
@@ -161,15 +175,11 @@ def probability_sample(
     return ProbabilitySample(checked, _degrees_of_freedom(stages), tuple(stages), tuple(notes))
 
 
-def _name(units: pd.Series | None) -> str:
-    return "" if units is None else str(units.name)
-
-
-def _per_stage(given: ArrayLike | list[ArrayLike] | None, name: str, rows: int) -> list[pd.Series]:
+def _per_stage(given: Any, name: str, rows: int) -> list[pd.Series]:
     if given is None:
         return []
     several = isinstance(given, list | tuple) and all(np.ndim(each) for each in given)
-    return [as_series(each, name, rows) for each in (given if several else [given])]  # type: ignore[union-attr]
+    return [as_series(each, name, rows) for each in (given if several else [given])]
 
 
 def _fractions(

@@ -1,0 +1,93 @@
+"""Whether two sets of categories are related, allowing for the design."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.indicators.means import joint_means
+from hiddenpop.weights.columns import as_series
+from hiddenpop.weights.sample import WeightedSample
+
+MOST_CELLS = 400
+
+
+@dataclass(frozen=True)
+class Association:
+    """`p_value` is the second-order test's. What cannot be tested is NaN, and `note` says why."""
+
+    n: int
+    chi_square: float = np.nan
+    statistic: float = np.nan
+    numerator_df: float = np.nan
+    denominator_df: float = np.nan
+    p_value: float = np.nan
+    first_order_p_value: float = np.nan
+    note: str = ""
+
+
+def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> Association:
+    """Rao and Scott's test of independence. A blank in either column leaves a person out.
+
+    Δ holds the design effects of the table's interaction contrasts. Pearson's X² over tr Δ is
+    referred to F with d = (tr Δ)² / tr Δ² and d times the design's degrees of freedom. An empty
+    cell leaves Δ undefined, and the mean design effect of the other cells then stands in for it.
+    """
+    one = as_series(first, "first", len(sample.weights))
+    other = as_series(second, "second", len(sample.weights))
+    known = one.notna().to_numpy() & other.notna().to_numpy() & (sample.weights > 0)
+    n = int(known.sum())
+    (rows, row_levels), (columns, column_levels) = (pd.factorize(c[known]) for c in (one, other))
+    height, width = len(row_levels), len(column_levels)
+    if min(height, width) < 2:
+        name = one.name if height < 2 else other.name
+        return Association(n, note=f"There is nothing to compare: '{name}' does not vary.")
+    if height * width > MOST_CELLS:
+        raise InputError(
+            f"'{one.name}' by '{other.name}' has {height * width:,} cells; the most that can be "
+            f"tested is {MOST_CELLS}. Merge some levels."
+        )
+    cells = rows * width + columns
+    shares = np.bincount(cells, sample.weights[known], height * width) / sample.weights[known].sum()
+    table = shares.reshape(height, width)
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)).ravel()
+    chi_square = n * ((shares - expected) ** 2 / expected).sum()
+
+    def covariance(by_cell: FloatArray) -> FloatArray:
+        values = np.full((len(known), by_cell.shape[1]), np.nan)
+        values[known] = by_cell[cells]
+        return n * joint_means(sample, values).covariance
+
+    df = (height - 1) * (width - 1)
+    if shares.all():
+        contrasts = np.kron(np.diff(np.eye(height)), np.diff(np.eye(width)))
+        scaled = contrasts / shares[:, None]
+        effects = np.linalg.solve(contrasts.T @ scaled, covariance(scaled))
+    else:
+        filled = shares > 0
+        scaled = np.eye(len(shares))[:, filled] / np.sqrt(shares[filled])
+        effects = np.eye(df) * np.trace(covariance(scaled)) / (filled.sum() - 1)
+    trace = np.trace(effects)
+    if trace < 1e-10:
+        return Association(
+            n, chi_square, note="The design shows no sampling error to test against."
+        )
+    statistic, top = chi_square / trace, trace**2 / (effects * effects.T).sum()
+    bottom = top * sample.degrees_of_freedom
+    sparse = not shares.all() or (n * expected < 5).mean() > 0.2
+    return Association(
+        n,
+        chi_square,
+        statistic,
+        top,
+        bottom,
+        special.fdtrc(top, bottom, statistic)
+        if np.isfinite(bottom)
+        else special.chdtrc(top, top * statistic),
+        special.chdtrc(df, df * statistic),
+        "Some combinations are rare, so the test is only a rough guide." if sparse else "",
+    )

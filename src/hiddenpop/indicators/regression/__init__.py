@@ -1,0 +1,1 @@
+"""Regressions on weighted samples, and on samples drawn by their outcome."""

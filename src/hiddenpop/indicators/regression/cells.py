@@ -1,0 +1,111 @@
+"""How many people of each stratum and outcome are in a sample, and in its population."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.covariates import MOST_TERMS, level_name
+from hiddenpop.errors import InputError, Problems, some
+from hiddenpop.indicators.regression.model import Model
+from hiddenpop.weights.columns import crossed_levels, select
+
+# From outcome to count, or from stratum to that.
+Counts = Mapping[Any, float] | Mapping[Any, Mapping[Any, float]]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Counts with a row a stratum and a column an outcome, and each used row's stratum.
+
+    `estimated` says that the population's counts are themselves a random sample's.
+    """
+
+    stratum: IntArray
+    sampled: FloatArray
+    population: FloatArray
+    estimated: bool
+
+
+def read_cells(
+    frame: pd.DataFrame,
+    model: Model,
+    population_counts: Counts | None,
+    strata: str | None,
+    random_part: str | None,
+    cohort: bool,
+) -> Cells:
+    """Match the population's counts, or else the random part's, to the sample's cells."""
+    by = [] if strata is None else [strata]
+    stratum, names = crossed_levels(select(frame, by), model.used)
+    stratum = stratum[model.used]
+    terms = [_term(name, model.name, level) for name in names for level in model.levels]
+    if len(terms) > MOST_TERMS:
+        raise InputError(f"Column '{strata}' has too many levels ({len(names):,}). Merge some.")
+    sampled = np.bincount(stratum * len(model.levels) + model.outcome, minlength=len(terms))
+    if population_counts is not None:
+        source, counts = "population_counts", _given(population_counts, model.name, strata)
+    else:
+        source = f"the random part ('{random_part}')"
+        columns = select(frame, [*by, model.name])
+        codes, found = crossed_levels(columns, _random_rows(frame, model, str(random_part)))
+        counts = dict(zip(found, np.bincount(codes[codes >= 0]).tolist(), strict=True))
+
+    problems = Problems()
+    have = dict(zip(terms, sampled, strict=True))
+    if empty := [term for term in counts | have if counts.get(term, 1) and not have.get(term)]:
+        problems.append(
+            f"Nobody in the sample has {some(empty)}. Every outcome must be sampled in every "
+            "stratum: check the spelling, or merge levels."
+        )
+    if unlisted := [term for term in terms if term not in empty and not counts.get(term)]:
+        problems.append(
+            f"There is nobody with {some(unlisted)} in {source}. Give the population's count of "
+            "every outcome in every stratum, or merge levels."
+        )
+    problems.raise_any()
+    population = np.array([counts[term] for term in terms], float)
+    if cohort and population_counts is not None and (short := population < sampled).any():
+        raise InputError(
+            f"The cohort has fewer people with {some(np.array(terms)[short])} than the sample "
+            "drawn from it. Give counts, not shares."
+        )
+    shape = (len(names), len(model.levels))
+    estimated = cohort or population_counts is None
+    return Cells(stratum, sampled.reshape(shape) * 1.0, population.reshape(shape), estimated)
+
+
+def _term(stratum: str, outcome: str, level: object) -> str:
+    return " & ".join(filter(None, [stratum, f"{outcome}={level_name(level)}"]))
+
+
+def _given(counts: Counts, outcome: str, strata: str | None) -> dict[str, float]:
+    if any(isinstance(each, Mapping) != (strata is not None) for each in counts.values()):
+        raise InputError(
+            "population_counts must give each outcome's count, and with `strata` (and only then) "
+            "must do so under each stratum."
+        )
+    nested: Mapping[str, Any] = (
+        {f"{strata}={level_name(level)}": each for level, each in counts.items()}
+        if strata is not None
+        else {"": counts}
+    )
+    flat = {
+        _term(stratum, outcome, level): count
+        for stratum, each in nested.items()
+        for level, count in each.items()
+    }
+    if wrong := [term for term, count in flat.items() if not 0 <= count < np.inf]:
+        raise InputError(f"In population_counts, {some(wrong)} needs a count above 0.")
+    return flat
+
+
+def _random_rows(frame: pd.DataFrame, model: Model, name: str) -> BoolArray:
+    column = select(frame, [name])[name]
+    rows = column.isin([1, True]).to_numpy() & frame[model.name].notna().to_numpy()
+    if not column.isin([0, 1, False, True]).all() or not rows.any():
+        raise InputError(f"Column '{name}' must say yes for those drawn at random, and else no.")
+    return rows

@@ -1,0 +1,54 @@
+"""Design-based regression on any weighted sample."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import Seed
+from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.regression.model import Kind, read_model
+from hiddenpop.indicators.regression.wild import wild_critical_values
+from hiddenpop.weights.reweighted import clusters_of, notes_of
+from hiddenpop.weights.sample import WeightedSample
+
+
+def design_regression(
+    sample: WeightedSample,
+    frame: pd.DataFrame,
+    outcome: str,
+    covariates: Sequence[str],
+    *,
+    model: Kind | None = None,
+    level: float = 0.95,
+    few_clusters: int = 50,
+    replicates: int = 1999,
+    rng: Seed = 0,
+) -> pd.DataFrame:
+    """Weighted maximum likelihood, with errors from the design's covariance of the scores.
+
+    A row with a gap is left out of the fit but stays in the design. Intervals use Student's t on
+    the design's degrees of freedom, or a wild cluster bootstrap where the fit rests on fewer than
+    `few_clusters` clusters. The columns are method, category (the outcome's level, against its
+    first), term, estimate, se, lower, upper, n and note.
+    """
+    read = read_model(frame, outcome, covariates, model, sample.weights > 0)
+    fit = read.fit(sample.weights[read.used])
+    influence = np.zeros((len(frame), len(fit.coefficients)))
+    influence[read.used] = fit.influence()
+    covariance = sample.covariance(influence)
+    critical = critical_value(level, sample.degrees_of_freedom)
+    notes, unsure = list(notes_of(sample)), np.zeros(len(covariance), bool)
+    if (clusters := clusters_of(sample)) is not None:
+        cluster_of_row, strata = clusters[0][read.used], clusters[1]
+        count = np.count_nonzero(np.bincount(cluster_of_row))
+        if count < few_clusters:
+            critical = wild_critical_values(
+                fit, cluster_of_row, strata, level=level, replicates=replicates, rng=rng
+            )
+            unsure = np.isnan(critical).any(axis=0)
+            notes.append("There are few clusters, so intervals come from a wild cluster bootstrap.")
+    table = read.table("design", fit.coefficients, covariance, critical, notes)
+    table.loc[unsure, ["se", "lower", "upper"]] = np.nan
+    table.loc[unsure, "note"] = "Too few clusters bear on this term to give an interval."
+    return table

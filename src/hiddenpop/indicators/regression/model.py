@@ -1,0 +1,134 @@
+"""What every regression shares: its outcome and terms, the fit, and the table of results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, FloatArray
+from hiddenpop.covariates import MOST_TERMS, Design, design_matrix, fit_categories, level_name
+from hiddenpop.errors import InputError, suggest
+from hiddenpop.likelihood import Fit
+from hiddenpop.weights.columns import select
+
+Kind = Literal["linear", "logit", "probit", "multinomial"]
+# With fewer of the rarest outcome than this for each term, the reader is told.
+FEW_EVENTS_A_TERM = 5
+
+
+class LinearFit(Fit):
+    """Least squares, whose information does not depend on the coefficients."""
+
+    def outcome_covariance(self, first: int, second: int) -> FloatArray:
+        return np.ones(len(self.matrix))
+
+
+@dataclass(frozen=True)
+class Model:
+    """The `used` rows' outcome and terms. Categories are coded by their place in `levels`."""
+
+    kind: Kind
+    name: str
+    used: BoolArray
+    outcome: np.ndarray
+    levels: tuple[str, ...]
+    design: Design
+
+    def fit(self, weights: FloatArray, offsets: FloatArray | float = 0.0) -> Fit:
+        if self.kind != "linear":
+            return fit_categories(
+                self.design,
+                self.outcome,
+                weights,
+                link="probit" if self.kind == "probit" else "logit",
+                offsets=offsets,
+                name=f"'{self.name}'",
+            )
+        matrix, root = self.design.matrix, np.sqrt(weights)
+        size = np.abs(matrix).max(axis=0)
+        coefficients = np.linalg.lstsq(matrix * root[:, None] / size, self.outcome * root)[0] / size
+        fitted = (matrix @ coefficients)[:, None]
+        residuals = self.outcome[:, None] - fitted
+        squares = weights @ residuals[:, 0] ** 2
+        return LinearFit(
+            matrix, weights, coefficients, fitted, residuals, np.ones_like(fitted), -squares / 2
+        )
+
+    def table(
+        self,
+        method: str,
+        estimate: FloatArray,
+        covariance: FloatArray,
+        critical: float | FloatArray,
+        notes: Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """A row a coefficient. `critical` is how many errors the interval reaches down and up."""
+        terms = self.design.terms
+        if self.levels and np.bincount(self.outcome).min() < FEW_EVENTS_A_TERM * (len(terms) - 1):
+            notes = [
+                *notes,
+                "The rarest outcome is scarce for so many terms, so effects may be overstated.",
+            ]
+        se = np.sqrt(np.maximum(np.diag(covariance), 0))
+        down, up = np.broadcast_to(critical, (2, len(se)))
+        plain = not self.levels or self.levels in (("0", "1"), ("False", "True"))
+        categories = [None] if plain else self.levels[1:]
+        return pd.DataFrame(
+            {
+                "method": method,
+                "category": pd.array([each for each in categories for _ in terms], dtype="str"),
+                "term": terms * len(categories),
+                "estimate": estimate,
+                "se": se,
+                "lower": estimate - down * se,
+                "upper": estimate + up * se,
+                "n": len(self.outcome),
+                "note": " ".join(notes),
+            }
+        )
+
+
+def read_model(
+    frame: pd.DataFrame,
+    outcome: str,
+    covariates: Sequence[str],
+    kind: Kind | None,
+    eligible: BoolArray,
+) -> Model:
+    """The model on the eligible rows that have no gaps.
+
+    Unless `kind` says otherwise, an outcome with two values is a logit, one with more categories
+    is multinomial, and other numbers are linear.
+    """
+    if kind is not None and kind not in get_args(Kind):
+        raise InputError(f"'{kind}' is not a model. {suggest(kind, get_args(Kind))}")
+    columns = select(frame, [outcome, *covariates], len(eligible))
+    used = eligible & columns.notna().all(axis=1).to_numpy()
+    if not used.any():
+        raise InputError(f"Nobody has both '{outcome}' and every covariate. Leave some out.")
+    columns = columns[used]
+    codes, levels = pd.factorize(columns[outcome], sort=True)
+    is_number = pd.api.types.is_numeric_dtype(columns[outcome])
+    if len(levels) < 2:
+        raise InputError(f"Nothing can be fitted, because '{outcome}' does not vary.")
+    kind = kind or ("logit" if len(levels) == 2 else "linear" if is_number else "multinomial")
+    design = design_matrix(columns[list(covariates)])
+    if len(columns) <= len(design.terms):
+        raise InputError(f"Too few people have '{outcome}' and every covariate. Leave some out.")
+    if kind == "linear":
+        if not is_number or np.isinf(values := columns[outcome].to_numpy(float)).any():
+            raise InputError(f"A linear model needs finite numbers in column '{outcome}'.")
+        return Model(kind, outcome, used, values, (), design)
+    if kind != "multinomial" and len(levels) > 2:
+        raise InputError(
+            f"A {kind} needs two outcomes, but column '{outcome}' has {len(levels):,}. "
+            "Merge some, declare the missing codes, or use a multinomial model."
+        )
+    if (len(levels) - 1) * len(design.terms) > MOST_TERMS:
+        raise InputError(
+            f"With {len(levels):,} values of '{outcome}' the model has more than {MOST_TERMS} "
+            "coefficients. Merge some values, or use fewer covariates."
+        )
+    return Model(kind, outcome, used, codes, tuple(map(level_name, levels)), design)

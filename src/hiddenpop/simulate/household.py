@@ -1,0 +1,88 @@
+"""A simulated population of adults, and stratified two-stage surveys of it."""
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from hiddenpop.arrays import Seed
+
+REGIONS = ("north", "east", "south", "west")
+AGE_GROUPS = ("18-34", "35-54", "55+")
+
+
+def simulate_adults(
+    *,
+    rng: Seed,
+    strata: int = 12,
+    clusters: int = 60,
+    cluster_size: int = 80,
+    cluster_spread: float = 0.4,
+) -> pd.DataFrame:
+    """A row an adult, so that any column's mean is the truth for a survey of them.
+
+    Strata have about `clusters` clusters each, of about `cluster_size` adults. `member` marks a
+    small population, some 6% and mostly young. `smokes` and `wellbeing` depend on age, sex and
+    membership, and on an effect of the cluster whose SD is `cluster_spread`. `landline` and
+    `mobile` are two frames that overlap and together hold everyone.
+    """
+    rng = np.random.default_rng(rng)
+    counts = np.rint(clusters * np.linspace(0.5, 1.5, strata + 2)[1:-1]).astype(int)
+    sizes = 2 + rng.poisson(cluster_size * rng.uniform(0.6, 1.4, counts.sum()))
+    psu = np.repeat(np.arange(len(sizes)), sizes)
+    stratum = np.repeat(np.arange(strata), counts)[psu]
+    region = stratum * len(REGIONS) // strata
+    place = rng.normal(0, cluster_spread, len(sizes))[psu] + 0.15 * (region - 1.5)
+    age = np.floor(18 + 67 * rng.beta(1.3, 1.9, len(psu)))
+    decades, male = (age - 45) / 10, rng.random(len(psu)) < 0.49
+
+    def chance(log_odds: np.ndarray) -> np.ndarray:
+        return rng.random(len(psu)) < special.expit(log_odds)
+
+    member = chance(-2.9 - 0.35 * decades)
+    landline = chance(-0.2 + 0.6 * decades)
+    return pd.DataFrame(
+        {
+            "stratum": stratum + 1,
+            "psu": psu + 1,
+            "region": pd.Categorical.from_codes(region, REGIONS),
+            "age": age,
+            "age_group": pd.Categorical.from_codes(np.digitize(age, [35, 55]), AGE_GROUPS),
+            "sex": pd.Categorical.from_codes(male.astype(int), ["female", "male"]),
+            "member": member,
+            "landline": landline,
+            "mobile": ~landline | chance(1.2 - 0.5 * decades),
+            "smokes": chance(-1.5 - 0.3 * decades + 0.5 * male + 0.6 * member + place),
+            "wellbeing": rng.normal(60 + 1.5 * decades - 4 * member - 8 * place, 12),
+        }
+    )
+
+
+def simulate_household_survey(
+    adults: pd.DataFrame,
+    *,
+    rng: Seed,
+    clusters: int = 6,
+    people: int = 15,
+    response_rate: float = 1.0,
+) -> pd.DataFrame:
+    """Draw `clusters` clusters a stratum, then `people` adults in each, both without replacement.
+
+    Adds `weight`, the population sizes `stratum_size` and `cluster_size`, and `responded`. Below
+    a `response_rate` of 1, men and the young respond less, and nonrespondents' answers are blank.
+    """
+    rng = np.random.default_rng(rng)
+
+    def draw(units: pd.DataFrame, within: str, most: int, size: str) -> pd.DataFrame:
+        shuffled = units.iloc[rng.permutation(len(units))]
+        groups = shuffled.groupby(within)[within]
+        return shuffled.assign(**{size: groups.transform("size")})[groups.cumcount() < most]
+
+    units = draw(adults[["stratum", "psu"]].drop_duplicates(), "stratum", clusters, "stratum_size")
+    listed = adults[adults["psu"].isin(units["psu"])].merge(units)
+    survey = draw(listed, "psu", people, "cluster_size").sort_index().reset_index(drop=True)
+    first, second = survey["stratum_size"] / clusters, survey["cluster_size"] / people
+    survey["weight"] = first.clip(lower=1) * second.clip(lower=1)
+    keenness = 0.03 * (survey["age"] - 45) - 0.6 * ((survey["sex"] == "male") - 0.5)
+    responded = rng.random(len(survey)) < special.expit(special.logit(response_rate) + keenness)
+    answers = survey[["member", "smokes", "wellbeing"]].convert_dtypes()
+    return survey.assign(responded=responded, **answers.where(responded, axis=0))

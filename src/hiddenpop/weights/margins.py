@@ -1,0 +1,147 @@
+"""Post-stratification and raking to population margins, given by column and level."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.covariates import level_name
+from hiddenpop.errors import InputError, Problems, some
+from hiddenpop.weights.calibration import Method, calibrate
+from hiddenpop.weights.columns import crossed_levels, pair_codes, select
+from hiddenpop.weights.reweighted import ReweightedSample
+from hiddenpop.weights.sample import WeightedSample
+
+Columns = str | tuple[str, ...]
+MOST_LEVELS = 1_000
+MOST_ENTRIES = 50_000_000
+# Published margins are rounded: sums this close together are taken to agree.
+SHARE_ROUNDING = 0.011
+COUNT_ROUNDING = 0.001
+
+
+@dataclass(frozen=True)
+class _Margin:
+    name: str
+    codes: IntArray
+    terms: list[str]
+    totals: FloatArray
+
+    @property
+    def is_shares(self) -> bool:
+        return any(abs(self.totals.sum() / whole - 1) < SHARE_ROUNDING for whole in (1, 100))
+
+
+def rake(
+    sample: WeightedSample,
+    frame: pd.DataFrame,
+    margins: Mapping[Columns, Mapping[Hashable, float]],
+    *,
+    method: Method = "raking",
+    bounds: tuple[float, float] | None = None,
+) -> ReweightedSample:
+    """Calibrate to margins such as `{"sex": {"f": 0.52, "m": 0.48}, "region": {...}}`.
+
+    A margin holds counts, or shares that add up to 1 or 100. With shares alone the weights keep
+    their sum. A tuple of columns, with tuples of levels, is their cross-classification.
+    """
+    if not margins:
+        raise InputError("Give at least one margin to weight to.")
+    problems, read = Problems(), []
+    for columns, totals in margins.items():
+        with problems.gather():
+            read.append(_read_margin(sample, frame, columns, totals))
+    problems.raise_any()
+    size = _population_size(read) or sample.weights.sum()
+    targets = [margin.totals * size / margin.totals.sum() for margin in read]
+
+    cells = np.zeros(len(frame), np.int64)
+    for margin in read:
+        cells = pair_codes(cells, margin.codes + 1, len(margin.terms) + 1)[0]
+    terms = [term for margin in read for term in margin.terms]
+    if len(terms) > MOST_LEVELS or len(terms) * cells.max() > MOST_ENTRIES:
+        raise InputError(f"The margins have too many levels ({len(terms):,}). Merge some.")
+    row_of_cell = np.empty(cells.max() + 1, np.int64)
+    row_of_cell[cells] = np.arange(len(cells))
+    blocks = [margin.codes[row_of_cell, None] == np.arange(len(margin.terms)) for margin in read]
+    _check_pairs(read, blocks, targets)
+    return calibrate(
+        sample,
+        np.hstack(blocks, dtype=float),
+        np.concatenate(targets),
+        method=method,
+        bounds=bounds,
+        terms=terms,
+        cells=cells,
+    )
+
+
+def poststratify(
+    sample: WeightedSample, frame: pd.DataFrame, columns: Columns, totals: Mapping[Hashable, float]
+) -> ReweightedSample:
+    """Scale each cell's weights to its population count or share: raking to one margin."""
+    return rake(sample, frame, {columns: totals})
+
+
+def _read_margin(
+    sample: WeightedSample, frame: pd.DataFrame, columns: Columns, given: Mapping[Hashable, float]
+) -> _Margin:
+    names = [columns] if isinstance(columns, str) else list(columns)
+    name = " × ".join(names)
+    codes, terms = crossed_levels(select(frame, names, len(sample.weights)), sample.weights > 0)
+    totals = {}
+    for key, total in given.items():
+        levels = key if isinstance(key, tuple) else (key,)
+        if len(levels) != len(names) or not 0 <= total < np.inf:
+            raise InputError(
+                f"The margin of '{name}' cannot use {key}: {total}. Give one level for each "
+                "column, and a count or share that is not negative."
+            )
+        pairs = zip(names, levels, strict=True)
+        totals[" & ".join(f"{column}={level_name(level)}" for column, level in pairs)] = total
+    problems = Problems()
+    if unlisted := [term for term in terms if not totals.get(term)]:
+        problems.append(
+            f"The sample has {some(unlisted)}, but the margin of '{name}' has nobody there. "
+            "Add the level to the margin, or merge it with a similar one."
+        )
+    sampled = set(terms)
+    if empty := [term for term, total in totals.items() if total and term not in sampled]:
+        problems.append(
+            f"Nobody in the sample has {some(empty)}, so no weights can meet the margin of "
+            f"'{name}'. Check the spelling, or merge the level with a similar one."
+        )
+    problems.raise_any()
+    return _Margin(name, codes, terms, np.array([totals[term] for term in terms], float))
+
+
+def _population_size(margins: list[_Margin]) -> float | None:
+    """The size on which the margins of counts agree, or None if all hold shares."""
+    sums = {margin.name: margin.totals.sum() for margin in margins if not margin.is_shares}
+    for name, total in sums.items():
+        if total < 2:
+            raise InputError(f"The shares of '{name}' add up to {total:.3g}, not 1. Correct them.")
+    if sums and max(sums.values()) > min(sums.values()) * (1 + COUNT_ROUNDING):
+        listed = some(f"'{name}' to {total:,.0f}" for name, total in sums.items())
+        raise InputError(
+            f"The margins add up to different populations: {listed}. Correct them, or give shares."
+        )
+    return float(np.mean(list(sums.values()))) if sums else None
+
+
+def _check_pairs(
+    margins: list[_Margin], blocks: list[np.ndarray], totals: list[FloatArray]
+) -> None:
+    """A level cannot outnumber the levels of another margin in which all its respondents lie."""
+    for one, other in permutations(range(len(margins)), 2):
+        meet = blocks[one].T.astype(np.float32) @ blocks[other] > 0
+        if (over := totals[one] > meet @ totals[other] * (1 + 1e-9)).any():
+            level = over.argmax()
+            hosts = np.array(margins[other].terms)[meet[level]]
+            raise InputError(
+                f"Every respondent with {margins[one].terms[level]} has {some(hosts)}, but the "
+                "margins make the first group the larger. Check the totals, or merge levels."
+            )

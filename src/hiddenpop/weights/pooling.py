@@ -1,0 +1,198 @@
+"""Composite weighting: several surveys as one weighted sample."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.weights.columns import as_series
+from hiddenpop.weights.reweighted import clusters_of, covariance_by_row, notes_of, reweight
+from hiddenpop.weights.sample import WeightedSample
+
+Factors = Literal["effective_size", "size", "equal"] | Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class PooledSample(WeightedSample):
+    """Independent samples, one after another in the order given, each under its own design.
+
+    `table` has a row a survey: survey, n, effective_n, factor, pooled_effective_n, and
+    effective_n_gained, which is the pool's effective size less the survey's.
+    """
+
+    weights: FloatArray
+    degrees_of_freedom: float
+    members: tuple[WeightedSample, ...]
+    table: pd.DataFrame
+    notes: tuple[str, ...]
+
+    @property
+    def clusters(self) -> tuple[IntArray, IntArray] | None:
+        by_row, by_cluster, clusters, strata = [], [], 0, 0
+        for member in self.members:
+            if (own := clusters_of(member)) is None:
+                return None
+            by_row.append(own[0] + clusters)
+            by_cluster.append(own[1] + strata)
+            clusters, strata = clusters + len(own[1]), strata + own[1].max() + 1
+        return np.concatenate(by_row), np.concatenate(by_cluster)
+
+    def covariance(self, values: FloatArray) -> FloatArray:
+        return np.sum([member.covariance(values[rows]) for member, rows in self._parts()], axis=0)
+
+    def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
+        parts = [covariance_by_row(member, values[rows]) for member, rows in self._parts()]
+        known = [part for part in parts if part is not None]
+        return np.vstack(known) if len(known) == len(parts) else None
+
+    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
+        parts = [
+            member.domain_variances(values[rows], domains[rows], count)
+            for member, rows in self._parts()
+        ]
+        return np.sum(parts, axis=0)
+
+    def _parts(self) -> Iterator[tuple[WeightedSample, slice]]:
+        start = 0
+        for member in self.members:
+            yield member, slice(start, start + len(member.weights))
+            start += len(member.weights)
+
+
+def effective_size(weights: FloatArray) -> float:
+    """Kish's (Σw)² / Σw²: the number of equal weights that would be as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def pool(
+    samples: Mapping[str, WeightedSample],
+    *,
+    factors: Factors | None = None,
+    overlap: Mapping[str, ArrayLike] | None = None,
+    population_sizes: Mapping[str, float] | None = None,
+) -> PooledSample:
+    """Join independent surveys, whatever the scales of their weights.
+
+    Surveys of one population are scaled to a common size and multiplied by factors λ that add up
+    to 1, so that a mean is Σ λ ȳ. `factors` makes λ proportional to effective size (the default),
+    to size, equal, or to given numbers.
+
+    For two frames that overlap in part, `overlap` marks each survey's respondents who are in both
+    frames, and λ applies to them alone (Hartley's estimator). The surveys are scaled to agree on
+    the overlap's size, or to their frames' `population_sizes` where those are known.
+
+    `population_sizes` without `overlap` joins different areas, each in proportion to its size.
+    """
+    names = list(samples)
+    if len(names) < 2 or len({id(sample) for sample in samples.values()}) < len(names):
+        raise InputError("A pool needs at least two surveys, and each of them only once.")
+    shared = _shared_rows(samples, overlap)
+    sizes = None if population_sizes is None else _numbers(population_sizes, names, "size")
+    common = [samples[name].weights[rows] for name, rows in zip(names, shared, strict=True)]
+    if sizes is not None and overlap is None:
+        if factors is not None:
+            raise InputError("Different areas are joined by their sizes. Leave out `factors`.")
+        shares, applied = sizes / sizes.sum(), np.ones(len(names))
+    else:
+        shares = applied = _factors(factors or "effective_size", names, common)
+    if sizes is None:
+        anchors, sizes = shared, np.full(len(names), shares @ [each.sum() for each in common])
+    else:
+        anchors = [np.ones_like(rows) for rows in shared]
+
+    members = tuple(
+        _scaled(sample, np.where(rows, factor, 1.0), anchor, size)
+        for sample, rows, factor, anchor, size in zip(
+            samples.values(), shared, applied, anchors, sizes, strict=True
+        )
+    )
+    weights = np.concatenate([member.weights for member in members])
+    own = np.array([effective_size(sample.weights) for sample in samples.values()])
+    table = pd.DataFrame(
+        {
+            "survey": names,
+            "n": [np.count_nonzero(sample.weights) for sample in samples.values()],
+            "effective_n": own,
+            "factor": shares,
+            "pooled_effective_n": effective_size(weights),
+            "effective_n_gained": effective_size(weights) - own,
+        }
+    )
+    notes = tuple(f"{name}: {note}" for name in names for note in notes_of(samples[name]))
+    return PooledSample(weights, _degrees_of_freedom(members), members, table, notes)
+
+
+def _scaled(
+    sample: WeightedSample, factors: FloatArray, anchor: BoolArray, size: float
+) -> WeightedSample:
+    """The sample times `factors`, once scaled so that the anchor rows' weights add up to `size`."""
+    total = sample.weights @ anchor
+    return reweight(
+        sample,
+        factors * size / total,
+        matrix=np.ones((1, 1)),
+        cells=np.zeros(len(anchor), np.int64),
+        levers=anchor * size / total,
+        fit_weights=sample.weights * factors,
+        inverse=np.array([[1 / total]]),
+    )
+
+
+def _degrees_of_freedom(members: tuple[WeightedSample, ...]) -> float:
+    """Satterthwaite's, with each member's Σw² standing in for its part of the variance."""
+    parts = np.array([member.weights @ member.weights for member in members])
+    spread = (parts / parts.sum()) ** 2 @ [1 / member.degrees_of_freedom for member in members]
+    return float(1 / spread) if spread else np.inf
+
+
+def _factors(factors: Factors, names: list[str], weights: list[FloatArray]) -> FloatArray:
+    rules = {"effective_size": effective_size, "size": np.count_nonzero, "equal": lambda _: 1}
+    if not isinstance(factors, str):
+        parts = _numbers(factors, names, "factor")
+    elif factors in rules:
+        parts = np.array([rules[factors](each) for each in weights])
+    else:
+        raise InputError(f"'{factors}' is not a rule for a pool. {suggest(factors, rules)}")
+    return parts / parts.sum()
+
+
+def _check_names(given: Mapping[str, object], names: list[str], what: str) -> None:
+    if set(given) != set(names):
+        raise InputError(
+            f"Give the {what} of each of the pool's surveys, {some(names)}, and of no other; "
+            f"it was given for {some(given) or 'none'}."
+        )
+
+
+def _numbers(given: Mapping[str, float], names: list[str], what: str) -> FloatArray:
+    _check_names(given, names, what)
+    if wrong := [name for name in names if not 0 < given[name] < np.inf]:
+        raise InputError(f"The {what} of {some(wrong)} must be a number above 0.")
+    return np.array([given[name] for name in names], float)
+
+
+def _shared_rows(
+    samples: Mapping[str, WeightedSample], overlap: Mapping[str, ArrayLike] | None
+) -> list[BoolArray]:
+    if overlap is None:
+        return [np.ones(len(sample.weights), bool) for sample in samples.values()]
+    if len(samples) != 2:
+        raise InputError("An overlap joins two frames. Pool each frame's own surveys first.")
+    _check_names(overlap, list(samples), "overlap")
+    shared = []
+    for name, sample in samples.items():
+        column = as_series(overlap[name], "overlap", len(sample.weights))
+        shared.append(column.isin([1, True]).to_numpy())
+        if not column[sample.weights > 0].isin([0, 1, False, True]).all():
+            raise InputError(f"In {name}, column '{column.name}' must say yes or no on every row.")
+        if not sample.weights @ shared[-1]:
+            raise InputError(
+                f"By column '{column.name}', nobody in {name} is in both frames. If the frames "
+                "do not overlap, join them by their population sizes."
+            )
+    return shared
