@@ -1,0 +1,165 @@
+"""Service, object and event multipliers: N = count / share."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.indicators.means import JointMeans, critical_value, joint_means
+from hiddenpop.size.blur import blur
+from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.weights.sample import WeightedSample
+
+USUAL_DESIGN_EFFECT = 2.0
+"""Assumed when everyone gave the same answer, which leaves the variance unknown."""
+SMALL_OVERLAP = 10
+LARGEST_EFFECTIVE_SIZE = 1e8
+
+
+@dataclass(frozen=True)
+class Multiplier:
+    """How many members of the population got a service or an object, by the programme's records."""
+
+    label: str
+    count: float
+    count_is_estimate: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.count < math.inf:
+            raise InputError(f"The count for '{self.label}' must be 1 or more, not {self.count:g}.")
+
+
+def multiplier_evidence(
+    sample: WeightedSample, answers: ArrayLike, multipliers: Sequence[Multiplier], *, level: float
+) -> list[Evidence]:
+    """One estimate for each column of n × k answers: 1 for "I got it", 0 for no, NaN if unknown."""
+    answers = np.asarray(answers, dtype=float).reshape(len(sample.weights), len(multipliers))
+    known = ~np.isnan(answers)
+    for multiplier, column in zip(multipliers, answers.T, strict=True):
+        if not np.isin(column[~np.isnan(column)], (0, 1)).all():
+            raise InputError(f"The answers for '{multiplier.label}' must be 1, 0 or missing.")
+    if not multipliers:
+        return []
+    weights = sample.weights / sample.weights.max()
+    found = evidence_from_shares(
+        joint_means(sample, answers),
+        multipliers,
+        level=level,
+        seen=len(answers),
+        degrees_of_freedom=sample.degrees_of_freedom,
+        kish_sizes=(weights @ known) ** 2 / np.maximum(weights**2 @ known, np.finfo(float).tiny),
+    )
+    return [
+        replace(evidence, doubts=_doubts(overlap, evidence.programme_count))
+        if evidence.likelihood
+        else evidence
+        for evidence, overlap in zip(found, np.nansum(answers, axis=0), strict=True)
+    ]
+
+
+def evidence_from_shares(
+    shares: JointMeans,
+    multipliers: Sequence[Multiplier],
+    *,
+    level: float,
+    seen: int = 0,
+    degrees_of_freedom: float = math.inf,
+    kish_sizes: FloatArray | None = None,
+) -> list[Evidence]:
+    """Multiplier estimates from any estimates of the shares, with their joint covariance.
+
+    A share p with variance v is treated as binomial on an effective size p (1 - p) / v, cut down
+    for few degrees of freedom (Korn and Graubard's device). The likelihood is that binomial's at
+    p = count / N, and the interval is its Jeffreys interval, transformed. `kish_sizes`, the sizes
+    that the weights alone leave, matter only where a share is 0 or 1.
+    """
+    share = np.clip(shares.estimate, 0, 1)
+    share[share > 1 - 1e-12] = 1
+    variance = np.diag(shares.covariance)
+    usual = shares.n / USUAL_DESIGN_EFFECT
+    sizes = usual if kish_sizes is None else np.minimum(usual, kish_sizes)
+    measured = (share > 0) & (share < 1) & (variance > 0)
+    penalty = (critical_value(level) / critical_value(level, max(degrees_of_freedom, 1))) ** 2
+    sizes[measured] = penalty * (share * (1 - share))[measured] / variance[measured]
+    sizes = np.clip(sizes, 1, LARGEST_EFFECTIVE_SIZE)
+
+    loadings: list[tuple[float, ...]] = [()] * len(multipliers)
+    covariance = shares.covariance[np.ix_(measured, measured)] / np.outer(*[share[measured]] * 2)
+    covariance += np.diag(np.array([_count_variance(each) for each in multipliers])[measured])
+    for position, row in zip(np.flatnonzero(measured), _unit_loadings(covariance), strict=True):
+        loadings[position] = tuple(row.tolist())
+    return [
+        replace(_estimate(multiplier, float(p), float(size), level), seen=seen, loadings=loading)
+        for multiplier, p, size, loading in zip(multipliers, share, sizes, loadings, strict=True)
+    ]
+
+
+def _count_variance(multiplier: Multiplier) -> float:
+    """Of the count's logarithm, under Poisson error."""
+    return 1 / multiplier.count if multiplier.count_is_estimate else 0.0
+
+
+def _unit_loadings(covariance: FloatArray) -> FloatArray:
+    values, vectors = np.linalg.eigh(covariance)
+    root = vectors * np.sqrt(np.maximum(values, 0)) @ vectors.T
+    return root / np.linalg.norm(root, axis=1, keepdims=True)
+
+
+def _estimate(multiplier: Multiplier, share: float, size: float, level: float) -> Evidence:
+    count = float(multiplier.count)
+    row = Evidence(method="multiplier", label=multiplier.label, programme_count=count)
+    if math.isnan(share):
+        return replace(row, note="Nobody answered the question, so there is no estimate.")
+    yes, no, tail = share * size, (1 - share) * size, (1 - level) / 2
+    likelihood = _binomial_likelihood(count, yes, no)
+    if count_spread := math.sqrt(_count_variance(multiplier)):
+        [likelihood] = blur(likelihood, np.array([count_spread]))
+    count_reach = float(critical_value(level)) * count_spread
+    if share == 0:
+        return replace(
+            row,
+            likelihood=likelihood,
+            lower=count / (1 - tail ** (1 / size)),
+            needs_prior=True,
+            note="No respondent was among those counted, so this gives only a lower bound.",
+        )
+    if share == 1:
+        ends = np.array([1, tail ** (1 / size)])
+    else:
+        ends = special.betaincinv(yes + 0.5, no + 0.5, [1 - tail, tail])
+    below, above = np.hypot(np.maximum(np.log(ends / share) * [1, -1], 0), count_reach)
+    estimate = count / share
+    return replace(
+        row,
+        likelihood=likelihood,
+        estimate=estimate,
+        lower=estimate * math.exp(-below),
+        upper=estimate * math.exp(above),
+    )
+
+
+def _binomial_likelihood(count: float, yes: float, no: float) -> Likelihood:
+    centre = math.log((no + 0.5) / (yes + 0.5))
+    spread = math.sqrt(1 / (yes + 0.5) + 1 / (no + 0.5))
+    log_odds_against = centre + spread * np.linspace(-10, 10, 401)
+    log_ratio = np.logaddexp(0, log_odds_against)
+    values = no * log_odds_against - (yes + no) * log_ratio
+    # N cannot be below the count, however many respondents said yes.
+    log_size, first = np.unique(math.log(count) + np.append(-1e-6, log_ratio), return_index=True)
+    return Likelihood(log_size, np.append(values[0] - 50, values)[first] - values.max())
+
+
+def _doubts(overlap: float, count: float) -> tuple[str, ...]:
+    if overlap > count:
+        return (
+            "More respondents said yes than the programme counted in all. Check that the question "
+            "and the count cover the same service, place and period.",
+        )
+    if overlap < SMALL_OVERLAP:
+        return ("Too few respondents were among those counted for a dependable estimate.",)
+    return ()

@@ -1,0 +1,198 @@
+"""One size for a target, from all its evidence and its experts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError, suggest
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.size.evidence import Evidence
+from hiddenpop.triangulate import conflicts
+from hiddenpop.triangulate.experts import Expert
+from hiddenpop.triangulate.grid import distribution_on
+from hiddenpop.triangulate.pooling import Bias, BiasModel, pieces
+from hiddenpop.triangulate.triangulator import TriangulatorModel, has_interval
+from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
+
+Model = Literal["bias", "triangulator"]
+DEFAULT_BIAS = Bias()
+PERCENTILES = np.linspace(0.005, 0.995, 100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contribution:
+    """What became of one evidence in the consensus."""
+
+    weight: float
+    """The power to which its likelihood was raised: 1 in full, 0 if it did not count."""
+    excluded: str = ""
+    """Why the bounds rule it out."""
+    flags: tuple[str, ...] = ()
+    without: SizeDistribution | None = None
+    """The consensus without it and other models of its source. None if it had no weight, or if
+    nothing else would give a consensus."""
+    influence: float = math.nan
+    """How far leaving it out moves the consensus: the mean shift of its percentiles, in log N."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Consensus:
+    """The result for one target. Without a distribution the figures are NaN; `note` says why."""
+
+    distribution: SizeDistribution | None = None
+    prior: SizeDistribution | None = None
+    """The experts' prior within the bounds; None without experts."""
+    estimate: float = math.nan
+    lower: float = math.nan
+    upper: float = math.nan
+    sources: int = 0
+    """Separate pieces of evidence with weight."""
+    contributions: tuple[Contribution, ...] = ()
+    """One for each evidence, in the order given."""
+    by_expert: tuple[SizeDistribution, ...] = ()
+    """The consensus under each expert alone, in the order given."""
+    without_experts: SizeDistribution | None = None
+    conflicts: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    note: str = ""
+
+
+def consensus(
+    evidence: Sequence[Evidence],
+    experts: Sequence[Expert] = (),
+    *,
+    confidence: Sequence[float | None] | None = None,
+    adults: float | None = None,
+    level: float = 0.95,
+    bias: Bias = DEFAULT_BIAS,
+    model: Model = "bias",
+    explain: bool = True,
+) -> Consensus:
+    """The posterior of N, given methods that may each be biased (see `pooling`).
+
+    The experts' prior counts once, and every method enters by its likelihood. N lies between the
+    people seen and `adults`. A `confidence` of c% raises a likelihood, bias included, to the power
+    (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
+    `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
+    """
+    if model not in (models := ("bias", "triangulator")):
+        raise InputError(f"There is no consensus model '{model}'. {suggest(model, models)}")
+    inputs = Inputs(evidence, experts, confidence, adults)
+    if inputs.largest <= inputs.smallest:
+        return Consensus(
+            contributions=(Contribution(weight=0.0),) * len(evidence),
+            note="There is no consensus: the area's adults are no more than the people seen. "
+            "Check the number of adults.",
+        )
+    by_interval = model == "triangulator"
+    weights = inputs.weights(
+        [has_interval(each) if by_interval else each.likelihood is not None for each in evidence]
+    )
+    fit = _Fit(inputs, weights, level if by_interval else bias)
+    sources = sum(bool(weights[piece].any()) for piece in pieces(evidence))
+    result = Consensus(
+        contributions=tuple(
+            Contribution(
+                weight=float(weight),
+                excluded=inputs.exclusion(each),
+                flags=conflicts.below_count(each.estimate, evidence),
+            )
+            for each, weight in zip(evidence, weights, strict=True)
+        ),
+        sources=sources,
+    )
+    distribution = fit.distribution(weights, experts)
+    if distribution is None:
+        reason = "the evidence gives only a lower bound" if sources else "no estimate has weight"
+        return replace(result, note=f"There is no consensus: {reason}, and no expert gave a size.")
+    estimate, lower, upper = distribution.summary(level)
+    result = replace(
+        result,
+        distribution=distribution,
+        prior=fit.distribution(0 * weights, experts),
+        estimate=estimate,
+        lower=lower,
+        upper=upper,
+        flags=conflicts.below_count(estimate, evidence),
+        note=_note(sources, bool(experts), fit.is_bounded(weights)),
+    )
+    return _explained(result, distribution, fit) if explain else result
+
+
+class _Fit:
+    """One target's model, which can be asked again with fewer sources or other experts."""
+
+    def __init__(self, inputs: Inputs, weights: FloatArray, setting: Bias | float) -> None:
+        self.inputs, self.weights, self.used = inputs, weights, weights > 0
+        self.evidence = inputs.with_weight(weights)
+        self.bounding = np.array([bounds_from_above(each) for each in self.evidence], dtype=bool)
+        self.grid = inputs.grid(self.evidence)
+        self.model = (
+            BiasModel(self.evidence, self.grid, setting)
+            if isinstance(setting, Bias)
+            else TriangulatorModel(self.evidence, self.grid, setting)
+        )
+
+    def is_bounded(self, weights: FloatArray) -> bool:
+        return bool(weights[self.used][self.bounding].any())
+
+    def log_likelihood(self, weights: FloatArray) -> FloatArray:
+        if not weights.any():
+            return np.zeros_like(self.grid)
+        return self.model.log_likelihood(weights[self.used])
+
+    def distribution(
+        self, weights: FloatArray, experts: Sequence[Expert]
+    ) -> SizeDistribution | None:
+        return self.posterior(weights, experts) if experts or self.is_bounded(weights) else None
+
+    def posterior(self, weights: FloatArray, experts: Sequence[Expert]) -> SizeDistribution:
+        log_density = self.model.log_prior(experts) + self.log_likelihood(weights)
+        return distribution_on(self.grid, log_density)
+
+
+def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> Consensus:
+    experts, weights = fit.inputs.experts, fit.weights
+    contributions = [replace(each, influence=0.0) for each in result.contributions]
+    for piece in pieces(fit.inputs.evidence):
+        if not weights[piece].any():
+            continue
+        others = weights.copy()
+        others[piece] = 0
+        without, influence = fit.distribution(others, experts), math.nan
+        if without is not None:
+            ratios = without.quantile(PERCENTILES) / distribution.quantile(PERCENTILES)
+            influence = float(np.abs(np.log(ratios)).mean())
+        for j in piece:
+            if weights[j]:
+                contributions[j] = replace(contributions[j], without=without, influence=influence)
+    return replace(
+        result,
+        contributions=tuple(contributions),
+        by_expert=tuple(fit.posterior(weights, [expert]) for expert in experts),
+        without_experts=fit.distribution(weights, ()),
+        conflicts=(
+            *conflicts.between_sources(fit.evidence, fit.grid),
+            *conflicts.with_experts(experts, fit.log_likelihood(weights), fit.grid),
+        ),
+    )
+
+
+def _note(sources: int, has_experts: bool, is_bounded: bool) -> str:
+    if not sources:
+        return "This is the experts' opinion alone: no estimate from data has weight."
+    if not is_bounded:
+        return (
+            "The data cannot rule out a much larger population, so this rests heavily on the "
+            "experts' opinion."
+        )
+    if sources == 1:
+        return (
+            f"This rests on a single estimate{' and the experts' if has_experts else ''}, "
+            "with no second method to check it."
+        )
+    return ""

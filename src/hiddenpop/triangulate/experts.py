@@ -1,0 +1,110 @@
+"""What experts believe: the prior on the size, and the rating of an estimate against them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.triangulate.grid import LARGEST_SIZE, around, distribution_on, merged
+
+DEGREES_OF_FREEDOM = 4
+LONE_MEDIAN_SCALE = 0.8
+SMALLEST_SCALE = 0.02
+"""For a low or a high that equals the median."""
+T_75, T_95 = special.stdtrit(DEGREES_OF_FREEDOM, [0.75, 0.95])
+
+
+@dataclass(frozen=True)
+class Expert:
+    """One expert's median, with a range (5% and 95% points) or quartiles if they gave any."""
+
+    name: str
+    median: float
+    low: float | None = None
+    high: float | None = None
+    q25: float | None = None
+    q75: float | None = None
+
+    def __post_init__(self) -> None:
+        points = (self.low, self.q25, self.median, self.q75, self.high)
+        given = [point for point in points if point is not None]
+        if not all(0 < point < LARGEST_SIZE for point in given):
+            raise InputError(f"The figures of expert '{self.name}' must be numbers of people.")
+        if given != sorted(given):
+            raise InputError(
+                f"The figures of expert '{self.name}' must rise in the order "
+                "low, q25, median, q75, high."
+            )
+
+    @property
+    def scales(self) -> tuple[float, float]:
+        """Of log N below and above the median. A side with no figure mirrors the other."""
+        below, above = self._scale(self.low, self.q25), self._scale(self.high, self.q75)
+        return below or above or LONE_MEDIAN_SCALE, above or below or LONE_MEDIAN_SCALE
+
+    def _scale(self, end: float | None, quartile: float | None) -> float | None:
+        point, reach = (end, T_95) if end else (quartile, T_75)
+        return max(abs(math.log(point / self.median)) / reach, SMALLEST_SCALE) if point else None
+
+    def log_density(self, log_size: FloatArray) -> FloatArray:
+        """A Student t in log N with half its mass on each side of the median, up to a constant."""
+        distance = log_size - math.log(self.median)
+        scale = np.where(distance < 0, *self.scales)
+        fall = np.log1p((distance / scale) ** 2 / DEGREES_OF_FREEDOM)
+        return -(DEGREES_OF_FREEDOM + 1) / 2 * fall - np.log(scale)
+
+    def grid(self) -> FloatArray:
+        """Points that trace the density, with its step at the median."""
+        centre = math.log(self.median)
+        return np.append(around(centre, min(self.scales)), centre - 1e-9)
+
+
+def mixed_log_density(experts: Sequence[Expert], log_size: FloatArray) -> FloatArray:
+    """The experts mixed equally, so that disagreement widens the prior. Flat if there are none."""
+    if not experts:
+        return np.zeros_like(log_size)
+    return np.logaddexp.reduce([expert.log_density(log_size) for expert in experts])
+
+
+def expert_prior(
+    experts: Sequence[Expert], *, smallest: float = 1, largest: float = LARGEST_SIZE
+) -> SizeDistribution:
+    """The mixed prior, cut off at the bounds."""
+    grid = merged((expert.grid() for expert in experts), smallest, largest)
+    return distribution_on(grid, mixed_log_density(experts, grid))
+
+
+def rating_ranges(experts: Sequence[Expert]) -> dict[str, tuple[float, float]]:
+    """The ranges that earn `great`, `good` and `okay`, best first, as in the Armenia study.
+
+    Empty unless a low and a high were given. Experts who disagree leave no range for `great`.
+    """
+    lows = [expert.low for expert in experts if expert.low]
+    highs = [expert.high for expert in experts if expert.high]
+    if not lows or not highs:
+        return {}
+    ranges = {
+        "great": (max(lows), min(highs)),
+        "good": (fmean(lows), fmean(highs)),
+        "okay": (min(lows), max(highs)),
+    }
+    return {rating: (low, high) for rating, (low, high) in ranges.items() if low <= high}
+
+
+def experts_disagree(experts: Sequence[Expert]) -> bool:
+    """Whether one expert's low is above another's high."""
+    return any(a.low and b.high and a.low > b.high for a in experts for b in experts)
+
+
+def rate(estimate: float, experts: Sequence[Expert]) -> str | None:
+    """`great`, `good`, `okay` or `bad`; None without an estimate or a range to hold it against."""
+    ranges = rating_ranges(experts)
+    if not ranges or math.isnan(estimate):
+        return None
+    return next((name for name, (low, high) in ranges.items() if low <= estimate <= high), "bad")

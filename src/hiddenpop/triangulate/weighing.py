@@ -1,0 +1,99 @@
+"""Which evidence counts towards a consensus, how much, and within what bounds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.size.blur import levelled
+from hiddenpop.size.evidence import Evidence
+from hiddenpop.triangulate.experts import Expert
+from hiddenpop.triangulate.grid import LARGEST_SIZE, around, merged
+from hiddenpop.triangulate.pooling import likelihood_of, peak_and_spread, pieces
+
+RULED_OUT = -10.0
+"""A log-likelihood this far below its peak."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that one target's consensus rests on.
+
+    `confidence` is in percent, one for each evidence; None keeps that evidence's default.
+    """
+
+    evidence: Sequence[Evidence]
+    experts: Sequence[Expert] = ()
+    confidence: Sequence[float | None] | None = None
+    adults: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.confidence is not None:
+            if len(self.confidence) != len(self.evidence):
+                raise InputError("Give one confidence for each estimate, or None for its default.")
+            if not all(each is None or 0 <= each <= 100 for each in self.confidence):
+                raise InputError("A confidence must be between 0 and 100.")
+
+    @property
+    def smallest(self) -> float:
+        """The people seen bound N even where a decision sets their survey's estimate aside."""
+        return max([1, *(each.seen for each in self.evidence)])
+
+    @property
+    def largest(self) -> float:
+        known = self.adults is not None and not math.isnan(self.adults)
+        return min(self.adults or 0, LARGEST_SIZE) if known else LARGEST_SIZE
+
+    def exclusion(self, evidence: Evidence) -> str:
+        """Why the bounds rule an estimate out, if they do."""
+        if evidence.estimate < self.smallest * (1 - 1e-9):
+            return "It is below the number of people actually seen, so it cannot be right."
+        if evidence.estimate > self.largest or evidence.lower > self.largest:
+            return "It is above the number of adults in the area, so it cannot be right."
+        return ""
+
+    def weights(self, usable: Sequence[bool]) -> FloatArray:
+        """(confidence / 100)². Models of one source share the largest weight among them."""
+        weights = np.zeros(len(self.evidence))
+        for position, each in enumerate(self.evidence):
+            decided = None if self.confidence is None else self.confidence[position]
+            if usable[position] and not self.exclusion(each):
+                weights[position] = each.counts if decided is None else (decided / 100) ** 2
+        for piece in pieces(self.evidence):
+            if weights[piece].any():
+                weights[piece] *= weights[piece].max() / weights[piece].sum()
+        return weights
+
+    def with_weight(self, weights: FloatArray) -> list[Evidence]:
+        return [
+            replace(each, likelihood=each.likelihood and levelled(each.likelihood))
+            for each, weight in zip(self.evidence, weights, strict=True)
+            if weight > 0
+        ]
+
+    def grid(self, evidence: Sequence[Evidence]) -> FloatArray:
+        """Points between the bounds that trace this evidence and every expert."""
+        grids = [expert.grid() for expert in self.experts]
+        for each in evidence:
+            if each.likelihood is not None:
+                grids.append(around(*peak_and_spread(each.likelihood)))
+            if not bounds_from_above(each):
+                grids.append(around(_half_way_up(each), 0.1))
+        return merged(grids, self.smallest, self.largest)
+
+
+def bounds_from_above(evidence: Evidence) -> bool:
+    if evidence.likelihood is None:
+        return evidence.upper > 0
+    curve = evidence.likelihood
+    far_out = curve.at(2 * math.log(LARGEST_SIZE)) - curve.log_likelihood.max()
+    return not evidence.needs_prior and bool(far_out < RULED_OUT)
+
+
+def _half_way_up(evidence: Evidence) -> float:
+    """A likelihood that levels off has its shape where it rises, not where it is highest."""
+    curve = likelihood_of(evidence)
+    return float(curve.log_size[np.argmax(curve.log_likelihood > curve.log_likelihood.max() - 1)])
