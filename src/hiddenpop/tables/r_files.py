@@ -85,6 +85,7 @@ def _column(vector: Any) -> Column:
         cells = cells.mask(cells.isin(list(attributes["na_values"])))
     if "na_range" in attributes:
         cells = cells.mask(cells.between(*attributes["na_range"]))
-    labels = attributes.get("labels", {})
-    named = {code: label for label, code in dict(labels).items()}
+    named = {}
+    if hasattr(labels := attributes.get("labels"), "coords"):  # a vector with names
+        named = dict(zip(labels.values.tolist(), labels[labels.dims[0]].values, strict=True))
     return Column.of(pa.array(cells, from_pandas=True), named)

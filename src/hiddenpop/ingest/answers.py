@@ -1,0 +1,178 @@
+"""Answers as numbers, categories and yes/no."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from pandas.api.extensions import ExtensionArray
+
+from hiddenpop.arrays import BoolArray, FloatArray
+from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.ingest.sources import Sources
+from hiddenpop.study.layouts import Group, Variable
+from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
+from hiddenpop.tables.limits import MOST_CATEGORIES
+from hiddenpop.tables.table import Table, row_list
+
+PLAIN_PAIRS = {"1": "0", "yes": "no", "true": "false", "positive": "negative"}
+_OPPOSITES = PLAIN_PAIRS | {no: yes for yes, no in PLAIN_PAIRS.items()}
+
+
+def source_column(variable: Variable, groups: Mapping[str, Group]) -> str:
+    group = _group(variable, groups)
+    return group.column if group else variable.column
+
+
+def read_variable(
+    sources: Sources,
+    variable: Variable,
+    groups: Mapping[str, Group],
+    *,
+    asked: BoolArray | None = None,
+) -> FloatArray | ExtensionArray:
+    """A variable's value for each respondent. Outside `asked` it is missing, whatever is there."""
+    name, group = source_column(variable, groups), _group(variable, groups)
+    answers: FloatArray | ExtensionArray
+    with sources.table_of(name) as table:
+        if asked is not None:
+            within = np.where(asked, np.arange(len(table)), -1)
+            table = table.with_column(name, table.column(name).take(within))
+        if group:
+            derived = _cut(table, group) if group.cuts else _categories(table, name, group.merge)
+            values = pd.Series([*derived.categories, ""], dtype="str")
+            column = Column(derived.codes.astype(np.int64) % len(values), values)
+            table = table.with_column(name, column)
+        if variable.kind == "number":
+            answers = _numbers(table, variable)
+        elif variable.kind == "yes_no":
+            answers = _yes_no(table, replace(variable, column=name))
+        else:
+            answers = derived if group else _categories(table, name, {})
+    blank = np.asarray(pd.isna(answers))
+    if blank.any() and not variable.blanks:
+        raise InputError(
+            f"Column '{name}' is blank or missing in {row_list(sources.rows[blank])}, but the "
+            "design needs it for everyone. Fill it in, or remove those rows."
+        )
+    return answers
+
+
+def check_few_categories(name: str, answers: pd.Categorical) -> None:
+    """Categories are printed in reports, which ids and free text must never be."""
+    if len(answers.categories) > MOST_CATEGORIES:
+        raise InputError(
+            f"Column '{name}' has {len(answers.categories):,} different answers, and the limit for "
+            f"categories is {MOST_CATEGORIES}. For a number, set `mean: true` or use `groups`."
+        )
+
+
+def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> None:
+    """Numbers such as 99, 888 or 9998 that top all others or recur, and those with a label."""
+    column = sources.tables[sources.file_of(name)].column(name)
+    distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
+    nines = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
+    runs = [int(digit * length) for digit in "78" for length in range(2, 10)]
+    like = np.isin(np.abs(distinct), nines + runs) | np.isin(distinct, [-1, -7, -8, -9])
+    usual, step = distinct[~like], np.isin(distinct - 1, distinct[~like])
+    beyond = (distinct > usual.max(initial=0)) | (distinct < usual.min(initial=0))
+    # Beside 87 or 998, the same number is a count like any other.
+    suspects = distinct[like & ~step & (beyond | (counts > 1) & (distinct >= 99))]
+    which = np.isin(numbers, suspects)
+    if column.labels and (labelled := column.values.isin(list(column.labels))).mean() < 0.5:
+        which |= labelled.to_numpy()[column.codes] & ~np.isnan(numbers) & (numbers != 0)
+    codes = some(f"{code:.15g}" for code in np.unique(numbers[which]))
+    mend = f"If they are codes, add `missing: {{{name}: [{codes}]}}` to the layout."
+    sources.note("suspicious_code", which, mend)
+
+
+def _group(variable: Variable, groups: Mapping[str, Group]) -> Group | None:
+    return None if variable.kind == "number" else groups.get(variable.column)
+
+
+def _numbers(table: Table, variable: Variable) -> FloatArray:
+    name, numbers = variable.column, table.numbers(variable.column)
+    if variable.minimum is not None and (low := numbers < variable.minimum).any():
+        column = table.column(name)
+        which = np.isin(np.arange(len(column.values)), column.codes[low])
+        raise InputError(
+            f"Column '{name}' cannot be {'negative' if variable.minimum == 0 else 'so low'}: "
+            f"{table.quote(name, which)}. Correct that, or list the code under `missing`."
+        )
+    return numbers
+
+
+def _yes_no(table: Table, variable: Variable) -> ExtensionArray:
+    name, column = variable.column, table.column(variable.column)
+    positive = variable.positive or tuple(PLAIN_PAIRS)
+    keys = answer_keys(pd.Series(positive, dtype="str"))
+    negative = variable.negative or [_OPPOSITES[key] for key in keys if key in _OPPOSITES]
+    yes, no = column.among(positive), column.among(negative)
+    if (yes & no).any() and (variable.negative or not variable.positive):
+        raise InputError(
+            f"In column '{name}', {table.quote(name, yes & no)} is both positive and negative, "
+            "by its code and by its label. Name the answers by their codes alone."
+        )
+    present = np.bincount(column.codes, minlength=len(yes)) > 0
+    if (undeclared := present & ~(yes | no | column.among(NO_VALUE))).any():
+        raise InputError(
+            f"Column '{name}' has answers that are neither positive ({some(positive)}) nor "
+            f"negative ({some(negative) or 'none is listed'}): {table.quote(name, undeclared)}. "
+            "List each under `positive`, `negative` or `missing` in the layout, or correct it."
+        )
+    return pd.arrays.BooleanArray(yes[column.codes], ~(yes | no)[column.codes])
+
+
+def _categories(table: Table, name: str, merge: Mapping[str, list[str]]) -> pd.Categorical:
+    """Spellings of one answer become the commonest of them. Labels keep their codes' order."""
+    column = table.column(name)
+    answers = pd.DataFrame(
+        {
+            "spelling": plain_codes(column.shown).mask(column.among(NO_VALUE)),
+            "count": np.bincount(column.codes, minlength=len(column.values)),
+        }
+    )
+    for merged, members in merge.items():
+        if not (which := column.among(members)).any():
+            raise InputError(
+                f"Column '{name}' has none of the answers to merge into '{merged}'. "
+                + suggest(members[0] if members else "", filter(None, column.shown))
+            )
+        answers.loc[which, "spelling"] = merged
+    answers["key"] = answer_keys(answers["spelling"].fillna(""))
+    answers["code"] = column.values if column.labels else answers["spelling"]
+    given = answers[answers["spelling"].notna() & (answers["count"] > 0)]
+    spellings = given.groupby(["key", "spelling"], as_index=False).agg(
+        {"count": "sum", "code": "min"}
+    )
+    kinds = spellings.sort_values("count", ascending=False, kind="stable").drop_duplicates("key")
+    first = {merged: place for place, merged in enumerate(merge)}
+    places = [
+        (first.get(spelling, len(first)), _natural(code), spelling)
+        for spelling, code in zip(kinds["spelling"], kinds["code"], strict=True)
+    ]
+    kinds = kinds.iloc[sorted(range(len(places)), key=places.__getitem__)]
+    codes = pd.Index(kinds["key"]).get_indexer(answers["key"])
+    return pd.Categorical.from_codes(codes[column.codes], pd.Index(kinds["spelling"].array))
+
+
+def _natural(text: str) -> tuple[int, float, list[str | int]]:
+    """A key by which 2 comes before 10, and "<18" before "18-24"."""
+    if re.fullmatch(r"-?\d+(\.\d+)?", text):
+        return 1, float(text), []
+    parts = re.split(r"(\d{1,18})", text.casefold())
+    number = re.match(r"[>≥]? ?(\d{1,18})", text)
+    rank = 0 if re.match(r"(?i)[<≤]|under \d|less than \d", text) else 1 if number else 2
+    pieces: list[str | int] = [int(part) if i % 2 else part for i, part in enumerate(parts)]
+    return rank, float(number[1]) if number else 0, pieces
+
+
+def _cut(table: Table, group: Group) -> pd.Categorical:
+    numbers = table.numbers(group.column)
+    cuts = [f"{cut:.15g}" for cut in group.cuts]
+    between = [f"{low} to under {high}" for low, high in pairwise(cuts)]
+    codes = np.where(np.isnan(numbers), -1, np.searchsorted(group.cuts, numbers, side="right"))
+    labels = [f"under {cuts[0]}", *between, f"{cuts[-1]} or over"]
+    return pd.Categorical.from_codes(codes, labels).remove_unused_categories()

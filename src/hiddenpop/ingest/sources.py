@@ -1,0 +1,194 @@
+"""A survey's files, cut down to its own rows and joined."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from hiddenpop.arrays import BoolArray, IntArray
+from hiddenpop.errors import InputError, Problems, some, suggest
+from hiddenpop.ingest.codes import find_codes, quote_codes, read_codes, repeats
+from hiddenpop.ingest.findings import Findings
+from hiddenpop.study.layouts import Layout
+from hiddenpop.study.surveys import SurveyFile
+from hiddenpop.tables.column import Column
+from hiddenpop.tables.read import read_table
+from hiddenpop.tables.table import Table
+
+
+class FileProblem(InputError):
+    """A problem that already names its file."""
+
+
+@contextmanager
+def in_file(file: str) -> Iterator[None]:
+    """Lead the block's problems by a file's name, unless an inner block has."""
+    try:
+        yield
+    except FileProblem:
+        raise
+    except InputError as error:
+        raise FileProblem(*(f"{file}: {problem}" for problem in error.problems)) from None
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Tables by the name of their file, the survey's own first, each with a row a respondent."""
+
+    tables: dict[str, Table]
+    findings: Findings
+
+    @property
+    def file(self) -> str:
+        return next(iter(self.tables))
+
+    @property
+    def rows(self) -> IntArray:
+        return self.tables[self.file].rows
+
+    def file_of(self, name: str) -> str:
+        """The file that has a column. Where several have it, they must agree."""
+        files = [file for file, table in self.tables.items() if table.has(name)]
+        if not files:
+            headers = [header for table in self.tables.values() for header in table.headers]
+            raise InputError(f"There is no column '{name}'. {suggest(name, headers)}")
+        for other in files[1:]:
+            ours, theirs = (self.tables[file].column(name) for file in (files[0], other))
+            differ = ours.keys.to_numpy()[ours.codes] != theirs.keys.to_numpy()[theirs.codes]
+            if (differ & ~theirs.blank).any():
+                raise InputError(
+                    f"Column '{name}' is in both {files[0]} and {other}, with different values. "
+                    "Rename the one that is not to be used."
+                )
+        return files[0]
+
+    @contextmanager
+    def table_of(self, name: str) -> Iterator[Table]:
+        """The table that has a column, in a block whose problems are laid to that table's file."""
+        file = self.file_of(name)
+        with in_file(file):
+            yield self.tables[file]
+
+    def codes(self, name: str) -> pd.Series:
+        with self.table_of(name) as table:
+            return read_codes(table, name)
+
+    def note(self, kind: str, which: BoolArray, detail: str = "") -> None:
+        self.findings.add(kind, self.file, self.rows[which], detail)
+
+
+def read_main(root: Path, source: SurveyFile, layout: Layout, names: Sequence[str]) -> Table:
+    with in_file(source.file):
+        table = _read(root, source.file, source.sheet, layout, [*names, *source.conditions()])
+        if not len(table):
+            raise InputError("The file has column names but no respondents. Export the data again.")
+    return table
+
+
+def join_sources(
+    root: Path,
+    source: SurveyFile,
+    layout: Layout,
+    main: Table,
+    names: Sequence[str],
+    *,
+    many: Sequence[str] = (),
+) -> Sources:
+    """`main` and the second files at the rows of `where`, with declared missing codes blank.
+
+    A second file may have several rows a person if it supplies only the columns `many`.
+    """
+    findings = Findings()
+    with in_file(source.file):
+        kept = _rows_where(main, source.conditions())
+    own = main if kept.all() else main.take(np.flatnonzero(kept))
+    sources = Sources({source.file: own}, findings)
+    for kind, rows in main.remarks.items():
+        findings.add(kind, source.file, rows)
+    problems, key = Problems(), layout.join_on or layout.id
+    for file, sheet in source.second_files():
+        label = f"{file}#{sheet}" if sheet else file
+        with problems.gather(), in_file(label):
+            if key is None:
+                raise InputError("To join this file, name the id column under `id` in the layout.")
+            with in_file(source.file):
+                ids = read_codes(main, key)
+            keys = [*layout.join_id, key]
+            table = _read(root, file, sheet, layout, [*keys, *names, *source.conditions()])
+            for kind, rows in table.remarks.items():
+                findings.add(kind, label, rows)
+            shared = {name: v for name, v in source.conditions().items() if table.has(name)}
+            table = table.take(np.flatnonzero(_rows_where(table, shared)))
+            supplied = [name for name in names if table.has(name) and not main.has(name)]
+            gathered = supplied if set(supplied) <= set(many) else []
+            sources.tables[label] = _aligned(table, keys, ids, kept, gathered, label, findings)
+            unmatched = sources.tables[label].rows == 0
+            sources.note("unmatched_respondent", unmatched, f"The second file is {label}.")
+    problems.raise_any()
+    return sources
+
+
+def _read(root: Path, file: str, sheet: str | None, layout: Layout, names: list[str]) -> Table:
+    table = read_table(root / file.replace("\\", "/"), columns=(), optional=names, sheet=sheet)
+    for name, codes in layout.missing.items():
+        if table.has(name):
+            column = table.column(name)
+            table = table.with_column(name, column.blanked(column.among(codes)))
+    return replace(table, decimal_mark=layout.decimal_mark)
+
+
+def _rows_where(table: Table, conditions: dict[str, list[str]]) -> BoolArray:
+    kept = np.ones(len(table), bool)
+    for name, values in conditions.items():
+        column = table.column(name)
+        narrowed = kept & column.among(values)[column.codes]
+        if not narrowed.any():
+            present = sorted(filter(None, column.shown.take(np.unique(column.codes[kept]))))
+            raise InputError(
+                f"No row is left by `where` with {name}={'|'.join(values)}. "
+                + suggest(values[0], present)
+            )
+        kept = narrowed
+    return kept
+
+
+def _aligned(
+    table: Table,
+    keys: list[str],
+    ids: pd.Series,
+    kept: BoolArray,
+    gathered: list[str],
+    file: str,
+    findings: Findings,
+) -> Table:
+    """A second file's row for each of `ids[kept]`, or a blank one numbered 0."""
+    key = next(filter(table.has, keys), None)
+    if key is None:
+        raise InputError(
+            f"There is no column {some(map(repr, keys))} to join by. Name this file's id column "
+            f"under `join_id` in the layout. {suggest(keys[0], table.headers)}"
+        )
+    theirs = read_codes(table, key)
+    found, _ = find_codes(ids, theirs)
+    used = theirs.isin(theirs.iloc[found[kept & (found >= 0)]]).to_numpy()
+    if not used.any():
+        raise InputError(
+            f"No id in column '{key}' is a respondent's. Check `join_on` and `join_id` in the "
+            "layout, and that both files spell ids alike."
+        )
+    if (twice := repeats(theirs) & used).any() and not gathered:
+        raise InputError(
+            f"Column '{key}' has the same id in several rows: "
+            f"{quote_codes(theirs, table.rows, twice)}. Keep one row a person."
+        )
+    for name in gathered:
+        lists = read_codes(table, name).groupby(theirs).transform(";".join)
+        table = table.with_column(name, Column.of(pa.array(lists)))
+    strays = ~theirs.isin(theirs.iloc[found[found >= 0]]).to_numpy()
+    detail = f"Check {quote_codes(theirs, table.rows, strays)}."
+    findings.add("unmatched_row", file, table.rows[strays], detail)
+    return table.take(found[kept])

@@ -1,0 +1,127 @@
+"""Dates in the usual spellings, and as spreadsheets' serial numbers."""
+
+import re
+import unicodedata
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.tables.table import Table
+
+# How months' names begin in English, French, Spanish, Portuguese, German, Russian and Ukrainian.
+_MONTHS = (
+    "jan|ene|янв|січ",
+    "feb|fev|фев|лют",
+    "mar|mrz|мар|бер",
+    "apr|avr|abr|апр|кві",
+    "may|mai|ма[ий]|мая|тра",
+    "jun|juin|июн|чер",
+    "jul|juil|июл|лип",
+    "aug|aou|ago|авг|сер",
+    "sep|set|сен|вер",
+    "oct|okt|out|окт|жов",
+    "nov|ноя|лис",
+    "dec|dic|dez|дек|гру",
+)
+_TIME = re.compile(
+    r"(?:(?<=\d)t|[ :_])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.? ?m\.?)?"
+    r" ?(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?)?"
+)
+_DAY_ZERO = datetime(1899, 12, 30)
+
+
+class _Written(NamedTuple):
+    """A date's three numbers as written, the orders they could be in, and the time of day."""
+
+    numbers: tuple[int, ...]
+    orders: tuple[str, ...]
+    seconds: float
+
+    def days(self, order: str) -> float:
+        order = order if order in self.orders else self.orders[0]
+        year, month, day = (self.numbers[order.index(part)] for part in "ymd")
+        year += 0 if year >= 100 else 2000 if year < 70 else 1900
+        try:
+            return (datetime(year, month, day) - _DAY_ZERO).days + self.seconds / 86400
+        except ValueError:
+            return np.nan
+
+
+def read_dates(table: Table, name: str, date_format: str | None = None) -> FloatArray:
+    """Days since 30 December 1899, as in a spreadsheet; NaN if blank or not in the calendar.
+
+    Day, month and year are taken to be in one order throughout the column: that of `date_format`,
+    or else the only one that most dates allow. Times are local: a time zone is ignored.
+    """
+    column = table.column(name)
+    written = [_split(value) if value else None for value in column.values]
+    unread = np.array([date is None for date in written]) & (column.values != "").to_numpy()
+    if unread.any():
+        raise InputError(
+            f"Column '{name}' should hold dates, but has {table.quote(name, unread)}. "
+            "Write them like 2026-03-31, list them under `missing`, or leave the cells empty."
+        )
+
+    def read(order: str) -> FloatArray:
+        return np.array([np.nan if date is None else date.days(order) for date in written])
+
+    if date_format:
+        return read(_order_of(date_format))[column.codes]
+    readings = [read(order) for order in ("dmy", "mdy", "ymd")]
+    valid = np.array([np.isfinite(days[column.codes]).sum() for days in readings])
+    # With short years nearly anything reads year first, but then as dates many years apart.
+    if valid[2] and np.nanmax(readings[2]) - np.nanmin(readings[2]) > 3 * 366 and valid[:2].any():
+        valid[2] = 0
+    first, *others = (readings[i] for i in np.flatnonzero(valid >= valid.max()))
+    for other in others:
+        if not np.array_equal(first, other, equal_nan=True):
+            example = np.arange(len(first)) == np.argmax(np.nan_to_num(first - other) != 0)
+            raise InputError(
+                f"Column '{name}' does not tell day from month, as in {table.quote(name, example)}."
+                " Add `date_format: DD/MM/YYYY` or `date_format: MM/DD/YYYY` to the layout."
+            )
+    return first[column.codes]
+
+
+def _order_of(date_format: str) -> str:
+    date = re.sub(r"%[HIMSfpzZaA]|[hH]+:\S+", "", date_format).lower().replace("b", "m")
+    order = "".join(dict.fromkeys(re.findall("[dmy]", date)))
+    if order not in ("dmy", "mdy", "ymd"):
+        raise InputError(
+            f"`date_format: {date_format}` is not understood. Write DD/MM/YYYY, MM/DD/YYYY or "
+            "YYYY-MM-DD; the marks between the parts do not matter."
+        )
+    return order
+
+
+def _split(text: str) -> _Written | None:
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).lower()
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        seconds = round(float(text.replace(",", ".")) * 86400)
+        date = _DAY_ZERO + timedelta(seconds=seconds)
+        return _Written((date.year, date.month, date.day), ("ymd",), seconds % 86400)
+    time = 0.0
+    if clock := _TIME.search(text):
+        hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
+        time = 3600 * hour + 60 * int(clock[2]) + float((clock[3] or "0").replace(",", "."))
+        text = f"{text[: clock.start()]} {text[clock.end() :]}"
+    parts = re.findall(r"\d+", text)
+    if len(parts) == 1 and re.fullmatch(r"\d{7,8}", text.strip()):
+        digits = parts[0].zfill(8)
+        year_first = re.fullmatch(r"(19|20)\d\d(0\d|1[012])\d\d", digits)
+        parts = re.findall(r"^....|.." if year_first else r"....$|..", digits)
+    if any(len(part) > 4 for part in parts):
+        return None
+    numbers = tuple(map(int, parts))
+    if len(parts) == 3:
+        short = ("dmy", "mdy") if len(parts[2]) != 2 or len(parts[0]) < 2 else ("dmy", "mdy", "ymd")
+        return _Written(numbers, ("ymd",) if len(parts[0]) == 4 else short, time)
+    words = re.findall(r"[^\W\d]+", text)
+    months = [n for word in words for n, start in enumerate(_MONTHS, 1) if re.match(start, word)]
+    if len(parts) != 2 or not months:
+        return None
+    # The last, since a weekday may come first, and "mardi" and "martes" begin like March.
+    return _Written((months[-1], *numbers), ("myd",) if len(parts[0]) == 4 else ("mdy",), time)
