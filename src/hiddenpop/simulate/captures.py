@@ -1,0 +1,56 @@
+"""Simulated lists of a population of known size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
+from scipy import special
+
+from hiddenpop.arrays import IntArray, Seed
+from hiddenpop.errors import InputError
+from hiddenpop.size.captures.table import MOST_LISTS, membership
+
+
+@dataclass(frozen=True)
+class Captures:
+    """Each pattern of 1 (on the list) and 0 but that of no list, and the people who have it."""
+
+    histories: IntArray
+    counts: IntArray
+
+    def people(self) -> IntArray:
+        """One row a person seen."""
+        return np.repeat(self.histories, self.counts, axis=0)
+
+
+def simulate_captures(
+    size: int,
+    chances: Sequence[float],
+    *,
+    rng: Seed,
+    heterogeneity: float = 0.0,
+    odds_ratios: Mapping[tuple[int, int], float] | None = None,
+) -> Captures:
+    """Put each of `size` people on list j with chance `chances[j]`, on average.
+
+    `heterogeneity` is the SD of a normal term in each person's log odds of being on every list.
+    `odds_ratios` ties pairs of lists together, as referrals do: `{(0, 1): 2}` doubles the odds of
+    being on the second list for those on the first.
+    """
+    if not 2 <= len(chances) <= MOST_LISTS or not all(0 < chance < 1 for chance in chances):
+        raise InputError(f"Give 2 to {MOST_LISTS} chances of being on a list, between 0 and 1.")
+    cells = membership(len(chances))
+    ease, share = hermegauss(15)
+    log_odds = special.logit(chances)[:, None] + heterogeneity * ease
+    table = np.exp(cells @ log_odds + special.log_expit(-log_odds).sum(axis=0)) @ share
+    for (first, second), ratio in (odds_ratios or {}).items():
+        table *= ratio ** (cells[:, first] * cells[:, second])
+    # Raking restores each list's reach and leaves the dependence between lists as it is.
+    for _ in range(100):
+        if np.abs(table @ cells - chances).max() < 1e-9:
+            break
+        for on, chance in zip(cells.T, chances, strict=True):
+            table *= np.where(on, chance / (table @ on), (1 - chance) / (table @ (1 - on)))
+    counts = np.random.default_rng(rng).multinomial(size, table / table.sum())
+    return Captures(cells[1:].astype(np.int64), counts[1:])

@@ -1,0 +1,164 @@
+"""Who is on which list, checked and counted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError, Problems, suggest
+from hiddenpop.indicators.means import critical_value
+from hiddenpop.weights.columns import row_numbers
+
+MOST_LISTS = 12
+MOST_PEOPLE = 10**8
+
+
+@cache
+def membership(lists: int) -> FloatArray:
+    """One row a cell and one column a list: cell c is on list j if bit j of c is set."""
+    return (np.arange(2**lists)[:, None] >> np.arange(lists) & 1).astype(float)
+
+
+@dataclass(frozen=True)
+class CaptureTable:
+    """People in each cell of `membership`. Cell 0, those on no list, is unknown and holds 0."""
+
+    lists: tuple[str, ...]
+    counts: FloatArray
+    notes: tuple[str, ...] = ()
+
+    @property
+    def cells(self) -> FloatArray:
+        return membership(len(self.lists))
+
+    @property
+    def seen(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def list_sizes(self) -> FloatArray:
+        return self.counts @ self.cells
+
+    @property
+    def recaptured(self) -> int:
+        """People on more than one list."""
+        return int(self.counts @ (self.cells.sum(axis=1) > 1))
+
+
+def tabulate(
+    histories: ArrayLike, counts: ArrayLike | None = None, *, lists: Sequence[str] | None = None
+) -> CaptureTable:
+    """Count rows of 1 (on the list) and 0, each one person or, with `counts`, a pattern.
+
+    `lists` picks the columns of a data frame, or names those of an array. Empty lists, copies of
+    a list and rows on no list are left out, each with a note. Lists are put in an order that
+    their contents decide, largest first, so that no result depends on the order given.
+    """
+    names, on_list = _read_histories(histories, lists)
+    listed = on_list.sum(axis=1) > 0
+    people = np.ones(len(on_list)) if counts is None else _read_counts(counts, listed)
+    notes = ["Rows that are on no list were left out."] if (people[~listed] > 0).any() else []
+    on_list, people = on_list[listed], people[listed]
+
+    overlap = on_list.T * people @ on_list
+    sizes = np.diag(overlap)
+    company = on_list.T * people @ on_list.sum(axis=1) ** 3
+    ranked = sorted(
+        range(len(names)), key=lambda j: (-sizes[j], sorted(overlap[j]), company[j], names[j])
+    )
+    kept: list[int] = []
+    for j in ranked:
+        twins = [names[i] for i in kept if sizes[i] == sizes[j] == overlap[i, j]]
+        if not sizes[j]:
+            notes.append(f"The list '{names[j]}' is empty and was left out.")
+        elif twins:
+            notes.append(f"The list '{names[j]}' is the same as '{twins[0]}' and was left out.")
+        else:
+            kept.append(j)
+    cell = (on_list[:, kept] @ 2.0 ** np.arange(len(kept))).astype(int)
+    totals = np.bincount(cell, people, minlength=2 ** len(kept)).astype(float)
+    return CaptureTable(tuple(names[j] for j in kept), totals, tuple(notes))
+
+
+def _read_histories(
+    histories: ArrayLike, lists: Sequence[str] | None
+) -> tuple[list[str], FloatArray]:
+    if isinstance(histories, pd.DataFrame):
+        columns = [str(column) for column in histories.columns]
+        lists = columns if lists is None else lists
+        if absent := [name for name in lists if name not in columns]:
+            raise InputError(*(f"No list is named '{n}'. {suggest(n, columns)}" for n in absent))
+        histories = histories.iloc[:, [columns.index(name) for name in lists]]
+    values = np.asarray(histories)
+    if values.ndim != 2 or not 2 <= values.shape[1] <= MOST_LISTS:
+        raise InputError(
+            f"Capture-recapture needs 2 to {MOST_LISTS} lists, one column each. "
+            "Name the columns under `lists`, and merge small lists if there are more."
+        )
+    names = [f"list {j + 1}" for j in range(values.shape[1])] if lists is None else list(lists)
+    if not len(names) == len(set(names)) == values.shape[1]:
+        raise InputError(f"Give each of the {values.shape[1]} lists a name of its own.")
+    on_list = _numbers(values)
+    problems = Problems()
+    for name, wrong in zip(names, ((on_list != 0) & (on_list != 1)).T, strict=True):
+        if wrong.any():
+            problems.append(
+                f"The list '{name}' holds a blank or a value other than 0 and 1 in "
+                f"{row_numbers(wrong)}. Write 1 for on the list and 0 for not on it."
+            )
+    problems.raise_any()
+    return names, on_list
+
+
+def _read_counts(counts: ArrayLike, listed: np.ndarray) -> FloatArray:
+    people = _numbers(np.asarray(counts))
+    if people.shape != listed.shape:
+        raise InputError(f"There are {len(listed):,} rows but {people.size:,} counts.")
+    # The row of people on no list is often written out with its count left blank.
+    wrong = listed & ~((people >= 0) & (people == np.floor(people)))
+    if wrong.any():
+        raise InputError(
+            f"The count in {row_numbers(wrong)} is not a number of people. "
+            "Write a whole number, and 0 for nobody."
+        )
+    if people[listed].sum() > MOST_PEOPLE:
+        raise InputError(f"The counts add up to over {MOST_PEOPLE:,} people. Check the column.")
+    return people
+
+
+def _numbers(values: np.ndarray) -> FloatArray:
+    """NaN stands for whatever is not a number."""
+    if values.dtype.kind in "biuf":
+        return values.astype(float)
+    numbers = pd.to_numeric(pd.Series(values.ravel(), dtype=object), errors="coerce")
+    return numbers.to_numpy(dtype=float, na_value=np.nan).reshape(values.shape)
+
+
+def list_dependence(table: CaptureTable, *, level: float) -> pd.DataFrame:
+    """Each pair's overlap, and its odds ratio among the people on some other list.
+
+    Among them even those on neither list of the pair are counted, so no model is needed. Half a
+    person is added to each of the four counts, and the interval is normal in the logarithm. Above
+    1, being on one list goes with being on the other. It is NaN with two lists, or where either
+    list holds all or none of those people.
+    """
+    cells, z = table.cells, critical_value(level)
+    rows = []
+    for i, j in combinations(range(len(table.lists)), 2):
+        elsewhere = cells.sum(axis=1) > cells[:, i] + cells[:, j]
+        corner = (2 * cells[:, i] + cells[:, j]).astype(int)
+        people = np.bincount(corner, table.counts * elsewhere).reshape(2, 2)
+        measurable = people.sum(axis=0).all() and people.sum(axis=1).all()
+        square = people + (0.5 if measurable else np.nan)
+        ratio = square[0, 0] * square[1, 1] / (square[0, 1] * square[1, 0])
+        reach = np.exp(z * np.sqrt((1 / square).sum()))
+        overlap = int(table.counts[corner == 3].sum())
+        rows.append((table.lists[i], table.lists[j], overlap, ratio, ratio / reach, ratio * reach))
+    return pd.DataFrame(
+        rows, columns=["first", "second", "overlap", "odds_ratio", "lower", "upper"]
+    )
