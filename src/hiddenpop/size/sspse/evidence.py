@@ -1,25 +1,25 @@
 """What the fall in network size over one RDS survey says about the population's size."""
 
 from dataclasses import dataclass, replace
-from statistics import NormalDist
-from typing import get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, Seed
-from hiddenpop.errors import InputError, suggest
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
+from hiddenpop.size.sspse.laplace import Integral, Model, integrate
+from hiddenpop.size.sspse.likelihood import LEAST_CHANCE, enrolment_chances
 from hiddenpop.size.sspse.models import ErrorModel, PlainModel, VisibilityModel
-from hiddenpop.size.sspse.sample import Sample, tabulate
-from hiddenpop.size.sspse.surface import Surface
+from hiddenpop.size.sspse.nodes import Nodes, lower_bound
+from hiddenpop.size.sspse.sample import FEWEST_ANSWERS, Sample, check_level, tabulate
 
-FEWEST_ANSWERS = 10
 # How many times the median answer the plain model can take at face value.
 IMPOSSIBLE = 1000
-VISIBILITY_BLOCKS, PLAIN_BLOCKS = 28, 64
+VISIBILITY_BLOCKS, PLAIN_BLOCKS = 40, 80
+# The model's own faults do not shrink with the sample, so no survey counts for more than this.
+MOST_CREDITED = 1000
 ERROR_SHARES = (0.1, 0.5, 0.8)
 
 
@@ -27,7 +27,7 @@ ERROR_SHARES = (0.1, 0.5, 0.8)
 class SspseEvidence:
     evidence: Evidence
     variants: dict[str, Likelihood]
-    """The likelihood if a given share of the spread in reports is error. Empty for the plain model."""
+    """The likelihood if a given share of the spread in reports is error; none if plain."""
     predicted: pd.DataFrame
     """Reported against predicted network sizes, with columns lower, upper, observed, expected."""
     visibility: FloatArray
@@ -49,11 +49,9 @@ def sspse_evidence(
     `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
     are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how
     easily each person is reached, and those of `seeds` are set aside because staff chose them.
-    `level` is that of the one-sided lower bound.
+    `level` is that of the one-sided lower bound. Nothing is drawn at random, so `rng` has no effect.
     """
-    if error_model not in get_args(ErrorModel):
-        hint = suggest(error_model, get_args(ErrorModel))
-        raise InputError(f"There is no error model '{error_model}'. {hint}")
+    check_level(level)
     sample = Sample.checked(reports, order, seeds if visibility else None)
     n, answers = len(sample.reports), sample.answers
     method = "sspse" if visibility else "sspse_plain"
@@ -62,37 +60,54 @@ def sspse_evidence(
         nothing = pd.DataFrame(columns=["lower", "upper", "observed", "expected"], dtype=float)
         return SspseEvidence(replace(evidence, note=reason), {}, nothing, np.full(n, np.nan))
 
-    model = (
-        VisibilityModel.for_answers(answers, error_model)
-        if visibility
-        else PlainModel.for_answers(answers)
-    )
-    blocks = sample.blocks(VISIBILITY_BLOCKS if visibility else PLAIN_BLOCKS)
+    model: VisibilityModel | PlainModel
+    if visibility:
+        model = VisibilityModel.for_answers(answers, error_model)
+        nodes, blocks = Nodes.with_error(n, model.spread), sample.blocks(VISIBILITY_BLOCKS)
+    else:
+        model = PlainModel.for_answers(answers)
+        nodes, blocks = Nodes.without_error(n), sample.blocks(PLAIN_BLOCKS)
     classes = sample.classes(model.edges)
     counts = tabulate(blocks, classes, len(model.edges))
-    surface = Surface.fitted(counts, model, seen=n, errors=visibility)
-    likelihood = surface.likelihood()
+    fitted = integrate(counts, model, nodes.share, nodes.size)
+    values = fitted.log_likelihood
+    if visibility:
+        # The shape of the reports' histogram would pass for evidence whenever visibility is not
+        # quite log-normal, so only their order counts.
+        unordered = integrate(counts.sum(axis=0, keepdims=True), model, nodes.share, nodes.size)
+        values = (values - unordered.log_likelihood) * min(1.0, MOST_CREDITED / len(answers))
+    likelihood = nodes.likelihood(values)
 
-    chances, means = surface.imputed()
-    chances = chances[:, :-1] / chances[:, :-1].sum(axis=1, keepdims=True)
+    expected, means = _imputed(counts, model, nodes, fitted, nodes.likeliest(values))
     imputed = means[blocks, classes]
-    imputed *= np.median((sample.reports / imputed)[sample.reported])
     return SspseEvidence(
         replace(
             evidence,
             likelihood=likelihood,
-            lower=max(_lower_bound(likelihood, level), float(n)),
+            lower=max(lower_bound(likelihood, level), float(n)),
             doubts=find_doubts(sample, visibility=visibility),
         ),
         {
-            f"{share:.0%} reporting error": surface.likelihood(share)
+            f"{share:.0%} reporting error": nodes.likelihood(values, share)
             for share in (ERROR_SHARES if visibility else ())
         },
-        predicted_reports(
-            answers, model.edges, counts[:, :-1].sum(axis=1) @ chances / len(answers)
-        ),
-        imputed,
+        predicted_reports(answers, model.edges, expected / len(answers)),
+        imputed * np.median((sample.reports / imputed)[sample.reported]),
     )
+
+
+def _imputed(
+    counts: FloatArray, model: Model, nodes: Nodes, fitted: Integral, node: int
+) -> tuple[FloatArray, FloatArray]:
+    """At one node: the expected count in each class, and mean visibility by block and class."""
+    share, size, classes = nodes.share[[node]], nodes.size[[node]], np.arange(counts.shape[1])
+    grid = model.visibilities(share)
+    table = model.table(fitted.parameters[[node]], share, size, classes)[0]
+    enrolled = enrolment_chances(counts.sum(axis=1), grid, fitted.gaps[[node]])[0][0, :-1]
+    cells = enrolled @ table.T + LEAST_CHANCE
+    chances = cells[:, :-1] / cells[:, :-1].sum(axis=1, keepdims=True)
+    means = np.maximum((enrolled * grid) @ table.T / cells, grid.min())
+    return counts[:, :-1].sum(axis=1) @ chances, means
 
 
 def _obstacle(sample: Sample, visibility: bool) -> str:
@@ -110,10 +125,3 @@ def _obstacle(sample: Sample, visibility: bool) -> str:
             "Mark them as missing, or use the estimate that allows for reporting error."
         )
     return ""
-
-
-def _lower_bound(likelihood: Likelihood, level: float) -> float:
-    """The smallest size that a one-sided likelihood-ratio test does not reject."""
-    best_so_far = np.maximum.accumulate(likelihood.log_likelihood)
-    limit = best_so_far[-1] - NormalDist().inv_cdf(level) ** 2 / 2
-    return float(np.exp(np.interp(limit, best_so_far, likelihood.log_size)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.sspse.evidence import SspseEvidence, sspse_evidence
 from hiddenpop.size.sspse.models import ErrorModel
@@ -42,8 +41,6 @@ def fit_sspse(
 
     `sspse_evidence` describes the options for the survey, and `size_prior` those for the prior.
     """
-    if not 0 < level < 1:
-        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
     survey = sspse_evidence(
         degrees,
         order=order,

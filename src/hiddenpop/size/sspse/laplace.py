@@ -25,10 +25,12 @@ class Model(Protocol):
     def visibilities(self, share: FloatArray) -> FloatArray:
         """The grid of visibilities, one row for each member of the batch."""
 
-    def table(self, parameters: FloatArray, share: FloatArray, size: FloatArray) -> FloatArray:
-        """The joint chance of each class of report and each visibility; last, of the latter alone.
+    def table(
+        self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
+    ) -> FloatArray:
+        """The joint chance of each of `classes` of report and each visibility.
 
-        `parameters` may have further axes before the batch.
+        The last class is always "no report". `parameters` may have more axes before the batch.
         """
 
 
@@ -46,13 +48,16 @@ def integrate(counts: FloatArray, model: Model, share: FloatArray, size: FloatAr
 
     The constant is set so that the integral over each gap is exact when visibilities are equal.
     """
-    members = counts.sum(axis=1)
+    classes = np.flatnonzero(np.append(counts[:, :-1].any(axis=0), True))
+    counts, members = counts[:, classes], counts.sum(axis=1)
     blocks, spread = len(members), model.prior_spread
     visibilities = model.visibilities(share)
     precision = np.append(np.zeros(blocks), spread**-2)
 
     def expand(point: FloatArray, rows: IntArray) -> Expansion:
-        table = _differences(lambda at: model.table(at, share[rows], size[rows]), point[:, blocks:])
+        table = _differences(
+            lambda at: model.table(at, share[rows], size[rows], classes), point[:, blocks:]
+        )
         gaps = np.exp(point[:, :blocks])
         value, gradient, hessian = log_integrand(
             counts, size[rows], visibilities[rows], table, gaps
@@ -65,7 +70,7 @@ def integrate(counts: FloatArray, model: Model, share: FloatArray, size: FloatAr
 
     parameters = np.zeros((len(size), len(spread)))
     depletion = -np.log1p(-np.cumsum(members) / (size[:, None] + 0.5))
-    ends = ring_times(visibilities, model.table(parameters, share, size)[:, -1], depletion)
+    ends = ring_times(visibilities, model.table(parameters, share, size, classes)[:, -1], depletion)
     start = np.hstack([np.log(np.diff(ends, prepend=0.0)), parameters])
     stiffness = np.append(members, np.full(len(spread), members.sum()))
     point, peak, curvature = _maximise(expand, start, stiffness)

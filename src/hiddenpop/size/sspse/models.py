@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import InputError, suggest
 
 ErrorModel = Literal["log_normal", "cmp"]
 
@@ -60,11 +61,13 @@ class PlainModel:
     def visibilities(self, share: FloatArray) -> FloatArray:
         return np.broadcast_to(self.grid, (len(share), len(self.grid)))
 
-    def table(self, parameters: FloatArray, share: FloatArray, size: FloatArray) -> FloatArray:
+    def table(
+        self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
+    ) -> FloatArray:
         lean, narrowness = parameters[..., :1], np.exp(parameters[..., 1:])
         shares = _normalised(self.base + lean * self.tilt + narrowness * self.shape)
         reports = np.vstack([np.eye(len(self.grid)), np.ones(len(self.grid))])
-        return shares[..., None, :] * reports
+        return shares[..., None, :] * reports[classes]
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,9 @@ class VisibilityModel:
 
     @classmethod
     def for_answers(cls, answers: FloatArray, error_model: ErrorModel) -> Self:
+        if error_model not in (choices := get_args(ErrorModel)):
+            hint = suggest(error_model, choices)
+            raise InputError(f"There is no error model '{error_model}'. {hint}")
         logs = np.log(answers)
         logs = np.clip(logs, *np.quantile(logs, [0.03, 0.97], method="nearest"))
         spread = float(np.clip(1.05 * logs.std(), 0.2, 2.0))
@@ -92,7 +98,9 @@ class VisibilityModel:
     def visibilities(self, share: FloatArray) -> FloatArray:
         return np.exp(self.spread * np.sqrt(1 - share)[:, None] * STANDARD_GRID)
 
-    def table(self, parameters: FloatArray, share: FloatArray, size: FloatArray) -> FloatArray:
+    def table(
+        self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
+    ) -> FloatArray:
         shift, widening = parameters[..., :1], np.exp(2 * parameters[..., 1:])
         shares = _normalised(-0.5 * STANDARD_GRID**2 / widening)
         variance = self.spread**2 * share[:, None]
@@ -103,12 +111,10 @@ class VisibilityModel:
         widths = np.diff(np.log(self.edges))[:, None]
         wild = WILD_SHARE * widths / math.log(2 * max(self.edges[-1], 1000))
 
-        table = np.empty((*shares.shape[:-1], len(self.edges), len(STANDARD_GRID)))
         honest = errors(expected[..., None, :], (variance * widening)[..., None], widths)
-        table[..., :-1, :] = (1 - WILD_SHARE) * honest + wild
-        table[..., -1, :] = 1.0
-        table *= shares[..., None, :]
-        return table
+        table = np.ones((*shares.shape[:-1], len(classes), len(STANDARD_GRID)))
+        table[..., :-1, :] = (1 - WILD_SHARE) * honest[..., classes[:-1], :] + wild[classes[:-1]]
+        return table * shares[..., None, :]
 
     def _log_normal(
         self, expected: FloatArray, variance: FloatArray, widths: FloatArray

@@ -8,9 +8,8 @@ import numpy as np
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 
-# Divergences in nats. The first is that of a shift by a third of the prior's SD, the second that
-# of a shift by one SD.
-LITTLE, MUCH = 0.05, 0.5
+# Divergences in nats: about those of a shift by half the prior's SD, and by the whole of it.
+LITTLE, MUCH = 0.1, 0.5
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from hiddenpop.errors import InputError
 
 # Nobody knows more people than this, so larger answers are all equally wild.
 LARGEST_REPORT = 1e8
+FEWEST_ANSWERS = 10
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ def tabulate(blocks: IntArray, classes: IntArray, class_count: int) -> FloatArra
     counts = np.zeros((blocks.max() + 1, class_count))
     np.add.at(counts, (blocks, classes), 1)
     return counts
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
 
 
 def one_each(values: ArrayLike, n: int, name: str) -> np.ndarray:

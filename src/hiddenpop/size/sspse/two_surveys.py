@@ -1,0 +1,140 @@
+"""Two RDS surveys of one population, the second asking who took part in the first."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import InputError
+from hiddenpop.indicators.means import critical_value
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.size.multiplier import SMALL_OVERLAP, USUAL_DESIGN_EFFECT
+from hiddenpop.size.sspse.laplace import integrate
+from hiddenpop.size.sspse.likelihood import ring_times
+from hiddenpop.size.sspse.models import ErrorModel, VisibilityModel
+from hiddenpop.size.sspse.nodes import Nodes, lower_bound
+from hiddenpop.size.sspse.sample import FEWEST_ANSWERS, Sample, check_level, one_each, tabulate
+from hiddenpop.weights.rds_tree import Tree, TreeSample
+
+BLOCKS = 8
+NO, YES, UNKNOWN = range(3)
+
+
+@dataclass(frozen=True)
+class RecaptureModel:
+    """Someone of visibility u was in the first survey with chance 1 - exp(-u T).
+
+    T is such that these chances add up to that survey's size. Each class of report is split into
+    three: those who said no, those who said yes, and those who did not say.
+    """
+
+    reports: VisibilityModel
+    first_size: int
+    prior_spread = VisibilityModel.prior_spread
+
+    def visibilities(self, share: FloatArray) -> FloatArray:
+        return self.reports.visibilities(share)
+
+    def table(
+        self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
+    ) -> FloatArray:
+        table = self.reports.table(parameters, share, size, np.arange(len(self.reports.edges)))
+        grid = self.visibilities(share)
+        depletion = -np.log1p(-self.first_size / (size[:, None] + 0.5))
+        missed = np.exp(-grid * ring_times(grid, table[..., -1, :], depletion))
+        answers = np.stack([missed, 1 - missed, np.ones_like(missed)], axis=-2)
+        return table[..., classes // 3, :] * answers[..., classes % 3, :]
+
+
+def two_survey_evidence(
+    first_size: int,
+    reports: ArrayLike,
+    recaptured: ArrayLike,
+    *,
+    recruiter: ArrayLike | None = None,
+    order: ArrayLike | None = None,
+    error_model: ErrorModel = "log_normal",
+    level: float = 0.95,
+) -> Evidence:
+    """Capture-recapture that allows for the well connected being likelier to be in both surveys.
+
+    The first survey gives only its size. The rest is about the second: raw network sizes; 1 for
+    "I took part in the first", 0 for no and NaN if unknown; each recruiter's row position, or -1
+    for a seed; and ranks of enrolment. Seeds' answers are set aside because staff chose them. The
+    likelihood is that of the answers and the order, given the reports, divided by the answers'
+    design effect. The figures are its median and interval under a flat prior on log N.
+    """
+    check_level(level)
+    n = np.size(reports)
+    recruiters = None if recruiter is None else one_each(recruiter, n, "recruiter")
+    seeds = np.zeros(n, dtype=bool) if recruiters is None else recruiters < 0
+    sample = Sample.checked(reports, order, seeds)
+    said = _checked_answers(first_size, recaptured, n)
+    seen = max(int(first_size + np.sum(said == NO)), n)
+    evidence = Evidence(method="capture_recapture", label="two_surveys", seen=seen)
+    said[seeds] = UNKNOWN
+    yes, no = np.sum(said == YES), np.sum(said == NO)
+    if min(len(sample.answers), yes + no) < FEWEST_ANSWERS:
+        note = "Too few respondents gave a network size and said if they were in the first survey."
+        return replace(evidence, note=note)
+
+    model = VisibilityModel.for_answers(sample.answers, error_model)
+    nodes = Nodes.with_error(seen, model.spread)
+    classes, class_count = sample.classes(model.edges), len(model.edges)
+    counts = tabulate(sample.blocks(BLOCKS), 3 * classes + said, 3 * class_count)
+    both = integrate(counts, RecaptureModel(model, first_size), nodes.share, nodes.size)
+    histogram = tabulate(np.zeros(n, dtype=int), classes, class_count)
+    given = integrate(histogram, model, nodes.share, nodes.size)
+
+    def if_all_alike(size: FloatArray) -> FloatArray:
+        """Falls without limit as N grows, so only the departure from it is interpolated."""
+        chance = first_size / (size + 0.5)
+        return yes * np.log(chance) + no * np.log1p(-chance)
+
+    credit = 1 / _design_effect(said, recruiters, first_size, level)
+    departure = both.log_likelihood - given.log_likelihood - if_all_alike(nodes.size)
+    curve = nodes.curve(credit * departure) + credit * if_all_alike(nodes.fine_sizes)
+    likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
+    evidence = replace(evidence, likelihood=likelihood)
+    if yes < SMALL_OVERLAP:
+        doubt = "Too few people were in both surveys for a dependable estimate."
+        evidence = replace(evidence, doubts=(doubt,))
+    if yes == 0:
+        note = "The surveys hardly overlap, so they give only a lower bound."
+        bound = max(lower_bound(likelihood, level), float(seen))
+        return replace(evidence, lower=bound, needs_prior=True, note=note)
+    belief = SizeDistribution.from_log_density(likelihood.log_size, curve)
+    estimate, lower, upper = belief.summary(level)
+    return replace(evidence, estimate=estimate, lower=lower, upper=upper)
+
+
+def _checked_answers(first_size: int, recaptured: ArrayLike, n: int) -> IntArray:
+    values = one_each(recaptured, n, "recaptured")
+    said = np.select([values == 0, values == 1, values != values], [NO, YES, UNKNOWN], -1)
+    if (said < 0).any():
+        raise InputError("`recaptured` must be 1, 0 or NaN for each respondent.")
+    if not max(np.sum(said == YES), 1) <= first_size < math.inf:
+        raise InputError(
+            f"The first survey's size is given as {first_size:,}, but it must be at least 1 and no "
+            "less than the number who say they took part in it. Check the size and the question."
+        )
+    return said
+
+
+def _design_effect(
+    said: IntArray, recruiters: IntArray | None, first_size: int, level: float
+) -> float:
+    """Friends of the first survey's respondents were often in it too, so answers run in chains."""
+    known = said != UNKNOWN
+    share = said[known].mean()
+    if recruiters is None or share in (0, 1):
+        return USUAL_DESIGN_EFFECT
+    residuals = np.where(known, said - share, 0.0)
+    sampled = min(len(said) * share / first_size, 1.0)
+    tree = TreeSample(Tree(recruiters), np.ones(len(said)), sampled)
+    penalty = critical_value(level, max(tree.degrees_of_freedom, 1)) / critical_value(level)
+    variance = tree.covariance(residuals[:, None]).item()
+    return max(float(penalty**2 * variance / (residuals @ residuals)), 1.0)
