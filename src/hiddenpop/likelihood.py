@@ -66,9 +66,12 @@ class Fit:
         others = range(self.slope.shape[1])
         return np.block([[block(first, second) for second in others] for first in others])
 
+    def inverse_information(self) -> FloatArray:
+        return np.asarray(np.linalg.inv(self.information()), float)
+
     def influence(self) -> FloatArray:
         """Rows whose weighted total is, to first order, the error of the coefficients."""
-        return self.scores() @ np.linalg.inv(self.information())
+        return self.scores() @ self.inverse_information()
 
 
 def evaluate(
@@ -97,6 +100,14 @@ def evaluate(
     return Fit(matrix, weights, coefficients, chances.T, residuals.T, slope.T, log_likelihood)
 
 
+def _probit_curvature(fit: Fit) -> FloatArray:
+    """The observed information. Steps by the expected one crawl when a row is far out of line."""
+    index, slope = np.clip(fit.matrix @ fit.coefficients, -1e4, 1e4), fit.slope[:, 0]
+    bend = slope * (slope * (2 * special.ndtr(index) - 1) - index)
+    by_row = slope**2 * fit.outcome_covariance(0, 0) - fit.residuals[:, 0] * bend
+    return (fit.matrix.T * (fit.weights * np.maximum(by_row, 0))) @ fit.matrix
+
+
 def maximise(
     matrix: FloatArray,
     outcome: IntArray,
@@ -104,7 +115,7 @@ def maximise(
     link: Link,
     offsets: FloatArray | float = 0.0,
 ) -> Fit:
-    """Fisher scoring with step halving, for a matrix of full rank whose first column is ones.
+    """Newton's method with step halving, for a matrix of full rank whose first column is ones.
 
     Under separation the steps stay long while the gain from them vanishes; that raises Separation.
     """
@@ -117,7 +128,8 @@ def maximise(
     fit = evaluate(standard, outcome, shares, start, link, offsets)
     for _ in range(200):
         gradient = fit.gradient()
-        step = np.linalg.solve(fit.information() + 1e-15 * np.eye(len(start)), gradient)
+        curvature = _probit_curvature(fit) if link == "probit" else fit.information()
+        step = np.linalg.solve(curvature + 1e-15 * np.eye(len(start)), gradient)
         by_outcome = step.reshape(-1, len(centre))
         moved = np.abs(by_outcome @ standard.T)[:, shares > 0].max()
         if moved < 1e-9 or (gradient @ step < 1e-13 and moved > 0.01):

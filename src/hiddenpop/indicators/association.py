@@ -14,6 +14,7 @@ from hiddenpop.weights.columns import as_series
 from hiddenpop.weights.sample import WeightedSample
 
 MOST_CELLS = 400
+FEW_DEGREES_OF_FREEDOM = 30
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,14 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
         )
     statistic, top = chi_square / trace, trace**2 / (effects * effects.T).sum()
     bottom = top * sample.degrees_of_freedom
-    sparse = not shares.all() or (n * expected < 5).mean() > 0.2
+    doubts = {
+        "Some combinations are rare, so the test is only a rough guide.": (
+            not shares.all() or (n * expected < 5).mean() > 0.2
+        ),
+        "With so few clusters, the test finds a link by chance more often than it should.": (
+            sample.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM
+        ),
+    }
     return Association(
         n,
         chi_square,
@@ -89,5 +97,5 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
         if np.isfinite(bottom)
         else special.chdtrc(top, top * statistic),
         special.chdtrc(df, df * statistic),
-        "Some combinations are rare, so the test is only a rough guide." if sparse else "",
+        " ".join(doubt for doubt, holds in doubts.items() if holds),
     )

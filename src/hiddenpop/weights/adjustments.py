@@ -49,7 +49,7 @@ def adjust_for_nonresponse(
         fit = fit_logistic(design, answered[used], weights[used], name=f"'{column.name}'")
         cells = np.maximum(np.cumsum(used) - 1, 0)
         chance = fit.probabilities[cells, 1]
-        matrix, inverse = design.matrix, np.linalg.inv(fit.information())
+        matrix, inverse = design.matrix, fit.inverse_information()
         levers, fit_weights = answered - chance, weights * answered * (1 - chance) / chance
     doubt = (
         f"People of some kinds responded less than {LOW_RESPONSE:.0%} of the time. The few who did "

@@ -41,7 +41,7 @@ def calibrate(
     totals = np.asarray(totals, float)
     if (unusable := ~(np.isfinite(matrix).all(axis=0) & np.isfinite(totals))).any():
         raise InputError(f"Cannot calibrate to {some(names[unusable])}: some values are missing.")
-    base = np.bincount(cells, sample.weights, len(matrix))
+    base = np.bincount(cells, sample.weights, len(matrix)).astype(float)
     factors, slope = _solve(base, matrix, totals, _distance(method, bounds), names)
     if (factors[base > 0] < 0).any():
         raise InputError(

@@ -55,7 +55,7 @@ def rake(
         with problems.gather():
             read.append(_read_margin(sample, frame, columns, totals))
     problems.raise_any()
-    size = _population_size(read) or sample.weights.sum()
+    size = _population_size(read, len(frame)) or sample.weights.sum()
     targets = [margin.totals * size / margin.totals.sum() for margin in read]
 
     cells = np.zeros(len(frame), np.int64)
@@ -118,12 +118,14 @@ def _read_margin(
     return _Margin(name, codes, terms, np.array([totals[term] for term in terms], float))
 
 
-def _population_size(margins: list[_Margin]) -> float | None:
+def _population_size(margins: list[_Margin], rows: int) -> float | None:
     """The size on which the margins of counts agree, or None if all hold shares."""
     sums = {margin.name: margin.totals.sum() for margin in margins if not margin.is_shares}
     for name, total in sums.items():
-        if total < 2:
-            raise InputError(f"The shares of '{name}' add up to {total:.3g}, not 1. Correct them.")
+        if total < min(rows, 200):
+            raise InputError(
+                f"The shares of '{name}' add up to {total:.3g}, not 1 or 100. Correct them."
+            )
     if sums and max(sums.values()) > min(sums.values()) * (1 + COUNT_ROUNDING):
         listed = some(f"'{name}' to {total:,.0f}" for name, total in sums.items())
         raise InputError(

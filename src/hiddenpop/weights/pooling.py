@@ -1,8 +1,8 @@
 """Composite weighting: several surveys as one weighted sample."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -151,7 +151,11 @@ def _degrees_of_freedom(members: tuple[WeightedSample, ...]) -> float:
 
 
 def _factors(factors: Factors, names: list[str], weights: list[FloatArray]) -> FloatArray:
-    rules = {"effective_size": effective_size, "size": np.count_nonzero, "equal": lambda _: 1}
+    rules: dict[str, Callable[[FloatArray], Any]] = {
+        "effective_size": effective_size,
+        "size": np.count_nonzero,
+        "equal": lambda _: 1,
+    }
     if not isinstance(factors, str):
         parts = _numbers(factors, names, "factor")
     elif factors in rules:

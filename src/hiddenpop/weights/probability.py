@@ -54,8 +54,9 @@ class ProbabilitySample(WeightedSample):
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray]:
-        """Each row's first-stage cluster, and each cluster's stratum."""
-        return self.stages[0].unit_of_row, self.stages[0].group_of_unit
+        """Each row's cluster and each cluster's stratum, at the first stage that is no census."""
+        stage = next((stage for stage in self.stages if stage.share.any()), self.stages[0])
+        return stage.unit_of_row, stage.group_of_unit
 
     def covariance(self, values: FloatArray) -> FloatArray:
         weighted = values * self.weights[:, None]

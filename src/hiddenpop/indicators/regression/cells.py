@@ -21,7 +21,7 @@ Counts = Mapping[Any, float] | Mapping[Any, Mapping[Any, float]]
 class Cells:
     """Counts with a row a stratum and a column an outcome, and each used row's stratum.
 
-    `estimated` says that the population's counts are themselves a random sample's.
+    `estimated` says that the population's numbers are counts, which vary by chance, not shares.
     """
 
     stratum: IntArray
@@ -36,7 +36,6 @@ def read_cells(
     population_counts: Counts | None,
     strata: str | None,
     random_part: str | None,
-    cohort: bool,
 ) -> Cells:
     """Match the population's counts, or else the random part's, to the sample's cells."""
     by = [] if strata is None else [strata]
@@ -68,14 +67,11 @@ def read_cells(
         )
     problems.raise_any()
     population = np.array([counts[term] for term in terms], float)
-    if cohort and population_counts is not None and (short := population < sampled).any():
-        raise InputError(
-            f"The cohort has fewer people with {some(np.array(terms)[short])} than the sample "
-            "drawn from it. Give counts, not shares."
-        )
     shape = (len(names), len(model.levels))
-    estimated = cohort or population_counts is None
-    return Cells(stratum, sampled.reshape(shape) * 1.0, population.reshape(shape), estimated)
+    estimated = population_counts is None or bool((population >= sampled).all())
+    return Cells(
+        stratum, sampled.reshape(shape).astype(float), population.reshape(shape), estimated
+    )
 
 
 def _term(stratum: str, outcome: str, level: object) -> str:

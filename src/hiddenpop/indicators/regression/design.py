@@ -38,7 +38,7 @@ def design_regression(
     influence[read.used] = fit.influence()
     covariance = sample.covariance(influence)
     critical = critical_value(level, sample.degrees_of_freedom)
-    notes, unsure = list(notes_of(sample)), np.zeros(len(covariance), bool)
+    notes = list(notes_of(sample))
     if (clusters := clusters_of(sample)) is not None:
         cluster_of_row, strata = clusters[0][read.used], clusters[1]
         count = np.count_nonzero(np.bincount(cluster_of_row))
@@ -46,9 +46,11 @@ def design_regression(
             critical = wild_critical_values(
                 fit, cluster_of_row, strata, level=level, replicates=replicates, rng=rng
             )
-            unsure = np.isnan(critical).any(axis=0)
-            notes.append("There are few clusters, so intervals come from a wild cluster bootstrap.")
+            notes.append(
+                "With few clusters or people, intervals come from a wild cluster bootstrap."
+            )
     table = read.table("design", fit.coefficients, covariance, critical, notes)
+    unsure = table[["lower", "upper"]].isna().any(axis=1)
     table.loc[unsure, ["se", "lower", "upper"]] = np.nan
     table.loc[unsure, "note"] = "Too few clusters bear on this term to give an interval."
     return table

@@ -31,15 +31,16 @@ def outcome_based_regression(
     population_counts: Counts | None = None,
     strata: str | None = None,
     random_part: str | None = None,
-    cohort: bool = False,
+    two_phase: bool = False,
     level: float = 0.95,
 ) -> pd.DataFrame:
     """The `naive`, `wesml`, `cml` and `efficient` fits, in the columns of `design_regression`.
 
     `population_counts` gives each outcome's count or share; with `strata`, a column within whose
-    levels people were drawn by outcome, it gives them for each level. They are taken as exact
-    unless `cohort` says that they count a cohort which is itself a sample. In an enriched sample,
-    the yes-or-no column `random_part` can stand in for them, marking those drawn at random.
+    levels people were drawn by outcome, it gives them for each level. Shares are taken as exact.
+    Counts are of a finite cohort, whose own chance variation enters the errors of `cml` and
+    `efficient`; `two_phase` adds it to WESML's stratified sandwich too. In an enriched sample, the
+    yes-or-no column `random_part`, marking those drawn at random, can stand in for the counts.
     Without either, only a logit's slopes can be estimated.
     """
     read = read_model(frame, outcome, covariates, model, np.ones(len(frame), bool))
@@ -52,8 +53,11 @@ def outcome_based_regression(
     naive = read.table("naive", *_plain(read), critical, [NAIVE])
     if population_counts is None and random_part is None:
         return _without_shares(frame, read, covariates, strata, naive, critical)
-    cells = read_cells(frame, read, population_counts, strata, random_part, cohort)
-    tables = [naive, read.table("wesml", *_wesml(read, cells), critical)]
+    cells = read_cells(frame, read, population_counts, strata, random_part)
+    if two_phase and not cells.estimated:
+        raise InputError("`two_phase` needs counts, none of them smaller than the sample's.")
+    weighted = _wesml(read, cells, two_phase=two_phase or population_counts is None)
+    tables = [naive, read.table("wesml", *weighted, critical)]
     for method in ("cml", "efficient"):
         if estimate := _conditional(read, cells, efficient=method == "efficient"):
             tables.append(read.table(method, *estimate, critical))
@@ -65,17 +69,17 @@ def outcome_based_regression(
 
 def _plain(model: Model) -> Estimate:
     fit = model.fit(np.ones(len(model.outcome)))
-    return fit.coefficients, np.linalg.inv(fit.information())
+    return fit.coefficients, fit.inverse_information()
 
 
-def _wesml(model: Model, cells: Cells) -> Estimate:
+def _wesml(model: Model, cells: Cells, *, two_phase: bool) -> Estimate:
     """Weights of population over sample count (Manski and Lerman 1977); each cell is a stratum."""
     population = cells.population.ravel()
     cell = cells.stratum * len(model.levels) + model.outcome
     fit = model.fit((population / cells.sampled.ravel())[cell])
     influence = fit.influence()
     covariance = probability_sample(fit.weights, strata=cell).covariance(influence)
-    if cells.estimated:
+    if two_phase:
         totals = sum_by(cell, influence * fit.weights[:, None], len(population))
         covariance += (totals.T / population) @ totals
     return fit.coefficients, covariance
@@ -99,7 +103,7 @@ def _conditional(model: Model, cells: Cells, *, efficient: bool) -> Estimate | N
         population = cells.population
         if efficient and cells.estimated:
             population = np.maximum(population + fitted - cells.sampled, population / 1000)
-        inverse = np.linalg.inv(fit.information())
+        inverse = fit.inverse_information()
         cross, own = _offset_information(fit, cells)
         spread = _log_odds_variance(fitted) - cells.estimated * _log_odds_variance(population)
         if not efficient:
@@ -107,7 +111,7 @@ def _conditional(model: Model, cells: Cells, *, efficient: bool) -> Estimate | N
         feedback = np.eye(len(own)) - spread @ (own - cross.T @ inverse @ cross)
         step = np.linalg.solve(feedback, (_log_odds(fitted / population) - offsets).ravel())
         if (size := np.abs(step).max()) < 1e-7:
-            spread = np.linalg.solve(feedback, spread)
+            spread[:] = np.linalg.solve(feedback, spread)
             break
         offsets = offsets + step.reshape(offsets.shape) / max(size, 1)
     else:
