@@ -42,7 +42,7 @@ def _corners(likelihood: Likelihood) -> tuple[FloatArray, FloatArray]:
     x, y = likelihood.log_size, likelihood.log_likelihood
     allowed = TOLERANCE * (1 - y)
     kept = np.zeros(len(x), dtype=bool)
-    kept[[0, y.argmax(), -1]] = True
+    kept[[0, int(y.argmax()), -1]] = True
     while (error := np.abs(np.interp(x, x[kept], y[kept]) - y) / allowed).max() > 1:
         worst = np.maximum.reduceat(error, np.flatnonzero(kept))[np.cumsum(kept) - 1]
         kept |= (error == worst) & (error > 1)

@@ -21,8 +21,8 @@ def around(centre: float, spread: float) -> FloatArray:
 
 def merged(grids: Iterable[FloatArray], smallest: float, largest: float) -> FloatArray:
     """All the points between two sizes, and those sizes themselves."""
-    ends = np.log([smallest, largest])
-    return np.unique(np.clip(np.concatenate([np.linspace(*ends, 33), *grids]), *ends))
+    low, high = math.log(smallest), math.log(largest)
+    return np.unique(np.clip(np.concatenate([np.linspace(low, high, 33), *grids]), low, high))
 
 
 def distribution_on(grid: FloatArray, log_density: FloatArray) -> SizeDistribution:

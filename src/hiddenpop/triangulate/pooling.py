@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError
 from hiddenpop.size.blur import blur
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -100,7 +100,7 @@ class Blurred:
         _, error = peak_and_spread(likelihood)
         return cls(values, root, error / np.hypot(error, spreads))
 
-    def rows(self, which: slice) -> "Blurred":
+    def rows(self, which: IntArray) -> "Blurred":
         return Blurred(self.values[which], self.root[which], self.sampling_share[which])
 
 
@@ -112,8 +112,8 @@ def joint(tables: Sequence[Blurred], weights: FloatArray, correlation: FloatArra
     """
     total = np.tensordot(weights, [table.values for table in tables], axes=1)
     shared = (correlation - np.eye(len(tables))) * np.outer(weights > 0, weights > 0)
-    linked = np.flatnonzero(shared.any(axis=0))
-    if len(linked):
+    linked = np.flatnonzero(shared.any(axis=0)).tolist()
+    if linked:
         scale = np.sqrt(weights[linked])
         share = np.stack([tables[j].sampling_share for j in linked], axis=-1) * scale
         roots = np.stack([tables[j].root for j in linked], axis=1) * scale[:, None]

@@ -1,0 +1,159 @@
+"""An indicator by area: the shrunken estimate beside the direct one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import InputError, some
+from hiddenpop.triangulate.areas import checked, design_of, numbers, order_by_data, summarised
+from hiddenpop.triangulate.shrinkage import (
+    Direct,
+    benchmarked,
+    shrink,
+    shrink_counts,
+    smoothed_variances,
+)
+
+COLUMNS = ["estimate", "se", "n"]
+RARE_COUNT = 5
+FEWEST_AREAS = 2
+STEADYING_SIZE = 20
+"""People at the pooled share added to an area when its variance is worked out. A variance from
+the area's own share would give most weight to the areas that happened to fall nearest a half."""
+
+
+def indicator_by_area(
+    areas: pd.DataFrame,
+    *,
+    is_share: bool = True,
+    covariates: Sequence[str] = (),
+    related: pd.DataFrame | None = None,
+    known_mean: float | None = None,
+    level: float = 0.95,
+    rng: Seed = 0,
+) -> pd.DataFrame:
+    """Shrink each area's estimate towards the others', and predict where there is none.
+
+    `areas` has the columns area, estimate, se, n, the `covariates`, and optionally stratum.
+    `related` has the first four for an earlier round or another survey. To benchmark to a
+    `known_mean`, `areas` also needs `population`, by which that mean is weighted.
+
+    Shares are beta-binomial if any count is rare or there is nothing to regress on, and otherwise
+    Fay-Herriot on the logit; means are Fay-Herriot. The result has the columns area, n, direct,
+    direct_se, estimate, se, lower, upper, model and note.
+    """
+    needed = [*COLUMNS, *covariates, *(["population"] if known_mean is not None else [])]
+    table = _read(areas, needed, is_share)
+    table = table.iloc[order_by_data(table, covariates, *table[COLUMNS].to_numpy().T)]
+    result = table[["area", "n"]].assign(direct=table["estimate"], direct_se=table["se"])
+    result[["estimate", "se", "lower", "upper"]] = np.nan
+    result["model"] = ""
+    surveyed = table["estimate"].notna()
+    if surveyed.sum() < FEWEST_AREAS or not (is_share or (table["se"][surveyed] > 0).any()):
+        return result.assign(note="Too few areas have an estimate to learn from.").sort_index()
+
+    inside = table["stratum"].isin(table["stratum"][surveyed])
+    other = None
+    if related is not None:
+        other = _read(related, COLUMNS, is_share).set_index("area").reindex(table["area"][inside])
+        other = other if other["estimate"].notna().any() else None
+    draws, model = _draws(table[inside], other, is_share, covariates, np.random.default_rng(rng))
+    figures = summarised(draws, level)
+    if known_mean is not None:
+        weights = numbers(table, "population")
+        if not (inside.all() and (weights > 0).all()) or (is_share and not 0 < known_mean < 1):
+            raise InputError(
+                "A known mean needs a population and an estimate for every area, and a share must "
+                "be between 0 and 1."
+            )
+        draws = _moved(draws, weights / weights.sum(), known_mean, is_share)
+        figures = summarised(draws, level)
+        figures[0] = _moved(figures[0], weights / weights.sum(), known_mean, is_share)
+    result.loc[inside, ["estimate", "lower", "upper"]] = figures.T
+    result.loc[inside, "se"] = draws.std(axis=0)
+    result.loc[inside, "model"] = model
+    unused = model == "beta_binomial" and (bool(covariates) or other is not None)
+    result["note"] = np.select(
+        [~inside, ~surveyed, np.full(len(table), unused)],
+        [
+            "No area of this stratum has an estimate.",
+            "No estimate here: predicted from the other areas.",
+            "Counts are too rare to draw on covariates or another survey.",
+        ],
+        "",
+    )
+    return result.sort_index()
+
+
+def _read(areas: pd.DataFrame, columns: Sequence[str], is_share: bool) -> pd.DataFrame:
+    table = checked(areas, columns)
+    estimate, se, n = (numbers(table, column) for column in COLUMNS)
+    wrong = ~np.isnan(estimate) & (~(n >= 1) | (se < 0))
+    if is_share:
+        wrong |= (estimate < -1e-9) | (estimate > 1 + 1e-9)
+        estimate = np.clip(estimate, 0, 1)
+    if wrong.any():
+        raise InputError(
+            f"Check {some(table['area'][wrong])}: an estimate needs an n of 1 or more and an se "
+            "that is not negative, and a share must be between 0 and 1."
+        )
+    return table.assign(estimate=estimate, se=se, n=n)
+
+
+def _draws(
+    table: pd.DataFrame,
+    other: pd.DataFrame | None,
+    is_share: bool,
+    covariates: Sequence[str],
+    rng: np.random.Generator,
+) -> tuple[FloatArray, str]:
+    design = design_of(table, covariates)
+    if not is_share:
+        direct, centre, unit = _standardised(table)
+        related = None if other is None else _standardised(other)[0]
+        return centre + unit * shrink(
+            direct, design, related=related, rng=rng
+        ).values, "fay_herriot"
+    yes, sizes = _effective_counts(table)
+    is_rare = (np.minimum(yes, sizes - yes)[sizes > 0] < RARE_COUNT).any()
+    if is_rare or (other is None and not covariates):
+        strata = table["stratum"].to_numpy()
+        parts = [np.flatnonzero(strata == stratum) for stratum in dict.fromkeys(strata)]
+        draws = np.hstack([shrink_counts(yes[rows], sizes[rows], rng=rng) for rows in parts])
+        return draws[:, np.argsort(np.concatenate(parts))], "beta_binomial"
+    related = None if other is None else _logits(*_effective_counts(other))
+    fit = shrink(_logits(yes, sizes), design, related=related, rng=rng)
+    return special.expit(fit.values), "fay_herriot"
+
+
+def _effective_counts(table: pd.DataFrame) -> tuple[FloatArray, FloatArray]:
+    """Those who said yes and the sample's size, over a smoothed design effect; 0 if unsurveyed."""
+    share, se, n = table[COLUMNS].to_numpy().T
+    binomial = np.where((share > 0) & (share < 1), share * (1 - share) / n, np.nan)
+    effects = smoothed_variances(se**2 / binomial, n * np.minimum(share, 1 - share))
+    sizes = np.where(np.isnan(share), 0, n / np.nan_to_num(effects, nan=1))
+    return np.nan_to_num(share) * sizes, sizes
+
+
+def _logits(yes: FloatArray, sizes: FloatArray) -> Direct:
+    pooled = (yes.sum() + 0.5) / (sizes.sum() + 1)
+    steadied = (yes + STEADYING_SIZE * pooled) / (sizes + STEADYING_SIZE)
+    sizes = np.where(sizes > 0, sizes, np.nan)
+    return Direct(special.logit((yes + 0.5) / (sizes + 1)), 1 / (sizes * steadied * (1 - steadied)))
+
+
+def _standardised(table: pd.DataFrame) -> tuple[Direct, float, float]:
+    """Means in units of half the SD between people, which is about what one logit is worth."""
+    mean, se, n = table[COLUMNS].to_numpy().T
+    between_people = smoothed_variances(np.where(np.isnan(mean), np.nan, se**2 * n), n - 1)
+    centre, unit = np.nanmean(mean), np.sqrt(between_people.mean()) / 2
+    return Direct((mean - centre) / unit, between_people / np.maximum(n, 1) / unit**2), centre, unit
+
+
+def _moved(values: FloatArray, weights: FloatArray, mean: float, is_share: bool) -> FloatArray:
+    if is_share:
+        return benchmarked(values, weights, mean)
+    return values + (mean - values @ weights)[..., None]

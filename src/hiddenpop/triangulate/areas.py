@@ -1,0 +1,79 @@
+"""Reading a table of areas: its checks, a fixed order, and the terms of the regression."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.triangulate.shrinkage import Design
+
+LEVEL_SPREAD = 100.0
+"""As good as flat."""
+SLOPE_SPREAD = 0.5
+"""For one SD of a covariate. It keeps a few areas from fitting wild slopes."""
+MOST_AREAS = 5_000
+
+
+def checked(areas: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """The table with a plain index and a `stratum` for every row, blank if it had none."""
+    for column in ["area", *columns]:
+        if column not in areas:
+            hint = suggest(column, map(str, areas.columns))
+            raise InputError(f"The areas have no column '{column}'. {hint}")
+    if len(repeated := areas["area"][areas["area"].duplicated()].unique()):
+        raise InputError(f"Each area needs one row, but these have more: {some(repeated)}.")
+    if len(areas) > MOST_AREAS:
+        raise InputError(f"There are over {MOST_AREAS:,} areas. Merge the smallest.")
+    strata = areas["stratum"].astype("string").fillna("") if "stratum" in areas else ""
+    return areas.assign(stratum=strata).reset_index(drop=True)
+
+
+def numbers(areas: pd.DataFrame, column: str) -> FloatArray:
+    values = pd.to_numeric(areas[column], errors="coerce").to_numpy(float, na_value=np.nan)
+    if (wrong := areas[column].notna() & ~np.isfinite(values)).any():
+        raise InputError(f"'{column}' must be a number for {some(areas['area'][wrong])}.")
+    return values
+
+
+def order_by_data(areas: pd.DataFrame, covariates: Sequence[str], *keys: FloatArray) -> IntArray:
+    """An order that rows and names play no part in, so that random draws do not depend on them."""
+    table = pd.DataFrame(np.nan_to_num(np.column_stack(keys)))
+    columns = [table.to_numpy()]
+    for name in ["stratum", *covariates]:
+        if _is_numeric(areas[name]):
+            columns.append(numbers(areas, name)[:, None])
+        else:
+            groups = table.groupby(areas[name].to_numpy(), dropna=False)
+            columns.append(groups.transform("max").to_numpy())
+    return np.lexsort(np.hstack(columns).T[::-1])
+
+
+def design_of(areas: pd.DataFrame, covariates: Sequence[str]) -> Design:
+    """A level for each stratum, then standardised covariates. A gap takes the covariate's mean."""
+    levels = _indicators(areas["stratum"])
+    slopes = [np.empty((len(areas), 0))]
+    for name in covariates:
+        if not _is_numeric(areas[name]):
+            slopes.append(_indicators(areas[name]))
+        elif areas[name].nunique() > 1:
+            values = numbers(areas, name)
+            slopes.append(np.nan_to_num((values - np.nanmean(values)) / np.nanstd(values))[:, None])
+    matrix = np.hstack([levels, *slopes])
+    is_level = np.arange(matrix.shape[1]) < levels.shape[1]
+    return Design(matrix, np.where(is_level, LEVEL_SPREAD, SLOPE_SPREAD))
+
+
+def summarised(draws: FloatArray, level: float) -> FloatArray:
+    """The median and the interval's ends, as three rows."""
+    return np.quantile(draws, [0.5, (1 - level) / 2, (1 + level) / 2], axis=0)
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column)
+
+
+def _indicators(column: pd.Series) -> FloatArray:
+    codes, categories = pd.factorize(column)
+    return (codes[:, None] == np.arange(len(categories))).astype(float)

@@ -1,0 +1,216 @@
+"""Area-level models with a prior on the spread between areas, so that a handful of areas will do.
+
+Each integrates over that spread on a grid and then gives independent joint draws of every area's
+true value (draws × areas). Values are on a scale like the logit's, where 0.5 is a usual spread.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.triangulate.pooling import midpoints
+
+DRAWS = 10_000
+SPREAD_SCALE = 0.5
+"""Of the half-t prior, with 4 degrees of freedom, on the SD between areas."""
+LARGEST_SPREAD = 30.0
+PRIOR_DEGREES_OF_FREEDOM = 20
+"""The worth of the pooled variance against an area's own."""
+
+
+@dataclass(frozen=True)
+class Direct:
+    """Direct estimates by area, NaN where there is none, and their sampling variances."""
+
+    estimate: FloatArray
+    variance: FloatArray
+
+
+@dataclass(frozen=True)
+class Design:
+    """Areas × terms, and the SD of each coefficient's normal prior about 0."""
+
+    matrix: FloatArray
+    prior_spread: FloatArray
+
+
+@dataclass(frozen=True)
+class AreaDraws:
+    values: FloatArray
+    spread: FloatArray
+    """The SD between areas, in each draw."""
+
+
+def shrink(
+    direct: Direct,
+    design: Design,
+    *,
+    related: Direct | None = None,
+    error_correlation: float = 0.0,
+    rng: Seed,
+) -> AreaDraws:
+    """The Bayesian Fay-Herriot model; bivariate if a `related` round or survey is given.
+
+    The related estimates have their own coefficients and spread. The correlation ρ of the two area
+    effects has a prior in proportion to 1 + ρ; that of the two sampling errors is given.
+    """
+    rng = np.random.default_rng(rng)
+    if related is None or np.isnan(related.estimate).all():
+        fit, _ = _univariate(direct, design)
+    else:
+        fit = _bivariate(direct, related, design, error_correlation)
+    return fit.draw(rng)
+
+
+def shrink_counts(yes: FloatArray, sizes: FloatArray, *, rng: Seed) -> FloatArray:
+    """Beta-binomial draws of each area's share, for counts too rare for the logit.
+
+    Counts may be effective ones, and a size of 0 is an area with no survey. Shares are
+    Beta(κμ, κ(1 - μ)), with Jeffreys' prior on μ. 1 / √(κμ(1 - μ)) is about the SD of their logits,
+    and has the same prior as in `shrink`.
+    """
+    rng = np.random.default_rng(rng)
+    x, n = yes[sizes > 0], sizes[sizes > 0]
+    pooled = (x.sum() + 0.5) / (n.sum() + 1)
+    variances = 1 / (n * pooled * (1 - pooled))
+    spreads, log_prior = _spread_grid(variances)
+    precision = 1 / (variances + spreads[:, None] ** 2)
+    worth = precision.sum(axis=1)
+    rough = (precision @ ((x + pooled) / (n + 1)) / worth)[:, None]
+    step = worth[:, None] ** -0.5
+    mean = special.expit(np.clip(special.logit(rough) + step * np.linspace(-8, 8, 49), -30, 30))
+    a, b = 1 / (spreads[:, None] ** 2 * (1 - mean)), 1 / (spreads[:, None] ** 2 * mean)
+    log_chances = log_prior[:, None] + np.log(step * np.sqrt(mean * (1 - mean)))
+    for count, size in zip(x, n, strict=True):
+        log_chances += special.betaln(a + count, b + size - count)
+    log_chances -= len(x) * special.betaln(a, b)
+    nodes = np.repeat(np.arange(a.size), _allot(log_chances.ravel()))[:, None]
+    return rng.beta(a.ravel()[nodes] + yes, b.ravel()[nodes] + sizes - yes)
+
+
+def smoothed_variances(variances: FloatArray, degrees_of_freedom: FloatArray) -> FloatArray:
+    """Draw noisy variances, already put on a common footing, towards their pooled value.
+
+    One that is missing or 0 takes the pooled value. All are NaN if none is usable.
+    """
+    usable = (variances > 0) & (degrees_of_freedom > 0)
+    if not usable.any():
+        return np.full(len(variances), np.nan)
+    own, worth = np.where(usable, variances, 0), np.where(usable, degrees_of_freedom, 0)
+    pooled = worth @ own / worth.sum()
+    return (worth * own + PRIOR_DEGREES_OF_FREEDOM * pooled) / (worth + PRIOR_DEGREES_OF_FREEDOM)
+
+
+def benchmarked(
+    shares: FloatArray, weights: FloatArray, total: float, *, floor: FloatArray | float = 0.0
+) -> FloatArray:
+    """Shift each row's logits together until `shares @ weights` is the known total.
+
+    Unlike scaling by a ratio, this keeps every share below 1 and at or above its `floor`.
+    """
+    odds = 1 / np.clip(shares, 1e-12, 1 - 1e-12) - 1
+    shift = np.zeros((*shares.shape[:-1], 1))
+    for step in 16 * 0.5 ** np.arange(40):
+        moved = np.maximum(1 / (1 + odds * np.exp(shift)), floor)
+        shift += step * np.sign(moved @ weights - total)[..., None]
+    return moved
+
+
+def _spread_grid(variances: FloatArray) -> tuple[FloatArray, FloatArray]:
+    finest = min(0.1, max(math.sqrt(variances.min()), 1e-3))
+    spreads, log_widths = midpoints(finest, LARGEST_SPREAD, min(0.15, 0.6 / len(variances) ** 0.5))
+    return spreads, log_widths + _log_prior(spreads)
+
+
+def _log_prior(spreads: FloatArray) -> FloatArray:
+    return -2.5 * np.log1p((spreads / SPREAD_SCALE) ** 2 / 4)
+
+
+def _allot(log_chances: FloatArray) -> IntArray:
+    """How many draws each node gets: in proportion, with no noise of its own."""
+    cumulative = np.cumsum(np.exp(log_chances - log_chances.max()))
+    return np.diff(np.round(DRAWS * cumulative / cumulative[-1]).astype(int), prepend=0)
+
+
+class _NormalModel:
+    """One or two estimates an area, for each of several covariances of the area effects."""
+
+    def __init__(
+        self,
+        directs: list[Direct],
+        design: Design,
+        effects: FloatArray,
+        log_prior: FloatArray,
+        error_correlation: float = 0.0,
+    ) -> None:
+        y = np.stack([direct.estimate for direct in directs], axis=1)
+        errors = np.sqrt(np.stack([direct.variance for direct in directs], axis=1))
+        self.effects, self.x, self.surveyed = effects, design.matrix, ~np.isnan(y).all(axis=1)
+        x, y, errors = self.x[self.surveyed], y[self.surveyed], errors[self.surveyed]
+        known, identity = ~np.isnan(y), np.eye(len(directs))
+        both = known[:, :, None] & known[:, None, :]
+        correlation = np.where(identity, 1, error_correlation)
+        sampling = errors[:, :, None] * errors[:, None, :] * correlation
+        totals = np.where(both, effects[:, None] + sampling, identity)
+        self.y, self.precision = np.where(known, y, 0), np.linalg.inv(totals) * both
+
+        terms = len(directs) * x.shape[1]
+        information = np.einsum("hiab,ipq->hapbq", self.precision, _outer(x), optimize=True)
+        information = information.reshape(-1, terms, terms)
+        information += np.diag(np.tile(design.prior_spread**-2.0, len(directs)))
+        weighted = np.einsum("hiab,ib->hai", self.precision, self.y)
+        score = (weighted @ x).reshape(-1, terms)
+        self.covariance = np.linalg.inv(information)
+        self.coefficients = np.einsum("hpq,hq->hp", self.covariance, score)
+        misfit = np.einsum("hai,ia->h", weighted, self.y) - (score * self.coefficients).sum(axis=1)
+        volume = np.log(np.linalg.det(totals)).sum(axis=1) + np.linalg.slogdet(information)[1]
+        self.counts = _allot(log_prior - (misfit + volume) / 2)
+
+    def draw(self, rng: np.random.Generator) -> AreaDraws:
+        values = [self._draw_at(node, rng) for node in np.flatnonzero(self.counts).tolist()]
+        return AreaDraws(np.vstack(values), np.repeat(np.sqrt(self.effects[:, 0, 0]), self.counts))
+
+    def _draw_at(self, node: int, rng: np.random.Generator) -> FloatArray:
+        count, effect = self.counts[node], self.effects[node, 0]
+        noise = rng.standard_normal((count, self.coefficients.shape[1]))
+        beta = self.coefficients[node] + noise @ np.linalg.cholesky(self.covariance[node]).T
+        fitted = beta.reshape(count, len(effect), -1) @ self.x.T
+        gain = self.precision[node] @ effect
+        centre, variance = fitted[:, 0].copy(), np.full(len(self.x), effect[0])
+        centre[:, self.surveyed] += ((self.y.T - fitted[..., self.surveyed]) * gain.T).sum(axis=1)
+        variance[self.surveyed] -= gain @ effect
+        return centre + np.sqrt(np.maximum(variance, 0)) * rng.standard_normal(centre.shape)
+
+
+def _outer(rows: FloatArray) -> FloatArray:
+    return rows[:, :, None] * rows[:, None, :]
+
+
+def _univariate(direct: Direct, design: Design) -> tuple[_NormalModel, FloatArray]:
+    spreads, log_prior = _spread_grid(direct.variance[~np.isnan(direct.estimate)])
+    return _NormalModel([direct], design, _outer(spreads[:, None]), log_prior), spreads
+
+
+def _bivariate(
+    direct: Direct, related: Direct, design: Design, error_correlation: float
+) -> _NormalModel:
+    """The grid for each spread spans what that variable's own data leave possible."""
+    nodes, log_priors = [], []
+    for each in (direct, related):
+        alone, spreads = _univariate(each, design)
+        low, high = spreads[alone.counts > 0][[0, -1]] * [0.9, 1.1]
+        edges = 0.2 * np.sinh(np.linspace(math.asinh(low / 0.2), math.asinh(high / 0.2), 15))
+        nodes.append((edges[1:] + edges[:-1]) / 2)
+        log_priors.append(np.log(np.diff(edges)) + _log_prior(nodes[-1]))
+    # Even steps in the angle crowd the nodes near ±1, where the likelihood is sharpest.
+    angles = (np.arange(14) + 0.5) * np.pi / 14
+    nodes.append(np.cos(angles))
+    log_priors.append(np.log(np.sin(angles) * (1 + np.cos(angles))))
+    first, second, rho = (axis.ravel() for axis in np.meshgrid(*nodes))
+    effects = _outer(np.column_stack([first, second]))
+    effects[:, [0, 1], [1, 0]] *= rho[:, None]
+    log_prior = np.sum(np.meshgrid(*log_priors), axis=0).ravel()
+    return _NormalModel([direct, related], design, effects, log_prior, error_correlation)

@@ -1,0 +1,36 @@
+"""Whether to trust a consensus, in words for someone who reads only the first page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hiddenpop.size.evidence import Evidence
+from hiddenpop.triangulate.consensus import Consensus
+
+
+class Verdict(NamedTuple):
+    trust: str
+    """`good`, `fair`, `caution`, `weak` or `none`."""
+    status: str
+    note: str
+
+
+def judge(evidence: Sequence[Evidence], result: Consensus) -> Verdict:
+    """Good needs two sources that pass their checks and agree; fair, one."""
+    reasons = [result.note, *result.conflicts, *result.flags]
+    counted = [
+        each for each, part in zip(evidence, result.contributions, strict=True) if part.weight
+    ]
+    sound = {each.source or id(each) for each in counted if not each.doubts}
+    if result.distribution is None:
+        trust, status = "none", "excluded"
+    elif result.without_experts is None:
+        trust, status = "weak", "doubtful"
+    elif result.conflicts or result.flags or not sound:
+        trust, status = "caution", "doubtful"
+    else:
+        trust, status = "good" if len(sound) > 1 else "fair", "ok"
+    if counted and not sound:
+        reasons.append("Every estimate behind it is doubtful.")
+    elif len(sound) == 1 < result.sources:
+        reasons.append("Only one of the estimates behind it passed every check.")
+    return Verdict(trust, status, " ".join(filter(None, reasons)))
