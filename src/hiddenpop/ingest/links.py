@@ -13,7 +13,7 @@ from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.tables.table import row_list
 
-_SEED_MARKERS = ("", "seed", "0", "-1")
+SEED_MARKERS = ("", "seed", "0", "-1")
 _STEP = "-._/ "
 
 
@@ -32,7 +32,7 @@ def read_links(sources: Sources, layout: RdsLayout) -> Links:
         links = _by_nesting(sources, codes, layout.seed_marker)
     else:
         declared = codes.str.lower().isin([marker.lower() for marker in layout.seed_marker])
-        marked = codes.str.lower().isin(_SEED_MARKERS).to_numpy()
+        marked = codes.str.lower().isin(SEED_MARKERS).to_numpy()
         wanted = codes.mask(declared, "")
         if layout.recruiter:
             recruiter, loose = find_codes(wanted, sources.codes(layout.id or ""))
@@ -70,7 +70,7 @@ def _by_coupons(sources: Sources, own: pd.Series, columns: list[str]) -> tuple[I
         issued[issued != ""].rename("code").rename_axis("holder").reset_index().drop_duplicates()
     )
     # A 0 that fills the unused coupon columns is no coupon.
-    pairs = pairs[~(repeats(pairs["code"]) & pairs["code"].str.lower().isin(_SEED_MARKERS))]
+    pairs = pairs[~(repeats(pairs["code"]) & pairs["code"].str.lower().isin(SEED_MARKERS))]
     codes, holders = pairs["code"], pairs["holder"].to_numpy()
     found, loose = find_codes(own, codes)
     twice = repeats(codes)

@@ -10,7 +10,7 @@ from hiddenpop.errors import InputError, Problems
 from hiddenpop.ingest.answers import note_suspicious_codes, read_variable
 from hiddenpop.ingest.degrees import repair_degrees
 from hiddenpop.ingest.links import read_links
-from hiddenpop.ingest.sources import Sources, in_file
+from hiddenpop.ingest.sources import FileProblems, Sources
 from hiddenpop.ingest.tree import build_tree, canonical_order, enrolment_ranks
 from hiddenpop.study.layouts import RdsLayout, Variable
 from hiddenpop.tables.column import NO_VALUE
@@ -60,14 +60,14 @@ def check_size(sources: Sources) -> None:
 
 def read_recruitment(sources: Sources, layout: RdsLayout) -> tuple[pd.DataFrame, OrderedBy]:
     """The RDS columns, in the order of the file's rows."""
-    problems = Problems()
-    with problems.gather(), in_file(sources.file):
+    problems = FileProblems()
+    with problems.gather(sources.file):
         links = read_links(sources, layout)
         tree = build_tree(links.recruiter, rows=sources.rows)
-    with problems.gather(), in_file(sources.file):
+    with problems.gather(sources.file):
         variable = Variable(layout.degree or "", minimum=0)
         reports = np.asarray(read_variable(sources, variable, {}), dtype=float)
-    with problems.gather(), in_file(sources.file):
+    with problems.gather(sources.file):
         times = _times(sources, layout)
     problems.raise_any()
 

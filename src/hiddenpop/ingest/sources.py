@@ -35,6 +35,19 @@ def in_file(file: str) -> Iterator[None]:
         raise FileProblem(*(f"{file}: {problem}" for problem in error.problems)) from None
 
 
+class FileProblems(Problems):
+    """Gathers problems, each led by the name of its file."""
+
+    @contextmanager
+    def gather(self, where: str = "") -> Iterator[None]:
+        with super().gather(), in_file(where):
+            yield
+
+    def raise_any(self) -> None:
+        if self:
+            raise FileProblem(*dict.fromkeys(self))
+
+
 @dataclass(frozen=True)
 class Sources:
     """Tables by the name of their file, the survey's own first, each with a row a respondent."""
@@ -109,10 +122,10 @@ def join_sources(
     sources = Sources({source.file: own}, findings)
     for kind, rows in main.remarks.items():
         findings.add(kind, source.file, rows)
-    problems, key = Problems(), layout.join_on or layout.id
+    problems, key = FileProblems(), layout.join_on or layout.id
     for file, sheet in source.second_files():
         label = f"{file}#{sheet}" if sheet else file
-        with problems.gather(), in_file(label):
+        with problems.gather(label):
             if key is None:
                 raise InputError("To join this file, name the id column under `id` in the layout.")
             with in_file(source.file):

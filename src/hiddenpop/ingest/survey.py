@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.errors import InputError, Problems
+from hiddenpop.errors import Problems
 from hiddenpop.ingest import rds
 from hiddenpop.ingest.answers import (
     check_few_categories,
@@ -19,7 +19,7 @@ from hiddenpop.ingest.answers import (
     source_column,
 )
 from hiddenpop.ingest.codes import quote_codes, repeats
-from hiddenpop.ingest.sources import Sources, in_file, join_sources, read_main
+from hiddenpop.ingest.sources import FileProblems, Sources, in_file, join_sources, read_main
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.table import row_list
@@ -63,18 +63,18 @@ def ingest_survey(
         if isinstance(layout, RdsLayout):
             rds.check_size(sources)
 
-    problems = Problems()
+    problems = FileProblems()
     for name in names:
-        with problems.gather(), in_file(source.file):
+        with problems.gather(source.file):
             sources.file_of(name)
     if layout.id:
-        with problems.gather(), in_file(source.file):
+        with problems.gather(source.file):
             _check_ids(sources, layout.id, needed=isinstance(layout, RdsLayout))
     answers = _read_answers(sources, layout, variables, problems)
     respondents = pd.DataFrame(answers, index=pd.RangeIndex(len(sources.rows)))
     ordered_by: rds.OrderedBy = "wave"
     if isinstance(layout, RdsLayout):
-        with problems.gather(), in_file(source.file):
+        with problems.gather(source.file):
             recruitment, ordered_by = rds.read_recruitment(sources, layout)
             respondents = rds.in_canonical_order(pd.concat([respondents, recruitment], axis=1))
     elif answers:
@@ -96,12 +96,11 @@ def _check_ids(sources: Sources, name: str, *, needed: bool) -> None:
             f"Column '{name}' has a repeated id: {quote_codes(ids, sources.rows, twice)}. Keep one "
             "row a person, or, if the file holds several surveys, split it with `where`."
         )
-    if problems:
-        raise InputError(*problems)
+    problems.raise_any()
 
 
 def _read_answers(
-    sources: Sources, layout: Layout, variables: Mapping[str, Variable], problems: Problems
+    sources: Sources, layout: Layout, variables: Mapping[str, Variable], problems: FileProblems
 ) -> dict[str, Any]:
     """Each of `variables` that can be read; `problems` gets the reasons for the others."""
     among: dict[str, list[str]] = {key: [] for key in variables}
@@ -114,7 +113,7 @@ def _read_answers(
             if among[key][0] not in answers:
                 continue
             asked = answers[among[key][0]].to_numpy(dtype=bool, na_value=False)
-        with problems.gather(), in_file(sources.file):
+        with problems.gather(sources.file):
             answers[key] = read_variable(sources, variable, layout.groups, asked=asked)
             if not key.startswith(("indicator:", "group:")):
                 continue

@@ -31,9 +31,10 @@ def build_tree(recruiter: IntArray, *, rows: IntArray | None = None) -> Tree:
         above, wave = above[above], wave + wave[above]
     if recruited[above].any():
         cycle = np.unique(above[recruited[above]])
+        named = row_list(cycle if rows is None else rows[cycle])
         raise InputError(
-            f"Recruitment runs in a cycle through {row_list(cycle if rows is None else rows[cycle])}"
-            ": a person cannot be their own recruiter, directly or through others. "
+            f"Recruitment runs in a cycle through {named}: "
+            "a person cannot be their own recruiter, directly or through others. "
             "Correct a recruiter or coupon there; a seed's is blank."
         )
     ties = recruited + np.bincount(recruiter[recruited], minlength=count)

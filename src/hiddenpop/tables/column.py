@@ -93,7 +93,7 @@ def cell_text(cell: object) -> str:
 def plain_codes(values: pd.Series) -> pd.Series:
     """Codes with what number formats add taken off: 14250004.0 and 1e+05 become whole numbers."""
     plain = values.str.normalize("NFKC") if not values.str.isascii().all() else values
-    plain = plain.str.replace(r"^(-?\d+)[.,]00?$", r"\1", regex=True)
+    plain = plain.str.replace(r"^(-?\d+)[.,](00?|0{4,})$", r"\1", regex=True)
     scientific = plain.str.fullmatch(r"-?\d(\.\d+)?[eE]\+(0?\d|10)")
     if scientific.any():
         plain = plain.mask(scientific, plain[scientific].map(_written_out))

@@ -33,6 +33,10 @@ _TIME = re.compile(
 _DAY_ZERO = datetime(1899, 12, 30)
 
 
+class AmbiguousDates(InputError):
+    """A column that reads as well with the day first as with the month first."""
+
+
 class _Written(NamedTuple):
     """A date's three numbers as written, the orders they could be in, and the time of day."""
 
@@ -79,7 +83,7 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> Float
     for other in others:
         if not np.array_equal(first, other, equal_nan=True):
             example = np.arange(len(first)) == np.argmax(np.nan_to_num(first - other) != 0)
-            raise InputError(
+            raise AmbiguousDates(
                 f"Column '{name}' does not tell day from month, as in {table.quote(name, example)}."
                 " Add `date_format: DD/MM/YYYY` or `date_format: MM/DD/YYYY` to the layout."
             )

@@ -132,6 +132,8 @@ def _read_regular(
         for batch in reader:
             check_rows(count := count + len(batch))
             batches.append(batch)
+            if request.first and count >= request.first:
+                break
         cells = pa.Table.from_batches(batches, reader.schema)
         if count and "\n" not in cells[names[-1]][-1].as_py():
             columns = {i: Column.of(cells[str(i)]) for i in positions}

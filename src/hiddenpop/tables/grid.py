@@ -56,7 +56,7 @@ def find_top(first_rows: Sequence[Row], request: Request) -> Top:
 def table_of_rows(top: Top, rows: Iterable[Row], request: Request) -> Table:
     """The table whose data are `rows`, each at least as wide as the header."""
     chunks: dict[int, list[pa.Array]] = {i: [] for i in request.positions_to_read(top.header)}
-    count, rows = 0, iter(rows)
+    count, rows = 0, islice(rows, request.first)
     while batch := list(islice(rows, 2000)):
         check_rows(count := count + len(batch))
         for i, chunk in chunks.items():

@@ -47,15 +47,18 @@ def read_table(
     columns: Sequence[str] | None = None,
     optional: Sequence[str] = (),
     sheet: str | None = None,
+    first: int | None = None,
 ) -> Table:
     """Read a table, in a format told by the file's content and not by its name.
 
     Only `columns`, which must be there, and `optional` are kept; with no `columns`, all are.
     Both help to find the header below a title, and the right one of several worksheets.
     `sheet` names a worksheet, a data frame in an R file, or a file in a zip archive.
+    With `first`, reading may stop once it has that many rows.
     Messages leave it to the caller to name the file.
     """
-    request = Request(list(dict.fromkeys([*(columns or ()), *optional])), columns is None, sheet)
+    names = list(dict.fromkeys([*(columns or ()), *optional]))
+    request = Request(names, columns is None, sheet, first)
     path = Path(path)
     if not path.is_file():
         raise InputError(_absence(path))

@@ -14,6 +14,7 @@ class Request:
     names: Sequence[str]
     everything: bool
     sheet: str | None
+    first: int | None
 
     def positions(self, header: Headers) -> list[int]:
         """The columns to return."""

@@ -75,7 +75,8 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
     check_rows(read(metadataonly=True)[1].number_rows or 0)
     header = Headers([clean_name(name) for name in names])
     positions = request.positions_to_read(header)
-    cells, about = read(usecols=[names[i] for i in positions], row_limit=MOST_ROWS + 1)
+    most = request.first or MOST_ROWS + 1
+    cells, about = read(usecols=[names[i] for i in positions], row_limit=most)
     columns = {
         i: Column.of(
             pa.array(cells.pop(names[i]), from_pandas=True),

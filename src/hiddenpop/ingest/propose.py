@@ -1,0 +1,203 @@
+"""A first layout for a survey's file, for its owner to confirm."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.errors import InputError
+from hiddenpop.ingest.answers import PLAIN_PAIRS
+from hiddenpop.ingest.guess import guess_links, named_like, words
+from hiddenpop.tables.column import NO_VALUE, answer_keys
+from hiddenpop.tables.dates import AmbiguousDates, read_dates
+from hiddenpop.tables.limits import MOST_RDS_RESPONDENTS
+from hiddenpop.tables.read import read_table
+from hiddenpop.tables.table import Table
+
+_MOST_INDICATORS = 30
+_LEAST_SHARED = 5
+_PERSONAL = (
+    r"name|nombre|apellido|имя|фамил|phone|telef|телеф|mobile|whatsapp|mail|address|adres|street|"
+    r"birth|passport|latitud|longitud|altitud|coord|gps|geo|location|venue|comment|remark|specify|"
+    r"interviewer|enumerator|initials|contact|(^|_)(nom|prenom|nome|tel|dob|lat|lon|long|lng|zip|"
+    r"postcode|notes?|text|ip|id|uuid)\d*(_|$)"
+)
+_BOOKKEEPING = (
+    r"^(wave|seeds?|weights?|start|end|today|status|progress|finished|fpc)$|^redcap_|_complete$|"
+    r"date|coupon|recruit|device"
+)
+_NO_ANSWER = r"-\d\d?\d?|9+[789]|88+|77+|dk|don.?tknow|donotknow|refused?|missing|noanswer|unknown"
+_PAIRS = PLAIN_PAIRS | {"y": "n", "pos": "neg", "oui": "non", "sí": "no", "si": "no", "да": "нет"}
+_COMMENTS = {
+    "id": "identifies a respondent",
+    "recruiter": "the id of their recruiter; blank for a seed",
+    "coupon": "the coupon that they came with",
+    "coupons_issued": "the coupons that they were given",
+    "nested_coupons": "each code extends the recruiter's: 1, 11, 112",
+    "degree": "the size of their personal network",
+    "order": "rises with the order of enrolment",
+    "date": "the date of the interview",
+    "weight": "the sampling weight",
+    "strata": "the stratum",
+    "cluster": "the primary sampling unit",
+    "fpc": "the size of the stratum's population",
+    "missing": "codes that mean no answer",
+    "by": "break every indicator down by these",
+}
+_DESIGNS = {
+    "rds": "respondent-driven: the file shows who recruited whom",
+    "probability": "the file has weights, and no recruitment was found",
+    "convenience": "neither recruitment nor weights were found; change this if there are any",
+}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A layout as `settings`, and as commented `yaml` to be indented under the layout's name.
+
+    `questions` are what its owner must still supply before it runs.
+    """
+
+    design: str
+    settings: dict[str, Any]
+    yaml: str
+    questions: list[str]
+
+
+def propose_layout(path: str | Path, *, sheet: str | None = None) -> Proposal:
+    """Propose a design and columns. Of the data, only a few common answer codes are quoted."""
+    table = read_table(path, sheet=sheet, first=MOST_RDS_RESPONDENTS)
+    if not len(table):
+        raise InputError("The file has column names but no respondents. Export the data again.")
+    names = [name for name in table.names if len(table.header.matches(name)) == 1]
+    settings = dict(table.stored) or guess_links(table, names)
+    questions: list[str] = []
+    if "recruiter" in settings or "coupon" in settings:
+        settings = {"design": "rds", **_rds_columns(table, names, settings, questions)}
+    elif weights := _numeric(table, names, r"weights?$|(^|_)(pw|wt|wgt|\w+wt|peso|poids)$"):
+        parts = {"strata": r"strat|^_?ststr$", "cluster": r"cluster|psu", "fpc": "^fpc$"}
+        found = {key: named_like(names, pattern) for key, pattern in parts.items()}
+        settings = {"design": "probability", **settings, "weight": weights[0]}
+        settings |= {key: columns[0] for key, columns in found.items() if columns}
+    else:
+        settings = {"design": "convenience", **settings}
+    used = [*settings.values(), *settings.get("coupons_issued", [])]
+    used += named_like(names, _PERSONAL, _BOOKKEEPING)
+    settings |= _answers(table, [name for name in names if name not in used and name[0] != "_"])
+    return Proposal(settings["design"], settings, "".join(_lines(settings, questions)), questions)
+
+
+def _numeric(table: Table, names: list[str], *patterns: str) -> list[str]:
+    """The columns that are named like a pattern and hold mostly numbers."""
+    found = {name: table.text(name).dropna() for name in named_like(names, *patterns)}
+    return [name for name, cells in found.items() if cells.str.match(r"\d").mean() > 0.5]
+
+
+def _rds_columns(
+    table: Table, names: list[str], links: dict[str, Any], questions: list[str]
+) -> dict[str, Any]:
+    settings = dict(links)
+    degrees = _numeric(
+        table,
+        names,
+        r"net\w*(size|sz)|^network$|^pns$",
+        r"^deg(ree)?$",
+        r"network|degree|r[eé]seau|(^|_)(red|rede|net|deg|pns)(_|$)|сет[ьи]|мереж",
+        r"(^|_)(know|known|peers|contacts|friends)(_|$)",
+    )
+    if degrees:
+        settings.setdefault("degree", degrees[0])
+    elif "degree" not in settings:
+        questions.append("Add `degree`: the column with the size of each respondent's network.")
+    if orders := _numeric(table, names, r"^(enroll?ment_|interview_)?(order|sequence|seq)$"):
+        settings["order"] = orders[0]
+    dated = "date|fecha|дата|datum|^(data|today|start|day)(_|$)"
+    others = set(names) - set(named_like(names, "birth|dob|naiss|nacim|test|last"))
+    preferred = named_like(named_like(names, dated), "interview|enrol|visit|survey", "")
+    for name in [settings["date"]] if "date" in settings else preferred:
+        if name not in others:
+            continue
+        try:
+            if np.isnan(read_dates(table, name)).all():
+                continue
+        except AmbiguousDates:
+            questions.append("Add `date_format`, DD/MM/YYYY or MM/DD/YYYY: the dates allow both.")
+        except InputError:
+            continue
+        return settings | {"date": name}
+    return settings
+
+
+def _answers(table: Table, names: list[str]) -> dict[str, Any]:
+    """Indicators from the columns with a few short answers that many share, and the mean age."""
+    indicators: dict[str, dict[str, Any]] = {}
+    missing = {}
+    ages = _numeric(table, names, r"^(age|edad|idade|âge|возраст|вік)(_years|_yrs)?$")
+    for name in names:
+        key = re.sub(r"\W+", "_", words(name)).strip("_")
+        if len(indicators) == _MOST_INDICATORS or not key or key in indicators:
+            continue
+        if len(table.column(name).values) > 200 and name not in ages:
+            continue
+        counts = table.text(name).value_counts()
+        keys = answer_keys(counts.index.to_series(index=counts.index))
+        no_answer = keys.str.fullmatch(_NO_ANSWER)
+        given = counts[~keys.isin(NO_VALUE) & ~no_answer]
+        kinds = given.groupby(keys).agg(["sum", "idxmax"])
+        if name in ages and given.index.str.fullmatch(r"\d+([.,]\d+)?").all() and len(kinds) > 8:
+            indicators[key] = {"column": name, "mean": True}
+            continue
+        pair = next((pair for pair in _PAIRS.items() if set(pair) == set(kinds.index)), None)
+        if pair:
+            yes, no = kinds.loc[list(pair), "idxmax"]
+            indicators[key] = {"column": name, "positive": [yes], "negative": [no]}
+        elif _are_categories(kinds):
+            indicators[key] = {"column": name}
+        if key in indicators and no_answer.any():
+            missing[name] = sorted(counts.index[no_answer])
+    grouping = [indicator["column"] for indicator in indicators.values()]
+    by = named_like(grouping, r"^(sex|sexe|sexo|gender|genero|пол)(_mf)?$")[:1]
+    settings = {"missing": missing, "indicators": indicators, "by": by}
+    return {key: value for key, value in settings.items() if value}
+
+
+def _are_categories(kinds: pd.DataFrame) -> bool:
+    """A few answers that nearly all share with others, and no phone numbers or coordinates."""
+    if not 2 <= len(kinds) <= 8:
+        return False
+    shared = kinds["sum"][kinds["sum"] >= _LEAST_SHARED].sum() >= 0.9 * kinds["sum"].sum()
+    telling = kinds.index.str.contains(r"\d[\d ()+.,-]{5,}\d|\d\.\d{3}|@|.{40}")
+    return shared and not telling.any()
+
+
+def _lines(settings: dict[str, Any], questions: list[str]) -> Iterator[str]:
+    yield "# Proposed from the file's columns. Confirm each line against your questionnaire.\n"
+    yield from (f"# TO DO: {question}\n" for question in questions)
+    for key, value in settings.items():
+        if key == "indicators":
+            yield "indicators:  # with `positive`, the share of yes; without, of each category\n"
+            yield from (f"  {_flow(name)}: {_flow(item)}\n" for name, item in value.items())
+        else:
+            comment = _DESIGNS[value] if key == "design" else _COMMENTS[key]
+            yield f"{key}: {_flow(value)}  # {comment}\n"
+    if settings["design"] == "rds" and not {"date", "order"} & set(settings):
+        yield "# date: COLUMN  # or `order: COLUMN`; the order of enrolment sharpens the size\n"
+    if "indicators" not in settings:
+        yield "# indicators:\n#   hiv: {column: COLUMN, positive: [1], negative: [2]}\n"
+    if "missing" not in settings:
+        yield f"# missing: {{COLUMN: [888, 999]}}  # {_COMMENTS['missing']}\n"
+
+
+def _flow(value: Any) -> str:
+    """A value on one line of YAML."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    plain = isinstance(value, str) and re.fullmatch(r"\w[\w./]*", value) and value.lower() != "null"
+    return value if plain else json.dumps(value, ensure_ascii=False)
