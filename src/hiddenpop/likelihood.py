@@ -131,8 +131,10 @@ def maximise(
         curvature = _probit_curvature(fit) if link == "probit" else fit.information()
         step = np.linalg.solve(curvature + 1e-15 * np.eye(len(start)), gradient)
         by_outcome = step.reshape(-1, len(centre))
-        moved = np.abs(by_outcome @ standard.T)[:, shares > 0].max()
-        if moved < 1e-9 or (gradient @ step < 1e-13 and moved > 0.01):
+        # Relative to each row's index, or one far outlier would make a short step look long.
+        index = fit.coefficients.reshape(by_outcome.shape) @ standard.T
+        moved = (np.abs(by_outcome @ standard.T) / (1 + np.abs(index)))[:, shares > 0].max()
+        if moved < 1e-9 or (gradient @ step < 1e-13 and moved > 0.003):
             break
         for _ in range(50):
             trial = evaluate(standard, outcome, shares, fit.coefficients + step, link, offsets)
