@@ -32,6 +32,8 @@ class DomainMeans:
     """The variance over that of a simple random sample of n, drawn with replacement."""
     effective_n: FloatArray
     """Kish's (Σw)² / Σw²."""
+    weight_share: FloatArray
+    """The share of all the weight that those who answered carry."""
 
 
 def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
@@ -65,6 +67,7 @@ def domain_means(
     np.copyto(residuals, 0.0, where=left_out)
     scratch = (~left_out).astype(float)
     n, total, squares = (by_domain(each, scratch) for each in (ones, weights, weights**2))
+    weight_share = total / weights.sum()
     total[total <= 0] = np.nan
     numerator = by_domain(ones, residuals)
     estimate = by_domain(weights, residuals) / total
@@ -75,7 +78,9 @@ def domain_means(
     variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
     variance[n < 2] = np.nan
     design_effect = ratio(variance * (n - 1), spread)
-    return DomainMeans(estimate, np.sqrt(variance), n, numerator, design_effect, total**2 / squares)
+    return DomainMeans(
+        estimate, np.sqrt(variance), n, numerator, design_effect, total**2 / squares, weight_share
+    )
 
 
 def ratio(top: FloatArray, bottom: FloatArray) -> FloatArray:

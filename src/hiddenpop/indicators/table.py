@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import InputError, suggest
 from hiddenpop.indicators.means import (
     DomainMeans,
@@ -21,7 +22,7 @@ from hiddenpop.weights.sample import WeightedSample
 LABELS = ["indicator", "category", "statistic"]
 COLUMNS = [
     *("indicator", "category", "by", "group", "statistic", "estimator", "default", "n"),
-    *("numerator", "estimate", "se", "lower", "upper", "design_effect", "note"),
+    *("numerator", "estimate", "se", "lower", "upper", "design_effect", "weight_share", "note"),
 ]
 
 
@@ -33,9 +34,14 @@ class Answers:
     """A row a column: indicator, category, statistic."""
     values: FloatArray
 
-    @property
-    def is_share(self) -> np.ndarray:
+    @cached_property
+    def is_share(self) -> BoolArray:
         return (self.labels["statistic"] == "share").to_numpy()
+
+    @cached_property
+    def columns(self) -> dict[str, IntArray]:
+        """Each indicator's columns."""
+        return self.labels.groupby("indicator", sort=False).indices
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,10 @@ class Grouping:
     groups: Sequence[str | None]
     codes: IntArray
 
+    @classmethod
+    def everybody(cls, n: int) -> "Grouping":
+        return cls(None, [None], np.zeros(n, dtype=np.int64))
+
 
 def _columns(respondents: pd.DataFrame, prefix: str) -> Iterator[tuple[str, pd.Series]]:
     for name in respondents.columns:
@@ -53,11 +63,11 @@ def _columns(respondents: pd.DataFrame, prefix: str) -> Iterator[tuple[str, pd.S
             yield name.removeprefix(prefix), respondents[name]
 
 
-def read_answers(respondents: pd.DataFrame) -> Answers:
+def read_answers(respondents: pd.DataFrame, *, prefix: str = "indicator:") -> Answers:
     """The `indicator:NAME` columns: yes or no if boolean, categories if categorical, else means."""
     labels: list[tuple[str, str | None, str]] = []
     values = []
-    for name, column in _columns(respondents, "indicator:"):
+    for name, column in _columns(respondents, prefix):
         if isinstance(column.dtype, pd.CategoricalDtype):
             codes = column.cat.codes.to_numpy()
             for code, category in enumerate(column.cat.categories):
@@ -72,7 +82,7 @@ def read_answers(respondents: pd.DataFrame) -> Answers:
 
 def read_groupings(respondents: pd.DataFrame) -> list[Grouping]:
     """The whole survey, then each `group:NAME` column that has any group."""
-    groupings = [Grouping(None, [None], np.zeros(len(respondents), dtype=np.int64))]
+    groupings = [Grouping.everybody(len(respondents))]
     for name, column in _columns(respondents, "group:"):
         if groups := [str(group) for group in column.cat.categories]:
             groupings.append(Grouping(name, groups, column.cat.codes.to_numpy(dtype=np.int64)))
@@ -90,7 +100,8 @@ def indicator_table(
     """Every `indicator:NAME` column's estimate, in the whole survey and by each `group:NAME`.
 
     `quantiles` gives, for indicators that are numbers, the shares to cut at: 0.5 is the median.
-    Every row has `default` true; a caller with several estimators changes that.
+    Every row has `default` true; a caller with several estimators changes that. `weight_share`
+    is the weighted share of the population that the row speaks for.
     """
     answers = read_answers(respondents)
     numbers = {name: at for at, name in answers.labels["indicator"][~answers.is_share].items()}
@@ -120,7 +131,7 @@ def in_order(rows: pd.DataFrame, answers: Answers) -> pd.DataFrame:
 
 
 def describe_means(
-    means: DomainMeans, is_share: np.ndarray, *, level: float, degrees_of_freedom: float
+    means: DomainMeans, is_share: BoolArray, *, level: float, degrees_of_freedom: float
 ) -> dict[str, np.ndarray]:
     """The table's numbers and notes, as arrays shaped like those of `means`."""
     estimate, se = means.estimate, means.se
@@ -145,6 +156,7 @@ def describe_means(
         "lower": np.where(is_share, lower, estimate - reach),
         "upper": np.where(is_share, upper, estimate + reach),
         "design_effect": means.design_effect,
+        "weight_share": means.weight_share,
         "note": np.select(list(notes.values()), list(notes), ""),
     }
 
@@ -160,6 +172,7 @@ def label_rows(
     return pd.DataFrame(
         {name: pd.array(column, dtype="str") for name, column in text.items()}
         | {name: column.ravel() for name, column in numbers.items()}
+        | {"note": pd.array(numbers["note"].ravel(), dtype="str")}
     )
 
 

@@ -1,12 +1,18 @@
 """Weights for respondent-driven samples."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
-from hiddenpop.errors import InputError
-from hiddenpop.weights.rds_tree import TreeSample
+from hiddenpop.errors import InputError, suggest
+from hiddenpop.weights.rds_bootstrap import (
+    ResampledTree,
+    check_replicates,
+    neighbourhood_counts,
+    tree_counts,
+)
+from hiddenpop.weights.rds_tree import Tree, TreeSample
 from hiddenpop.weights.sample import WeightedSample
 
 Interval = Literal["linearised", "tree", "neighbourhood"]
@@ -36,11 +42,19 @@ def successive_sampling_weights(degrees: FloatArray, *, population_size: float) 
     return 1 / inclusion_chances(distinct, counts, np.array(population_size))[position]
 
 
+def rds_weights(degrees: FloatArray, *, population_size: float | None) -> FloatArray:
+    """Gile's weights, or their limit for an endless population, RDS-II's, without a size."""
+    if population_size is None:
+        return rds_ii_weights(degrees)
+    return successive_sampling_weights(degrees, population_size=population_size)
+
+
 def inclusion_chances(degrees: FloatArray, counts: np.ndarray, sizes: FloatArray) -> FloatArray:
     """Successive-sampling chances for many samples at once, each with `counts` of the `degrees`.
 
     The sum of the weights is convex and rising in 1 / t, so Newton's method cannot overshoot
-    when it starts from the value for sampling with replacement.
+    when it starts from the value for sampling with replacement. `sizes` are raised to the
+    samples' own, and every sample must hold somebody.
     """
     sizes = np.maximum(sizes, counts.sum(axis=-1) * (1 + 1e-10))[..., None]
     pace = sizes / (counts / degrees).sum(axis=-1, keepdims=True)
@@ -63,9 +77,18 @@ def rds_sample(
     replicates: int = 500,
     rng: Seed = None,
 ) -> WeightedSample:
-    """A sample with Gile's weights, or RDS-II's without a population size."""
-    if population_size is None:
-        weights = rds_ii_weights(degrees)
-        return TreeSample(np.asarray(recruiter), weights, np.zeros(len(weights)))
-    weights = successive_sampling_weights(degrees, population_size=population_size)
-    return TreeSample(np.asarray(recruiter), weights, 1 / weights)
+    """A sample with Gile's weights, or RDS-II's without a population size.
+
+    `recruiter` is each person's recruiter's row position, or -1 for a seed. Only the `tree` and
+    `neighbourhood` bootstraps use `replicates` and `rng`.
+    """
+    if interval not in (choices := get_args(Interval)):
+        raise InputError(f"There is no interval '{interval}'. {suggest(interval, choices)}")
+    if len(recruiter) != len(degrees):
+        raise InputError("Give one recruiter and one network size for each respondent.")
+    tree, weights = Tree(recruiter), rds_weights(degrees, population_size=population_size)
+    if interval == "linearised":
+        return TreeSample(tree, weights, 0.0 if population_size is None else 1 / weights)
+    check_replicates(len(weights), replicates)
+    resample = tree_counts if interval == "tree" else neighbourhood_counts
+    return ResampledTree(weights, resample(tree, replicates, np.random.default_rng(rng)))

@@ -1,36 +1,101 @@
-"""Variances that allow for dependence along the recruitment tree."""
+"""The recruitment tree, and variances that allow for dependence along it."""
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import InputError
 from hiddenpop.weights.sample import WeightedSample
 
-REACH = 0.85
+# How much of two people's covariance counts, for each step between them. Less misses slow mixing
+# between communities; more leaves few degrees of freedom. `benchmarks.calibration_rds` checks it.
+REACH = 0.96
 
 
-def subtree_sums(recruiter: IntArray, values: FloatArray, decay: float | FloatArray) -> FloatArray:
-    """Each person's value plus every descendant's, times `decay` for each step down."""
-    from scipy import sparse
+class Tree:
+    """Who recruited whom. `recruiter` is a row position, or -1 for a seed.
 
-    n = len(recruiter)
-    recruits = np.flatnonzero(recruiter >= 0)
-    step = sparse.csr_array((np.ones(len(recruits)), (recruiter[recruits], recruits)), (n, n))
-    while step.nnz and np.max(np.abs(decay), initial=0) > 1e-12:
-        values = values + decay * (step @ values)
-        step, decay = step @ step, decay * decay
+    Sums run by doubling (recruiters, their recruiters, four waves up...), so that even one long
+    chain takes about log₂ n passes.
+    """
+
+    def __init__(self, recruiter: IntArray) -> None:
+        from scipy import sparse
+
+        self.recruiter = above = np.asarray(recruiter, dtype=np.int64)
+        n = len(above)
+        if np.any((above < -1) | (above >= n)):
+            raise InputError("Give each recruiter as a row position, or -1 for a seed.")
+        self._jumps = []
+        while np.any(has := above >= 0):
+            if 2 ** len(self._jumps) > n:
+                raise InputError("The recruiters form a cycle; nobody can recruit their recruiter.")
+            starts = np.concatenate([[0], np.cumsum(has)])
+            self._jumps.append(sparse.csc_array((np.ones(starts[-1]), above[has], starts), (n, n)))
+            above = np.where(has, above[above], -1)
+        self.is_seed = self.recruiter < 0
+        self.wave = self.ancestor_sums(1.0 * ~self.is_seed, 1.0).astype(np.int64)
+
+    def subtree_sums(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
+        """Each person's value plus every descendant's, times `decay` for each step down."""
+        return _spread(self._jumps, values, decay)
+
+    def ancestor_sums(self, values: FloatArray, decay: float) -> FloatArray:
+        """Each person's value plus every ancestor's, times `decay` for each step up."""
+        return _spread([jump.T for jump in self._jumps], values, decay)
+
+    def scores(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
+        """S for n × k values, such that SᵀS = Σᵢⱼ decay^distance(i, j) valuesᵢ valuesⱼᵀ."""
+        fresh = np.where(self.is_seed[:, None], 1.0, np.sqrt(1 - np.square(decay)))
+        return fresh * self.subtree_sums(values, decay)
+
+
+def _spread(jumps: list, values: FloatArray, decay: float | FloatArray) -> FloatArray:
+    for jump in jumps:
+        if not np.any(decay > 1e-16):
+            break
+        values = values + decay * (jump @ values)
+        decay = decay * decay
     return values
 
 
 class TreeSample(WeightedSample):
-    """Linearised variances in which two people's covariance fades with their distance."""
+    """Linearised variances, Σᵢⱼ Kᵢⱼ uᵢ uⱼ with K = REACH^distance in the tree.
 
-    def __init__(self, recruiter: IntArray, weights: FloatArray, sampled: FloatArray) -> None:
-        self.recruiter, self.weights, self.sampled = recruiter, weights, sampled
-        self.degrees_of_freedom = 20.0
+    u is a person's weighted departure from the mean, times √(1 - `chances` of being sampled).
+    The sum is scaled up for the fitted mean, and has Satterthwaite's degrees of freedom.
+    """
+
+    def __init__(self, tree: Tree, weights: FloatArray, chances: FloatArray | float = 0.0) -> None:
+        self.tree, self.weights = tree, weights
+        n = len(weights)
+        below = tree.subtree_sums(np.ones(n), REACH)
+        row_sums = tree.ancestor_sums(np.where(tree.is_seed, 1, 1 - REACH**2) * below, REACH)
+        squares = np.sum(tree.scores(np.ones((n, 1)), REACH**2) ** 2)
+        trace = n - row_sums.mean()
+        trace_of_square = squares - 2 * np.mean(row_sums**2) + row_sums.mean() ** 2
+        self.degrees_of_freedom = float(trace**2 / trace_of_square) if n > 1 else 0.0
+        self._factors = weights * np.sqrt(1 - chances)
+        self._correction = self._corrections(np.ones((n, 1)))[0]
+
+    def _corrections(self, inside: FloatArray) -> FloatArray:
+        """What undoes fitting a mean to each column's people; most where they are close kin."""
+        pairs = np.maximum(inside.sum(axis=0), 1) ** 2
+        kept = 1 - np.sum(self.tree.scores(inside, REACH) ** 2, axis=0) / pairs
+        return 1 / np.where(pairs > 1, kept, 1)
+
+    def _scores(self, values: FloatArray) -> FloatArray:
+        centred = values - self.weights @ values / self.weights.sum()
+        return self.tree.scores(self._factors[:, None] * centred, REACH)
 
     def covariance(self, values: FloatArray) -> FloatArray:
-        centred = values - self.weights @ values / self.weights.sum()
-        terms = (self.weights * np.sqrt(1 - self.sampled))[:, None] * centred
-        fresh = np.where(self.recruiter < 0, 1, np.sqrt(1 - REACH**2))[:, None]
-        scores = fresh * subtree_sums(self.recruiter, terms, REACH)
-        return scores.T @ scores
+        scores = self._scores(values)
+        return self._correction * scores.T @ scores
+
+    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
+        """Each domain has its own correction: one that lies in a single chain needs a larger."""
+        variances = np.empty((count, values.shape[1]))
+        for domain in range(count):
+            inside = 1.0 * (domains == domain)[:, None]
+            scores = self._scores(values * inside)
+            variances[domain] = self._corrections(inside) * np.einsum("ik,ik->k", scores, scores)
+        return variances

@@ -1,0 +1,1 @@
+"""Estimators, bootstraps and diagnostics for respondent-driven surveys."""

@@ -1,0 +1,151 @@
+"""The whole analysis of one respondent-driven survey."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import some
+from hiddenpop.indicators.comparisons import compare_groups
+from hiddenpop.indicators.means import critical_value, domain_means
+from hiddenpop.indicators.rds import mixing, recruitment, sensitivity
+from hiddenpop.indicators.rds.shares import share_rows, weighted_samples
+from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
+from hiddenpop.indicators.rds.traits import stack_answers
+from hiddenpop.indicators.table import Grouping, in_order, indicator_table, read_answers
+from hiddenpop.study.rds import RdsSettings
+from hiddenpop.weights.rds import rds_weights
+from hiddenpop.weights.rds_tree import Tree
+from hiddenpop.weights.sample import WeightedSample
+
+
+@dataclass(frozen=True)
+class RdsAnalysis:
+    sample: WeightedSample
+    """The sample under the lead estimator's weights."""
+    estimator: str
+    """The lead estimator."""
+    doubts: dict[str, tuple[str, ...]]
+    """For every indicator, the sentences of the failed diagnostics that bear on it."""
+    bottleneck: str | None
+    """A sentence, if the survey as a whole seems to have reached separate communities."""
+    tables: dict[str, pd.DataFrame]
+
+
+def analyse_rds(
+    respondents: pd.DataFrame,
+    settings: RdsSettings | None = None,
+    *,
+    population_size: float | None = None,
+    level: float = 0.95,
+    quantiles: Mapping[str, Sequence[float]] = {},
+    block: int = 25,
+    rng: Seed = None,
+) -> RdsAnalysis:
+    """Estimates, comparisons and diagnostics for every `indicator:NAME` and `group:NAME` column.
+
+    `respondents` also has `recruiter` (a row position, or -1), `order`, `report`, `degree` and
+    `ties`. The tables for plots merge people into blocks of at least `block`.
+    """
+    settings, rng = settings or RdsSettings(), np.random.default_rng(rng)
+    samples = weighted_samples(respondents, settings, population_size, rng)
+    lead = settings.estimator if settings.estimator in samples else "rds_ii"
+    sample, answers = samples[lead], read_answers(respondents)
+    tree = Tree(respondents["recruiter"].to_numpy())
+    survey = Survey(respondents, tree, sample.weights, answers, settings.tolerance, block)
+
+    degrees = respondents["degree"].to_numpy(dtype=float)
+    stacks = list(stack_answers(answers, tree.recruiter, degrees, survey.turn))
+    shares = share_rows(answers, stacks, samples, settings, level=level, rng=rng)
+    shares["default"] = shares["estimator"] == lead
+    rest = indicator_table(sample, respondents, estimator=lead, level=level, quantiles=quantiles)
+    rest = rest[rest["by"].notna() | (rest["statistic"] != "share")]
+    indicators = in_order(pd.concat([shares, rest]), answers)
+
+    size = population_size if lead == "gile_ss" else None
+    verdicts, plots = _diagnose(survey, sample, lead, size, level)
+    failed = [verdict for verdict in verdicts if verdict.passed is False]
+    doubts = {
+        name: tuple(verdict.sentence for verdict in failed if verdict.indicator in (None, name))
+        for name in answers.columns
+    }
+    # This verdict is about the population size; each indicator has had a test of its own.
+    divided = _whole_bottleneck(survey)
+    tables = {
+        "indicators": _with_status(indicators, doubts),
+        "comparisons": _with_status(compare_groups(sample, respondents, level=level), doubts),
+        "diagnostics": _verdict_table([divided, *verdicts]),
+    }
+    bottleneck = divided.sentence if divided.passed is False else None
+    return RdsAnalysis(sample, lead, doubts, bottleneck, tables | plots)
+
+
+def _diagnose(
+    survey: Survey, sample: WeightedSample, lead: str, size: float | None, level: float
+) -> tuple[list[Verdict], dict[str, pd.DataFrame]]:
+    def weigh(degrees: FloatArray) -> FloatArray:
+        return survey.weights if lead == "crude" else rds_weights(degrees, population_size=size)
+
+    everybody = Grouping.everybody(len(sample.weights)).codes
+    errors = domain_means(sample, survey.answers.values, everybody, 1).se[0]
+    margin = critical_value(level, sample.degrees_of_freedom) * errors
+    reruns = [
+        sensitivity.to_seeds(survey),
+        sensitivity.to_population_size(survey, size, margin),
+        sensitivity.to_missing_degrees(survey, weigh, margin),
+    ]
+    diagnoses = {
+        "recruitment_by_wave": recruitment.waves(survey),
+        "recruitment_by_seed": recruitment.chains(survey),
+        "heaping": recruitment.heaping(survey),
+        "degree_by_enrolment": recruitment.degree_by_enrolment(survey),
+        "convergence": mixing.convergence(survey),
+        "bottlenecks": mixing.bottlenecks(survey),
+        "homophily": mixing.homophily(survey),
+        "differential_activity": mixing.differential_activity(survey),
+        "sensitivity": Diagnosis(
+            [verdict for rerun in reruns for verdict in rerun.verdicts],
+            pd.concat([rerun.table for rerun in reruns]),
+        ),
+    }
+    verdicts = [verdict for diagnosis in diagnoses.values() for verdict in diagnosis.verdicts]
+    plots = {name: each.table.reset_index(drop=True) for name, each in diagnoses.items()}
+    return [recruitment.largest_weight(survey), *verdicts], plots
+
+
+def _whole_bottleneck(survey: Survey) -> Verdict:
+    """The test between chains over every indicator and grouping, with Bonferroni's correction."""
+    groups = replace(survey, answers=read_answers(survey.respondents, prefix="group:"))
+    chances = np.concatenate([mixing.chain_differences(each) for each in (survey, groups)])
+    n, tested = len(survey.weights), np.count_nonzero(~np.isnan(chances))
+    if not tested:
+        sentence = "There are too few chains or answers to look for separate communities."
+        return Verdict("bottleneck", np.nan, None, sentence, n)
+    names = pd.concat([survey.answers.labels, groups.answers.labels])["indicator"]
+    dividing = names[chances * tested < mixing.FALSE_ALARM].unique()
+    sentence = (
+        f"Chains from different seeds differ sharply ({some(dividing, most=5)}), as if they had "
+        "reached separate communities. Parts of the population may have been missed."
+        if len(dividing)
+        else "The chains show no sign of having reached separate communities."
+    )
+    chance = min(float(np.nanmin(chances)) * tested, 1.0)
+    return Verdict("bottleneck", chance, not len(dividing), sentence, n)
+
+
+def _verdict_table(verdicts: list[Verdict]) -> pd.DataFrame:
+    types = {"indicator": "str", "category": "str", "check": "str", "value": float}
+    types |= {"passed": "boolean", "sentence": "str", "n": np.int64, "numerator": float}
+    return pd.DataFrame([vars(verdict) for verdict in verdicts])[list(types)].astype(types)
+
+
+def _with_status(rows: pd.DataFrame, doubts: Mapping[str, tuple[str, ...]]) -> pd.DataFrame:
+    """Mark the rows of indicators in doubt, with the reasons first in their notes."""
+    joined = {name: " ".join(sentences) for name, sentences in doubts.items()}
+    reasons = rows["indicator"].map(joined).astype("str")
+    return rows.assign(
+        note=(reasons + " " + rows["note"]).str.strip(),
+        status=np.where(reasons == "", "ok", "doubtful"),
+    )

@@ -1,0 +1,133 @@
+"""How much the estimates depend on the population size, the seeds and missing network sizes."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.indicators.means import ratio
+from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
+from hiddenpop.ingest.degrees import repair_degrees
+from hiddenpop.weights.rds import rds_weights
+
+UNUSUAL_SEEDS = 2.5
+
+
+def to_population_size(survey: Survey, size: float | None, margin: FloatArray) -> Diagnosis:
+    """Gile's estimate at other sizes. `size` is the one that the lead weights use, if any."""
+    degrees = survey.respondents["degree"].to_numpy(dtype=float)
+    n = len(degrees)
+    sizes = [2 * n, 5 * n, 20 * n] if size is None else [max(size / 2, n), size, 2 * size]
+    scenarios = {
+        f"{each:,.0f} people": rds_weights(degrees, population_size=each) for each in sizes
+    }
+    shift, table = _rerun(survey, "population_size", scenarios)
+    if size is None:
+        verdicts = survey.verdicts(
+            "population_size",
+            shift,
+            None,
+            lambda value, _: (
+                "If the survey reached a large part of its population, the estimate would change. "
+                "Use Gile's weights, with the experts' population size, to allow for that."
+                if value > survey.tolerance
+                else "The estimate hardly depends on the size of the population."
+            ),
+        )
+        return Diagnosis(verdicts, table)
+    return Diagnosis(_judge(survey, "population_size", shift, margin, _SIZE), table)
+
+
+def to_missing_degrees(
+    survey: Survey, weigh: Callable[[FloatArray], FloatArray], margin: FloatArray
+) -> Diagnosis:
+    """The estimate under each rule for missing network sizes; no verdict if none is missing."""
+    reports = survey.respondents["report"].to_numpy(dtype=float)
+    ties = survey.respondents["ties"].to_numpy()
+    scenarios = {
+        rule: weigh(repair_degrees(reports, ties, missing=rule))
+        for rule in ("minimum", "median", "maximum")
+    }
+    shift, table = _rerun(survey, "missing_degree", scenarios)
+    if not np.isnan(reports).any():
+        return Diagnosis([], table[:0])
+    return Diagnosis(_judge(survey, "missing_degree", shift, margin, _MISSING), table)
+
+
+def to_seeds(survey: Survey) -> Diagnosis:
+    """The estimate without the first waves or the largest chain, and the seeds' remaining pull.
+
+    With correlation λ between recruiter and recruit, a seed's departure from the mean lingers
+    as λ^wave in each descendant. The pull is the weighted mean of that.
+    """
+    kept = {
+        "without the seeds": survey.tree.wave > 0,
+        "without the seeds and their recruits": survey.tree.wave > 1,
+        "without the largest chain": survey.chain > 0,
+    }
+    _, table = _rerun(survey, "seeds", {name: survey.weights * who for name, who in kept.items()})
+    seeds, decay = survey.tree.is_seed, np.clip(np.nan_to_num(survey.correlation), 0, 1)
+    weights = survey.weights[:, None] * survey.known
+    sway = ratio(survey.tree.subtree_sums(weights, decay)[seeds], weights.sum(axis=0))
+    pull = np.abs(np.sum(sway * survey.departures[seeds], axis=0))
+    chance = survey.spread * np.sqrt(np.sum(sway**2 * survey.known[seeds], axis=0))
+    value = ratio(pull, survey.unit)
+    verdicts = survey.verdicts(
+        "seeds",
+        value,
+        (value > survey.tolerance) & (pull > UNUSUAL_SEEDS * chance),
+        lambda _, failed: (
+            "The seeds were unusual on this question, and the chains were too short to forget "
+            "them, so the estimate leans towards the seeds. For a share, compare the HCG or RDS-I "
+            "estimate, which depend on them less."
+            if failed
+            else "The seeds have no more pull on the estimate than the interval allows for."
+        ),
+    )
+    return Diagnosis(verdicts, table[table["n"] > 0])
+
+
+_SIZE = (
+    "Halving or doubling the assumed population size",
+    "Check the experts' size before using it.",
+)
+_MISSING = (
+    "Filling in missing network sizes another way",
+    "Recover the missing sizes if you can.",
+)
+
+
+def _judge(
+    survey: Survey, check: str, shift: FloatArray, margin: FloatArray, words: tuple[str, str]
+) -> list[Verdict]:
+    change, advice = words
+    return survey.verdicts(
+        check,
+        shift,
+        (shift > survey.tolerance) & (shift * survey.unit > margin),
+        lambda _, failed: (
+            f"{change} moves the estimate by more than its margin of error. {advice}"
+            if failed
+            else f"{change} moves the estimate little, or by less than its margin of error."
+        ),
+    )
+
+
+def _rerun(
+    survey: Survey, check: str, scenarios: Mapping[str, FloatArray]
+) -> tuple[FloatArray, pd.DataFrame]:
+    """The largest change from the lead estimate, in `survey.unit`, and each scenario's rows."""
+    weights = np.array(list(scenarios.values()))
+    estimates = survey.means(weights)
+    change = estimates - survey.estimate
+    scenario, columns = np.indices(estimates.shape).reshape(2, -1)
+    data = {
+        "check": check,
+        "scenario": pd.array(list(scenarios), dtype="str")[scenario],
+        "n": ((weights > 0) @ survey.known).ravel(),
+        "numerator": ((weights > 0) @ survey.filled).ravel(),
+        "estimate": estimates.ravel(),
+        "change": change.ravel(),
+    }
+    return ratio(np.abs(change).max(axis=0), survey.unit), survey.table(columns, data)
