@@ -10,6 +10,7 @@ from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, Problems, some, suggest
 from hiddenpop.indicators.imputation.donors import draw_by_matching
 from hiddenpop.indicators.imputation.parts import Coding, as_predictors, choose_coding
+from hiddenpop.weights.propensity import lone_level
 
 SWEEPS = 6
 MOST_IMPUTATIONS = 1000
@@ -116,7 +117,7 @@ def _chains(
     return [chain() for _ in range(count)]
 
 
-def levels_seen(column: pd.Series) -> set[str]:
+def _levels_seen(column: pd.Series) -> set[str]:
     """The categories that somebody is in."""
     codes = np.unique(column.array.codes)
     return set(column.dtype.categories[codes[codes >= 0]].astype(str))
@@ -150,10 +151,6 @@ def _check(
         own, other = sample[name], reference[name]
         if (own.dtype == "category") != (other.dtype == "category"):
             problems.append(f"'{name}' is categorical in only one sample. Make it so in both.")
-        elif own.dtype == "category" and (lacking := levels_seen(other) - levels_seen(own)):
-            problems.append(
-                f"Only the reference has people whose '{name}' is {some(sorted(lacking))}, so "
-                "nobody in the convenience sample can stand for them. Check that both files spell "
-                "it alike, merge it with another category, or leave those people out."
-            )
+        elif own.dtype == "category" and (lacking := _levels_seen(other) - _levels_seen(own)):
+            problems.append(lone_level(name, "reference", lacking))
     problems.raise_any()

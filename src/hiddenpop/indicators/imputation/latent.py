@@ -48,8 +48,8 @@ class LatentModel:
     coding: Coding
     block: range
     terms: Terms
-    margins: Sequence[tuple[BoolArray, Probit | Linear] | None]
-    """For each part that applies to anybody, the terms that it uses and its regression."""
+    margins: Sequence[Probit | Linear | None]
+    """The regression of each part that applies to anybody."""
     correlation: FloatArray
     information: FloatArray
     """One over the variance of each correlation's Fisher transform; zero if it is fixed at 0."""
@@ -61,10 +61,9 @@ class LatentModel:
         correlation = np.tanh(np.arctanh(self.correlation) + noise + noise.T)
         errors = _root(correlation, free) @ rng.normal(size=(len(free), parts.shape[1]))
         design = self.terms.design(as_predictors(parts[: self.block.start]))
-        for part, fitted, error in zip(self.block, self.margins, errors, strict=True):
-            if fitted:
-                used, margin = fitted
-                drawn = margin.draw(design[used], error, rng)
+        for part, margin, error in zip(self.block, self.margins, errors, strict=True):
+            if margin:
+                drawn = margin.draw(design, error, rng)
                 parts[part] = np.where(self.coding.applies(part, parts), drawn, np.nan)
 
 
@@ -73,31 +72,20 @@ def fit_latent(coding: Coding, parts: FloatArray, block: range) -> LatentModel:
     predictors = as_predictors(parts[: block.start])
     terms = Terms.fit(predictors)
     design = terms.design(predictors)
-    margins: list[tuple[BoolArray, Probit | Linear] | None] = []
+    margins: list[Probit | Linear | None] = []
     errors = np.zeros((len(block), parts.shape[1]))
     series = np.zeros((HERMITE_TERMS, *errors.shape))
     for at, answers in enumerate(parts[block.start : block.stop]):
         if not (asked := ~np.isnan(answers)).any():
             margins.append(None)
             continue
-        used, margin = _fit_margin(design[:, asked], answers[asked], len(predictors))
-        margins.append((used, margin))
+        family = Linear if len(np.unique(answers[asked])) > MOST_STEPS else Probit
+        margins.append(margin := family.fit(design[:, asked], answers[asked]))
         errors[at, asked], series[:, at, asked] = margin.hermite()
     # Nothing shows how a part goes with its own gate, and a link would shift the part's margin.
     behind = coding.behind()[block.start : block.stop, block.start : block.stop]
     information = np.where(behind | behind.T, 0.0, series[0] @ series[0].T)
     return LatentModel(coding, block, terms, margins, _correlation(errors, series), information)
-
-
-def _fit_margin(
-    design: FloatArray, answers: FloatArray, straight: int
-) -> tuple[BoolArray, Probit | Linear]:
-    """Keep the first `straight` terms, and the squares that BIC would keep."""
-    family = Linear if len(np.unique(answers)) > MOST_STEPS else Probit
-    margin = family.fit(design, answers)
-    used = margin.z_scores() ** 2 > np.log(len(answers))
-    used[:straight] = True
-    return used, margin if used.all() else family.fit(design[used], answers)
 
 
 def _correlation(errors: FloatArray, series: FloatArray) -> FloatArray:

@@ -15,7 +15,7 @@ FAR = 30.0
 HERMITE_TERMS = 16
 
 
-def _density(z: FloatArray) -> FloatArray:
+def density(z: FloatArray) -> FloatArray:
     return np.exp(-0.5 * z * z) / np.sqrt(2 * np.pi)
 
 
@@ -53,7 +53,7 @@ class Probit:
         at = np.append(np.zeros(p), special.ndtri(counts.cumsum()[:-1] / len(steps)))
         height, lower, upper, chance = evaluate(at)
         for _ in range(100):
-            up, down = to_upper * (_density(upper) / chance), to_lower * (_density(lower) / chance)
+            up, down = to_upper * (density(upper) / chance), to_lower * (density(lower) / chance)
             scores = up - down
             curvature = scores @ scores.T + (up * upper) @ to_upper.T - (down * lower) @ to_lower.T
             covariance = np.linalg.inv(curvature + np.diag(precision))
@@ -64,10 +64,7 @@ class Probit:
             while (trial := evaluate(at + step))[0] < height:
                 step /= 2
             at, (height, lower, upper, chance) = at + step, trial
-        return cls(values, steps, design, at, covariance)
-
-    def z_scores(self) -> FloatArray:
-        return (self.coefficients / np.sqrt(self.covariance.diagonal()))[: len(self.design)]
+        return cls(values, steps, design, at, covariance.astype(float))
 
     def hermite(self) -> tuple[FloatArray, FloatArray]:
         """Each person's expected latent error given their answer, and its Hermite coefficients.
@@ -78,9 +75,9 @@ class Probit:
         p, n = self.design.shape
         cuts = np.clip(self.coefficients[p:, None] - self.coefficients[:p] @ self.design, -8, 8)
         edges = np.vstack([np.full(n, -FAR), cuts, np.full(n, FAR)])
-        density = _density(edges)
-        expected = (density[:-1] - density[1:]) / _between(edges[:-1], edges[1:])
-        previous, term = np.zeros_like(cuts), np.diff(expected, axis=0) * density[1:-1]
+        height = density(edges)
+        expected = (height[:-1] - height[1:]) / _between(edges[:-1], edges[1:])
+        previous, term = np.zeros_like(cuts), np.diff(expected, axis=0) * height[1:-1]
         series = np.empty((HERMITE_TERMS, n))
         for k in range(1, HERMITE_TERMS + 1):
             series[k - 1] = term.sum(axis=0) / k**0.5
@@ -116,7 +113,6 @@ class Linear:
     logged: bool
     design: FloatArray
     response: FloatArray
-    slopes: FloatArray
     residuals: FloatArray
 
     @classmethod
@@ -127,7 +123,7 @@ class Linear:
             response = np.log(answers) if logged else answers
             intercept, slopes = least_squares(design, response)
             residuals = response - intercept - slopes @ design
-            return cls(np.unique(answers), logged, design, response, slopes, residuals)
+            return cls(np.unique(answers), logged, design, response, residuals)
 
         plain = on_scale(False)
         if answers.min() <= 0:
@@ -135,11 +131,6 @@ class Linear:
         logged = on_scale(True)
         better = logged.residuals.std() * np.exp(logged.response.mean()) < plain.residuals.std()
         return logged if better else plain
-
-    def z_scores(self) -> FloatArray:
-        centred = self.design - self.design.mean(axis=1, keepdims=True)
-        influence = np.linalg.pinv(centred @ centred.T, hermitian=True) @ centred * self.residuals
-        return self.slopes / np.maximum(np.linalg.norm(influence, axis=1), 1e-100)
 
     def hermite(self) -> tuple[FloatArray, FloatArray]:
         """The residuals' normal scores, which are the latent errors themselves."""

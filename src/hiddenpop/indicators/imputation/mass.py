@@ -75,25 +75,29 @@ def long_form(coding: Coding, draws: Iterable[FloatArray], weights: FloatArray) 
 
 
 def draw_outcomes(
-    completed: Completed, method: str, rng: np.random.Generator, *, copies: int = 1
+    completed: Completed, method: str, rng: np.random.Generator, *, copies: int = 1, rounds: int = 1
 ) -> Iterator[FloatArray]:
-    """For each imputation, all the parts of `copies` copies of the reference, side by side."""
+    """All the parts of `copies` copies of the reference, side by side, under one draw of the model.
+
+    Each imputation's filling of the gaps gives `rounds` such arrays in a row.
+    """
     coding, rows = completed.coding, completed.reference_rows
     restore = (rows + len(rows) * np.arange(copies)[:, None]).ravel()
     # Groups come first and then act as covariates, so that each keeps its own level of an outcome.
     ends = sorted({coding.first_group, coding.first_outcome, coding.size})
     for imputation in range(completed.imputations):
         sample, reference = completed.pair(imputation)
-        parts = np.full((coding.size, len(restore)), np.nan)
-        parts[: coding.first_group] = np.tile(reference, copies)
-        if method in DRAWERS:
-            _draw_in_turn(coding, sample, parts, DRAWERS[method], rng)
-        else:
-            if imputation < len(completed.samples):
-                models = [fit_latent(coding, sample, range(*block)) for block in pairwise(ends)]
-            for model in models:
-                model.draw(parts, rng)
-        yield parts.take(restore, axis=1)
+        if method == "latent" and imputation < len(completed.samples):
+            models = [fit_latent(coding, sample, range(*block)) for block in pairwise(ends)]
+        for _ in range(rounds):
+            parts = np.full((coding.size, len(restore)), np.nan)
+            parts[: coding.first_group] = np.tile(reference, copies)
+            if method == "latent":
+                for model in models:
+                    model.draw(parts, rng)
+            else:
+                _draw_in_turn(coding, sample, parts, DRAWERS[method], rng)
+            yield parts.take(restore, axis=1)
 
 
 def _draw_in_turn(

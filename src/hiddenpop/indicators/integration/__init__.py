@@ -1,0 +1,1 @@
+"""Estimates from a convenience sample and a reference survey together."""
