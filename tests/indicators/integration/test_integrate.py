@@ -7,9 +7,13 @@ from scipy import special, stats
 
 from hiddenpop.errors import InputError
 from hiddenpop.indicators.integration.integrate import METHODS, integrate
+from hiddenpop.indicators.means import joint_means
 from hiddenpop.indicators.table import indicator_table
 from hiddenpop.simulate.convenience import COVARIATES, simulate_convenience
+from hiddenpop.simulate.network import simulate_population
+from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.weights.probability import probability_sample
+from hiddenpop.weights.rds import rds_sample
 
 STUDY = simulate_convenience(sample_size=300, reference_size=300, rng=8)
 QUICK = ["naive", "calibration", "ipw", "doubly_robust", "latent"]
@@ -128,6 +132,21 @@ def test_errors_carry_both_samples():
     weights = few_volunteers.sample.weights
     expected = np.sqrt(2 / 3 * (weights @ weights) / weights.sum() ** 2 + 2.77 / 4000)
     assert few_volunteers.indicators["se"].to_numpy() == pytest.approx(expected, rel=0.3)
+
+
+def test_a_respondent_driven_survey_can_be_the_reference():
+    rng = np.random.default_rng(11)
+    network = simulate_population(4000, rng=rng, differential_activity=2, homophily=0.3)
+    survey = simulate_rds(network, 400, rng=rng)
+    design = rds_sample(survey.recruiter, network.degrees[survey.members])
+    people = pd.DataFrame({"young": pd.Categorical(network.trait)})
+    sample = people[rng.random(4000) < np.where(network.trait, 0.5, 0.1)]
+    sample["indicator:young"] = sample["young"].astype(bool).astype("boolean")
+    other = people.iloc[survey.members]
+    found = integrate(sample, other, design, covariates=["young"], methods=QUICK[1:], rng=1)
+    own = joint_means(design, network.trait[survey.members, None] * 1.0)
+    assert found.indicators["estimate"].to_numpy() == pytest.approx(own.estimate[0], abs=0.005)
+    assert found.indicators["se"].to_numpy() == pytest.approx(own.covariance[0, 0] ** 0.5, rel=0.05)
 
 
 def test_poor_overlap_marks_every_adjusted_estimate():
