@@ -1,0 +1,82 @@
+"""What is believed about a target today, and the truths that it leaves possible."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.size.evidence import Evidence
+from hiddenpop.triangulate.consensus import Consensus, consensus
+from hiddenpop.triangulate.pooling import Bias, Blurred, error_correlation, joint, likelihood_of
+from hiddenpop.triangulate.weighing import Inputs
+
+_EDGES = np.linspace(0, 5, 51)
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The evidence and experts that a plan starts from, and how far methods tend to stray."""
+
+    inputs: Inputs
+    bias: Bias = field(default_factory=Bias)
+    level: float = 0.95
+    confidence: Mapping[tuple[str, str], float | None] = field(default_factory=dict)
+    """In percent, for new evidence of a method and label. By default it counts in full."""
+
+    @cached_property
+    def today(self) -> Consensus:
+        return consensus(
+            self.inputs.evidence,
+            self.inputs.experts,
+            confidence=self.inputs.confidence,
+            adults=self.inputs.adults,
+            level=self.level,
+            bias=self.bias,
+            explain=False,
+        )
+
+    @property
+    def distribution(self) -> SizeDistribution:
+        if self.today.distribution is None:
+            raise InputError(
+                f"{self.today.note} A plan has to start from some idea of the size: give at least "
+                "one expert's figures."
+            )
+        return self.today.distribution
+
+    @property
+    def decided(self) -> Sequence[float | None]:
+        return self.inputs.confidence or [None] * len(self.inputs.evidence)
+
+    def with_evidence(self, new: Sequence[Evidence]) -> "Belief":
+        old = self.inputs
+        decided = [*self.decided, *(self.confidence.get((e.method, e.label)) for e in new)]
+        inputs = replace(old, evidence=[*old.evidence, *new], confidence=decided)
+        return replace(self, inputs=inputs)
+
+    def straying(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
+        """Quantiles of the half-normal draw that scales every method's bias, given each true size.
+
+        Where today's sources clash it is large, and a new study is then expected to stray as well.
+        `probabilities` has a row for each size.
+        """
+        weights = np.array([each.weight for each in self.today.contributions])
+        if not weights.any():
+            return special.ndtri((1 + probabilities) / 2)
+        evidence, draws = self.inputs.with_weight(weights), (_EDGES[1:] + _EDGES[:-1]) / 2
+        tables = [
+            Blurred.of(likelihood_of(each), self.bias.of(each.method) * draws, np.log(sizes))
+            for each in evidence
+        ]
+        log_chances = (
+            joint(tables, weights[weights > 0], error_correlation(evidence)).T - draws**2 / 2
+        )
+        cumulative = np.pad(special.softmax(log_chances, axis=1).cumsum(axis=1), [(0, 0), (1, 0)])
+        return np.array(
+            [np.interp(*pair, _EDGES) for pair in zip(probabilities, cumulative, strict=True)]
+        )

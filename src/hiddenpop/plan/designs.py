@@ -1,0 +1,98 @@
+"""Candidate studies."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hiddenpop.errors import InputError
+from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, DesignSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """One study that a team could run. Its parts are analysed together."""
+
+    respondents: int = 0
+    """In an RDS survey, which gives an SS-PSE."""
+    objects: int = 0
+    """Handed out before the survey, which gives a multiplier."""
+    services: tuple[int, ...] = ()
+    """Programme counts that the survey asks about, each of which gives a multiplier."""
+    captures: tuple[int, ...] = ()
+    """The people reached in each of two or three capture rounds."""
+    measurements: tuple[float, ...] = ()
+    """Estimates by any other method, each given by its standard error in log N."""
+
+    def __post_init__(self) -> None:
+        if self.respondents and not FEWEST_PEOPLE <= self.respondents <= MOST_RESPONDENTS:
+            raise InputError(
+                f"A planned survey needs {FEWEST_PEOPLE} to {MOST_RESPONDENTS:,} respondents, "
+                f"not {self.respondents:,}."
+            )
+        if not (0 <= self.objects < math.inf and all(1 <= c < math.inf for c in self.services)):
+            raise InputError("Objects and service counts must be numbers of people.")
+        if (self.objects or self.services) and not self.respondents:
+            raise InputError("A multiplier needs a survey that asks about it. Add respondents.")
+        enough = all(FEWEST_PEOPLE <= people < math.inf for people in self.captures)
+        if len(self.captures) not in (0, 2, 3) or not enough:
+            raise InputError(
+                f"Give two or three capture rounds, each of {FEWEST_PEOPLE} people or more."
+            )
+        if not all(1e-4 <= error <= 5 for error in self.measurements):
+            raise InputError("A standard error in log N must be between 0.0001 and 5.")
+        if not self.methods:
+            raise InputError("A design needs respondents or capture rounds.")
+
+    def __str__(self) -> str:
+        parts = [f"survey of {self.respondents:,}"] * bool(self.respondents)
+        parts += [f"{self.objects:,} objects"] * bool(self.objects)
+        parts += [f"service count of {count:,}" for count in self.services]
+        if self.captures:
+            parts.append(f"captures of {' + '.join(f'{people:,}' for people in self.captures)}")
+        parts += [f"estimate with error {error:g}" for error in self.measurements]
+        name = ", ".join(parts)
+        return name[0].upper() + name[1:]
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """The method of each estimate that it gives."""
+        return (
+            *["sspse"] * bool(self.respondents),
+            *["multiplier"] * (bool(self.objects) + len(self.services)),
+            *["capture_recapture"] * bool(self.captures),
+            *["other"] * len(self.measurements),
+        )
+
+    @property
+    def people_needed(self) -> int:
+        """The smallest population in which it could be carried out."""
+        return max([self.respondents, self.objects, *self.captures])
+
+
+def designs_from(settings: Sequence[DesignSettings]) -> list[Design]:
+    designs = (
+        Design(respondents=n, objects=m, services=tuple(d.services), captures=tuple(d.captures))
+        for d in settings
+        for m in d.objects or [0]
+        for n in d.respondents or [0]
+    )
+    return list(dict.fromkeys(designs))
+
+
+def usual_designs(size: float) -> list[Design]:
+    """Up to twelve designs of the usual kinds, for a population of about this size."""
+
+    def rounded(people: float) -> int:
+        return max(int(float(f"{people:.2g}")), FEWEST_PEOPLE)
+
+    survey, reach = min(600, size / 2), min(size / 4, 12 * math.sqrt(size))
+    steps = (1 / 3, 2 / 3, 1)
+    designs = [
+        Design(respondents=rounded(step * survey), objects=objects)
+        for objects in (0, rounded(reach))
+        for step in steps
+    ]
+    designs += [
+        Design(captures=(rounded(step * reach),) * rounds) for rounds in (2, 3) for step in steps
+    ]
+    return list(dict.fromkeys(designs))

@@ -1,0 +1,219 @@
+"""A survey under way: how its estimates have moved, and what more respondents should add.
+
+Every point closes a block of enrolment, so that no step of a curve is one person's answer.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.indicators.means import domain_means
+from hiddenpop.indicators.rds.shares import weighted_samples
+from hiddenpop.indicators.rds.survey import block_ends
+from hiddenpop.indicators.table import Grouping, describe_means, read_answers
+from hiddenpop.plan.belief import Belief
+from hiddenpop.plan.designs import Design
+from hiddenpop.plan.value import Progress, value_designs
+from hiddenpop.size.evidence import Evidence
+from hiddenpop.size.sspse.evidence import sspse_evidence
+from hiddenpop.size.sspse.models import ErrorModel
+from hiddenpop.size.survey import survey_evidence
+from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, SCENARIOS, NetworkSettings
+from hiddenpop.study.rds import RdsSettings
+from hiddenpop.study.rows import MultiplierRow
+from hiddenpop.weights.sample import WeightedSample
+
+MOST_POINTS = 12
+MORE = (50, 100)
+SHARE_COLUMNS = ["indicator", "category", "statistic", "more", "answers", "n", "numerator"]
+SHARE_COLUMNS += ["estimate", "lower", "upper"]
+SIZE_COLUMNS = ["more", "enrolled", "estimate", "lower", "upper", "log_width_error", "note"]
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """An RDS survey's respondents, as `analyse_rds` takes them, to be cut short at any turn."""
+
+    respondents: pd.DataFrame
+    settings: RdsSettings = field(default_factory=RdsSettings)
+    population_size: float | None = None
+    block: int = 25
+    rng: Seed = 0
+
+    @property
+    def turn(self) -> IntArray:
+        return np.unique(self.respondents["order"], return_inverse=True)[1]
+
+    def stops(self, counted: BoolArray) -> IntArray:
+        """Turns that close blocks of those counted, thinned to a few. The last is today's."""
+        turn = self.turn
+        ends = block_ends(np.bincount(turn[counted], minlength=turn.max() + 1), self.block)
+        return ends[:: -math.ceil(len(ends) / MOST_POINTS)][::-1]
+
+    def until(self, turn: int) -> tuple[pd.DataFrame, WeightedSample]:
+        """Those enrolled by then, weighted afresh. Anyone ahead of their recruiter starts a chain."""
+        early = self.turn <= turn
+        position = np.append(np.where(early, np.cumsum(early) - 1, -1), -1)
+        people = self.respondents[early].reset_index(drop=True)
+        people["recruiter"] = position[people["recruiter"]]
+        samples = weighted_samples(people, self.settings, self.population_size, self.rng)
+        return people, samples.get(self.settings.estimator, samples["rds_ii"])
+
+
+def running_shares(
+    enrolment: Enrolment, *, more: Sequence[int] = MORE, level: float = 0.95
+) -> pd.DataFrame:
+    """Each indicator as it stood at each stop (`more` is 0), and with `more` respondents.
+
+    A forecast keeps today's estimate, design effect and rate of answering. Its variance falls in
+    proportion to 1/n − 1/N, and its degrees of freedom rise in proportion to n.
+    """
+    answers = read_answers(enrolment.respondents)
+    due: dict[int, list[int]] = {}
+    for columns in answers.columns.values():
+        for stop in enrolment.stops(~np.isnan(answers.values[:, columns[0]])):
+            due.setdefault(int(stop), []).extend(columns)
+    enrolled, parts = len(answers.values), [pd.DataFrame(columns=SHARE_COLUMNS)]
+    finite = enrolment.settings.estimator == "gile_ss" and enrolment.population_size
+    size = finite or math.inf
+    for stop, columns_due in sorted(due.items()):
+        _, sample = enrolment.until(stop)
+        values = answers.values[enrolment.turn <= stop][:, columns_due]
+        means = domain_means(sample, values, Grouping.everybody(len(values)).codes, 1)
+        ahead = [extra for extra in more if len(values) == enrolled and enrolled + extra < size]
+        for extra in (0, *sorted(set(ahead))):
+            growth = 1 + extra / enrolled
+            left = 1 - extra / (size - enrolled) if extra else 1.0
+            grown = replace(
+                means,
+                se=means.se * math.sqrt(left / growth),
+                effective_n=means.effective_n * growth,
+            )
+            numbers = describe_means(
+                grown,
+                answers.is_share[columns_due],
+                level=level,
+                degrees_of_freedom=sample.degrees_of_freedom * growth,
+            )
+            numbers["answers"] = np.round(means.n * growth)
+            figures = {name: column[0] for name, column in numbers.items()}
+            parts.append(answers.labels.iloc[columns_due].assign(more=extra, **figures))
+    table = pd.concat(parts[1:] or parts).sort_index(kind="stable")
+    return table[SHARE_COLUMNS].reset_index(drop=True)
+
+
+def running_size(
+    enrolment: Enrolment,
+    belief: Belief,
+    *,
+    survey: str,
+    counts: Sequence[MultiplierRow] = (),
+    more: Sequence[int] = MORE,
+    error_model: ErrorModel = "log_normal",
+    scenarios: int = SCENARIOS,
+    network: NetworkSettings | None = None,
+    progress: Progress = lambda done: None,
+) -> pd.DataFrame:
+    """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
+
+    `belief` is today's, in which this survey's evidence carries the name `survey`. For a forecast,
+    the survey is simulated at today's size and carried on; today's interval then narrows by as
+    much as the simulated ones do.
+    """
+    own = [
+        e.survey == survey and e.method in ("sspse", "multiplier") for e in belief.inputs.evidence
+    ]
+    pairs = list(zip(belief.inputs.evidence, belief.decided, own, strict=True))
+    kept = [(each, decided) for each, decided, is_own in pairs if not is_own]
+    others = replace(
+        belief,
+        inputs=replace(
+            belief.inputs,
+            # Other analyses of this survey saw all its respondents, which an earlier stop had not.
+            evidence=[replace(e, seen=0) if e.survey == survey else e for e, _ in kept],
+            confidence=[decided for _, decided in kept],
+        ),
+        confidence={(e.method, e.label): decided for e, decided, is_own in pairs if is_own},
+    )
+    enrolled, rows = len(enrolment.respondents), []
+    for stop in enrolment.stops(np.ones(enrolled, dtype=bool))[:-1]:
+        people, sample = enrolment.until(stop)
+        found = _size_evidence(people, sample, counts, error_model, belief.level)
+        then = others.with_evidence([replace(each, survey=survey) for each in found])
+        rows.append(_size_row(then, len(people)))
+    rows.append(_size_row(belief, enrolled))
+
+    # The simulation names multipliers by their position.
+    names = {("multiplier", row.indicator): f"service {at}" for at, row in enumerate(counts)}
+    decided = {(key[0], names.get(key, key[1])): value for key, value in others.confidence.items()}
+    others = replace(others, confidence=decided)
+    services = tuple(row.count for row in counts)
+    options = {"scenarios": scenarios, "network": network, "rng": enrolment.rng}
+    rows += _forecasts(belief, others, enrolled, services, more, **options, progress=progress)
+    return pd.DataFrame(rows, columns=SIZE_COLUMNS)
+
+
+def _size_evidence(
+    people: pd.DataFrame,
+    sample: WeightedSample,
+    counts: Sequence[MultiplierRow],
+    error_model: ErrorModel,
+    level: float,
+) -> list[Evidence]:
+    sspse = sspse_evidence(
+        people["report"], order=people["order"], seeds=people.get("seed"), error_model=error_model
+    )
+    found = survey_evidence(sample, people, counts, level=level, fewest=len(people))
+    return [sspse.evidence, *(each for each in found if each.method == "multiplier")]
+
+
+def _size_row(belief: Belief, enrolled: int) -> dict[str, Any]:
+    today = belief.today
+    figures = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
+    return {"more": 0, "enrolled": enrolled, **figures, "note": ""}
+
+
+def _forecasts(
+    belief: Belief,
+    others: Belief,
+    enrolled: int,
+    services: tuple[int, ...],
+    more: Sequence[int],
+    **options: Any,
+) -> Iterator[dict[str, Any]]:
+    today = belief.today
+    obstacles = {extra: _obstacle(belief, enrolled, extra) for extra in sorted(set(more))}
+    ahead = [extra for extra, obstacle in obstacles.items() if not obstacle]
+    widths = {}
+    if ahead:
+        designs = [Design(respondents=enrolled + extra, services=services) for extra in (0, *ahead)]
+        values = value_designs(others, designs, truth=belief, **options)
+        widths = {extra: each.log_width for extra, each in zip((0, *ahead), values, strict=True)}
+    narrowing = 1.0
+    for extra, obstacle in obstacles.items():
+        row = {"more": extra, "enrolled": enrolled + extra, "note": obstacle}
+        if not obstacle:
+            narrowing = min(narrowing, widths[extra].mean / widths[0].mean)
+            error = (widths[extra] - widths[0]).error / widths[0].mean
+            row |= {
+                "estimate": today.estimate,
+                "lower": today.estimate * (today.lower / today.estimate) ** narrowing,
+                "upper": today.estimate * (today.upper / today.estimate) ** narrowing,
+                "log_width_error": error * math.log(today.upper / today.lower),
+            }
+        yield row
+
+
+def _obstacle(belief: Belief, enrolled: int, extra: int) -> str:
+    if belief.today.distribution is None:
+        return "There is no estimate of the size yet. Give at least one expert's figures."
+    if not FEWEST_PEOPLE <= enrolled <= MOST_RESPONDENTS - extra:
+        return f"Forecasts cover surveys of {FEWEST_PEOPLE} to {MOST_RESPONDENTS:,} people."
+    if enrolled + extra >= belief.today.estimate:
+        return "There are probably not that many people left to enrol."
+    return ""

@@ -1,0 +1,72 @@
+"""Ranking designs by what they teach, and sharing a budget between targets."""
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.study.plan import Costs
+from hiddenpop.study.targets import TARGET
+
+# Choices that differ by less information than this, in nats, are not told apart.
+RESOLUTION = 1e-3
+
+
+def rank_designs(
+    values: pd.DataFrame, *, costs: Costs | None = None, budget: float | None = None
+) -> pd.DataFrame:
+    """Add `cost`, `affordable`, `rank`, `overall_rank` and `chosen` to the `plan_values` table.
+
+    `rank` orders a target's affordable designs by information. `overall_rank` orders those of all
+    targets by information for the money, or by information if there are no costs. `chosen` marks
+    at most one design a target, so that together they teach the most that the budget can buy.
+    """
+    costs = costs or Costs()
+    table = values.reindex(columns=list(dict.fromkeys([*TARGET, *values]))).reset_index(drop=True)
+    cost = (
+        costs.survey * (table["respondents"] > 0)
+        + costs.respondent * table["respondents"]
+        + costs.object * table["objects"]
+        + costs.capture_round * table["capture_rounds"]
+        + costs.capture * table["captured"]
+    )
+    table["cost"] = cost.astype(float) if cost.any() else np.nan
+    table["affordable"] = cost <= (budget or np.inf)
+    information = table["information"].where(table["affordable"])
+    target = table.groupby(TARGET, dropna=False, sort=False).ngroup()
+    table["rank"] = information.groupby(target).rank(ascending=False, method="min").astype("Int64")
+    worth = information / cost if cost.any() else information
+    table["overall_rank"] = worth.rank(ascending=False, method="min").astype("Int64")
+
+    options = [rows.index.to_numpy() for _, rows in information.dropna().groupby(target)]
+    if budget is None:
+        chosen = [int(information[rows].idxmax()) for rows in options]
+    else:
+        chosen = best_choice(options, cost.to_numpy(float), information.to_numpy(float), budget)
+    table["chosen"] = table.index.isin(chosen)
+    order = np.lexsort((-table["information"], ~table["affordable"], information.isna(), target))
+    return table.take(order).reset_index(drop=True)
+
+
+def best_choice(
+    options: list[np.ndarray], cost: FloatArray, gain: FloatArray, budget: float
+) -> list[int]:
+    """At most one row from each of `options`, with the greatest gain within the budget.
+
+    This is a multiple-choice knapsack. Target by target, it keeps only the cheapest way to each
+    level of gain, so the work grows with the square of the number of targets at worst.
+    """
+    spent, gained, history = np.zeros(1), np.zeros(1), []
+    for rows in options:
+        spent = np.add.outer(spent, np.append(cost[rows], 0)).ravel()
+        gained = np.add.outer(gained, np.append(gain[rows], 0)).ravel()
+        order = np.lexsort((-gained, spent))
+        order = order[spent[order] <= budget]
+        record = np.maximum.accumulate(np.floor(gained[order] / RESOLUTION))
+        kept = order[np.diff(record, prepend=-np.inf) > 0]
+        spent, gained = spent[kept], gained[kept]
+        history.append(kept)
+    chosen, position = [], -1
+    for rows, kept in zip(options[::-1], history[::-1], strict=True):
+        position, option = divmod(int(kept[position]), len(rows) + 1)
+        chosen += rows[option : option + 1].tolist()
+    return chosen

@@ -1,0 +1,140 @@
+"""One possible truth, on which every candidate study is tried.
+
+Each source of chance has a random stream of its own. So designs share their luck, a larger survey
+begins with the respondents of a smaller one, and no design's result depends on the others tried.
+"""
+
+import math
+import zlib
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy import special
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.indicators.rds.respondents import rds_respondents
+from hiddenpop.plan.designs import Design
+from hiddenpop.simulate.captures import simulate_captures
+from hiddenpop.simulate.network import simulate_population
+from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.size.captures.estimate import capture_recapture
+from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
+from hiddenpop.size.sspse.evidence import sspse_evidence
+from hiddenpop.study.plan import NetworkSettings
+from hiddenpop.triangulate.pooling import Bias
+from hiddenpop.weights.rds import rds_sample
+from hiddenpop.weights.sample import WeightedSample
+
+REPEATS = 4
+"""Draws of the biases, objects and lists for each network, whose SS-PSE fit is the costly part."""
+MOST_REACHED = 0.95
+"""The share of a population that a survey, an object or a list can reach at best."""
+SMALLEST_POPULATION = 20
+# A network is simulated no larger than both of these: SS-PSE cannot tell 2% sampled from less.
+LARGE_NETWORK, TIMES_THE_SAMPLE = 30_000, 50
+SOURCE = "the planned study"
+
+
+def spread_evenly(rng: np.random.Generator, count: int) -> FloatArray:
+    """One uniform draw from each of `count` equal parts of (0, 1), in random order."""
+    return (rng.permutation(count) + rng.random(count)) / count
+
+
+@dataclass(frozen=True)
+class _Survey:
+    network_size: int
+    members: np.ndarray
+    sample: WeightedSample
+    sspse: Evidence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
+    size: float
+    straying: FloatArray
+    """For each repeat, the factor on every method's scale of bias."""
+    bias: Bias
+    network: NetworkSettings
+    assumed_size: float
+    """What the survey's weights add up to."""
+    level: float
+    seed: int
+    _surveys: dict[int, _Survey] = field(default_factory=dict)
+
+    def evidence(self, design: Design, repeat: int) -> list[Evidence]:
+        """What the pipeline would make of the design's data."""
+        found = []
+        if design.respondents:
+            survey = self.survey(design.respondents)
+            found += [self._sspse(survey, repeat), *self._multipliers(survey, design, repeat)]
+        if design.captures:
+            found.append(self._captures(design.captures, repeat))
+        for position, error in enumerate(design.measurements):
+            name = f"measurement {position}"
+            centre = math.log(self._apparent_size("other", name, repeat))
+            centre += error * self._stream(name, repeat).normal()
+            found.append(Evidence(method="other", likelihood=Likelihood.normal(centre, error)))
+        return found
+
+    def survey(self, respondents: int) -> _Survey:
+        if respondents not in self._surveys:
+            self._surveys[respondents] = self._recruit(respondents)
+        return self._surveys[respondents]
+
+    def _stream(self, *name: object) -> np.random.Generator:
+        return np.random.default_rng([self.seed, zlib.crc32(repr(name).encode())])
+
+    def _apparent_size(self, method: str, name: str, repeat: int) -> float:
+        """The size that a biased method measures."""
+        score = special.ndtri(spread_evenly(self._stream("bias", name), REPEATS)[repeat])
+        return self.size * math.exp(self.bias.of(method) * self.straying[repeat] * score)
+
+    def _recruit(self, respondents: int) -> _Survey:
+        largest = max(LARGE_NETWORK, TIMES_THE_SAMPLE * respondents)
+        size = round(min(max(self.size, SMALLEST_POPULATION), largest))
+        people = simulate_population(
+            size, rng=self._stream("network"), degree_spread=self.network.spread
+        )
+        n = min(respondents, int(MOST_REACHED * size))
+        chains = simulate_rds(people, n, rng=self._stream("coupons"))
+        reports = report_degrees(
+            people.degrees, rng=self._stream("reports"), noise=self.network.reporting_error
+        )[chains.members]
+        degrees = rds_respondents(chains.recruiter, reports)["degree"].to_numpy()
+        sample = rds_sample(
+            chains.recruiter, degrees, population_size=max(self.assumed_size, n / MOST_REACHED)
+        )
+        sspse = sspse_evidence(reports, seeds=chains.recruiter < 0, level=self.level).evidence
+        return _Survey(size, chains.members, sample, sspse)
+
+    def _sspse(self, survey: _Survey, repeat: int) -> Evidence:
+        """A bias moves the fitted curve along log N, so that one fit serves every repeat."""
+        if (curve := survey.sspse.likelihood) is None:
+            return survey.sspse
+        shift = math.log(self._apparent_size("sspse", "sspse", repeat) / self.size)
+        return replace(survey.sspse, likelihood=replace(curve, log_size=curve.log_size + shift))
+
+    def _multipliers(self, survey: _Survey, design: Design, repeat: int) -> list[Evidence]:
+        counts = {f"service {position}": count for position, count in enumerate(design.services)}
+        if design.objects:
+            counts["objects"] = max(min(design.objects, int(MOST_REACHED * self.size)), 1)
+        answers = [
+            spread_evenly(self._stream(name, repeat), survey.network_size)[survey.members]
+            < count / self._apparent_size("multiplier", name, repeat)
+            for name, count in counts.items()
+        ]
+        multipliers = [Multiplier(name, count) for name, count in counts.items()]
+        found = multiplier_evidence(
+            survey.sample, np.transpose(answers), multipliers, level=self.level
+        )
+        return [replace(each, survey=SOURCE) for each in found]
+
+    def _captures(self, rounds: tuple[int, ...], repeat: int) -> Evidence:
+        size = self._apparent_size("capture_recapture", "captures", repeat)
+        size = round(max(size, SMALLEST_POPULATION))
+        chances = [min(people / size, MOST_REACHED) for people in rounds]
+        lists = simulate_captures(size, chances, rng=self._stream("captures", repeat))
+        return capture_recapture(
+            lists.histories, lists.counts, level=self.level, latent_class=False, source=SOURCE
+        ).evidence[0]

@@ -1,0 +1,103 @@
+"""One target's designs as tables, before any costs are known."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.arrays import Seed
+from hiddenpop.plan.belief import Belief
+from hiddenpop.plan.designs import Design
+from hiddenpop.plan.value import DesignValue, Progress, value_designs
+from hiddenpop.study.plan import SCENARIOS, NetworkSettings
+
+FLAWLESS = 0.001
+"""The standard error in log N of an estimate that has only its bias left."""
+RISKY = 0.1
+"""The chance of running out of people that is worth a warning."""
+FIGURES = ["information", "information_error", "log_width", "log_width_error", "ratio"]
+FIGURES += ["lower", "upper", "sspse_idle"]
+
+
+def design_tables(
+    belief: Belief,
+    designs: Sequence[Design],
+    *,
+    scenarios: int = SCENARIOS,
+    network: NetworkSettings | None = None,
+    rng: Seed = 0,
+    progress: Progress = lambda done: None,
+) -> dict[str, pd.DataFrame]:
+    """`plan_starts`, with one row for today, and `plan_values`, with one for each design.
+
+    `best_ratio` is upper / lower after `best_methods` estimates with no sampling error at all.
+    A design that probably needs more people than there are gets no figures, and a note.
+    """
+    today = belief.today
+    start = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
+    start |= {"sources": today.sources, "best_methods": math.nan, "best_ratio": math.nan}
+    possible = [design for design in designs if design.people_needed < today.estimate]
+    progress(scenarios * (len(designs) - len(possible)))
+    values: dict[Design, DesignValue] = {}
+    if possible:
+        methods = max(len(design.methods) for design in possible)
+        *found, flawless = value_designs(
+            belief,
+            [*possible, Design(measurements=(FLAWLESS,) * methods)],
+            scenarios=scenarios,
+            network=network,
+            rng=rng,
+            progress=progress,
+        )
+        values = {value.design: value for value in found}
+        start |= {"best_methods": methods, "best_ratio": math.exp(flawless.log_width.mean)}
+    else:
+        progress(scenarios)
+    rows = [_row(belief, design, values.get(design)) for design in designs]
+    return {"plan_starts": pd.DataFrame([start]), "plan_values": pd.DataFrame(rows)}
+
+
+def steps(designs: Sequence[Design], scenarios: int) -> int:
+    """What `design_tables` reports to `progress` in all."""
+    return (len(designs) + 1) * scenarios
+
+
+def _row(belief: Belief, design: Design, value: DesignValue | None) -> dict[str, Any]:
+    row = {
+        "design": str(design),
+        "respondents": design.respondents,
+        "objects": design.objects,
+        "service_count": sum(design.services),
+        "capture_rounds": len(design.captures),
+        "captured": sum(design.captures),
+        **dict.fromkeys(FIGURES, math.nan),
+        "by_scenario": [],
+        "note": _warning(belief, design),
+    }
+    if value is None:
+        return row
+    return row | {
+        "information": value.information.mean,
+        "information_error": value.information.error,
+        "log_width": value.log_width.mean,
+        "log_width_error": value.log_width.error,
+        "ratio": math.exp(value.log_width.mean),
+        "lower": value.lower,
+        "upper": value.upper,
+        "sspse_idle": value.sspse_idle,
+        "by_scenario": value.information.by_scenario.tolist(),
+    }
+
+
+def _warning(belief: Belief, design: Design) -> str:
+    if (distribution := belief.today.distribution) is None:
+        return "A plan has to start from some idea of the size. Give at least one expert's figures."
+    if (chance := float(distribution.cdf(max(design.people_needed, 1)))) < RISKY:
+        return ""
+    safe = f"{float(f'{distribution.quantile(RISKY):.2g}'):,.0f}"
+    if design.people_needed >= belief.today.estimate:
+        return (
+            f"It probably needs more people than there are. Up to about {safe} can be counted on."
+        )
+    return f"There is a {chance:.0%} chance that the population is too small for it."

@@ -1,0 +1,120 @@
+"""The value of a design: how much narrower it is expected to make the consensus."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import InputError
+from hiddenpop.plan.belief import Belief
+from hiddenpop.plan.designs import Design
+from hiddenpop.plan.scenario import REPEATS, Scenario, spread_evenly
+from hiddenpop.size.sspse.posterior import LITTLE, with_prior
+from hiddenpop.study.plan import FEWEST_SCENARIOS, MOST_SCENARIOS, SCENARIOS, NetworkSettings
+
+Progress = Callable[[int], object]
+"""Called with 1 each time that a design has been tried in a scenario, as `tqdm.update` can be."""
+
+
+@dataclass(frozen=True)
+class Expected:
+    """A mean over scenarios, which come in order of their true size."""
+
+    by_scenario: FloatArray
+
+    @property
+    def mean(self) -> float:
+        return float(self.by_scenario.mean())
+
+    @property
+    def error(self) -> float:
+        """The simulation's standard error. Sizes are stratified, so it is from neighbours' gaps."""
+        return math.sqrt(np.mean(np.diff(self.by_scenario) ** 2) / 2 / len(self.by_scenario))
+
+    def __sub__(self, other: "Expected") -> "Expected":
+        return Expected(self.by_scenario - other.by_scenario)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DesignValue:
+    design: Design
+    information: Expected
+    """The fall in the entropy of log N, in nats. Halving the spread is worth log 2 = 0.69."""
+    log_width: Expected
+    """Of the consensus interval afterwards: log(upper / lower)."""
+    lower: float
+    upper: float
+    """The interval to expect if the estimate itself does not move."""
+    sspse_idle: float
+    """The share of simulated surveys whose SS-PSE hardly changed the belief. NaN without one."""
+
+
+def value_designs(
+    belief: Belief,
+    designs: Sequence[Design],
+    *,
+    scenarios: int = SCENARIOS,
+    network: NetworkSettings | None = None,
+    truth: Belief | None = None,
+    rng: Seed = 0,
+    progress: Progress = lambda done: None,
+) -> list[DesignValue]:
+    """Simulate each design, analyse it as the pipeline would, and add it to today's evidence.
+
+    Each scenario draws a true size from its own equal slice of today's belief (or of `truth`), and
+    then each method's bias from the consensus model. The information is the entropy of log N today
+    less its mean entropy afterwards; for a normal prior of SD s and a normal measurement of SD e,
+    that is log(1 + s² / e²) / 2.
+    """
+    if not FEWEST_SCENARIOS <= scenarios <= MOST_SCENARIOS:
+        raise InputError(f"Use {FEWEST_SCENARIOS} to {MOST_SCENARIOS:,} scenarios.")
+    rng, truth = np.random.default_rng(rng), truth or belief
+    sizes = truth.distribution.quantile(np.sort(spread_evenly(rng, scenarios)))
+    straying = truth.straying(sizes, np.array([spread_evenly(rng, REPEATS) for _ in sizes]))
+    experts = belief.inputs.experts
+    assumed = fmean(each.median for each in experts) if experts else truth.today.estimate
+
+    outcomes = np.zeros((len(designs), scenarios, 4))
+    for column, seed in enumerate(rng.integers(2**63, size=scenarios)):
+        scenario = Scenario(
+            size=sizes[column],
+            straying=straying[column],
+            bias=belief.bias,
+            network=network or NetworkSettings(),
+            assumed_size=assumed,
+            level=belief.level,
+            seed=int(seed),
+        )
+        for row, design in enumerate(designs):
+            outcomes[row, column] = _outcome(belief, truth, design, scenario)
+            progress(1)
+    return [
+        DesignValue(
+            design=design,
+            information=Expected(truth.distribution.entropy() - entropy),
+            log_width=Expected(below + above),
+            lower=truth.today.estimate / math.exp(below.mean()),
+            upper=truth.today.estimate * math.exp(above.mean()),
+            sspse_idle=float(idle.mean()),
+        )
+        for design, (entropy, below, above, idle) in zip(designs, outcomes.mT, strict=True)
+    ]
+
+
+def _outcome(belief: Belief, truth: Belief, design: Design, scenario: Scenario) -> FloatArray:
+    """The entropy, the interval's reach each way in log N, and whether SS-PSE said nothing."""
+    repeats = []
+    for repeat in range(REPEATS):
+        after = belief.with_evidence(scenario.evidence(design, repeat))
+        # A study that leaves no consensus at all, as when it finds no overlap, teaches nothing.
+        distribution = after.today.distribution or truth.distribution
+        median, lower, upper = distribution.summary(belief.level)
+        repeats.append([distribution.entropy(), math.log(median / lower), math.log(upper / median)])
+    idle = math.nan
+    if design.respondents:
+        sspse = scenario.survey(design.respondents).sspse
+        idle = with_prior(sspse, truth.distribution, level=belief.level).divergence < LITTLE
+    return np.append(np.mean(repeats, axis=0), idle)
