@@ -21,7 +21,8 @@ def blur(likelihood: Likelihood, spreads: FloatArray) -> list[Likelihood]:
     a τ far below the likelihood's width as far above it, and holds deep into the tails.
     """
     x, y = _corners(likelihood)
-    count = max(len(x), FEWEST_POINTS)
+    # A curve with few corners has long, abrupt pieces, which need more points and can afford them.
+    count = max(len(x), FEWEST_POINTS, 600 // len(x))
     inner = np.interp(np.linspace(1, len(x) - 2, count), np.arange(len(x)), x)
     offsets = 3 * np.sinh(np.linspace(-2.7, 2.7, count))
     grids = np.pad(inner + spreads[:, None] * offsets, [(0, 0), (1, 1)], mode="edge")

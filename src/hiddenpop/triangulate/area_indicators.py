@@ -20,9 +20,6 @@ from hiddenpop.triangulate.shrinkage import (
 COLUMNS = ["estimate", "se", "n"]
 RARE_COUNT = 5
 FEWEST_AREAS = 2
-STEADYING_SIZE = 20
-"""People at the pooled share added to an area when its variance is worked out. A variance from
-the area's own share would give most weight to the areas that happened to fall nearest a half."""
 
 
 def indicator_by_area(
@@ -124,8 +121,8 @@ def _draws(
         parts = [np.flatnonzero(strata == stratum) for stratum in dict.fromkeys(strata)]
         draws = np.hstack([shrink_counts(yes[rows], sizes[rows], rng=rng) for rows in parts])
         return draws[:, np.argsort(np.concatenate(parts))], "beta_binomial"
-    related = None if other is None else _logits(*_effective_counts(other))
-    fit = shrink(_logits(yes, sizes), design, related=related, rng=rng)
+    related = None if other is None else _logits(*_effective_counts(other), rng)
+    fit = shrink(_logits(yes, sizes, rng), design, related=related, rng=rng)
     return special.expit(fit.values), "fay_herriot"
 
 
@@ -138,11 +135,14 @@ def _effective_counts(table: pd.DataFrame) -> tuple[FloatArray, FloatArray]:
     return np.nan_to_num(share) * sizes, sizes
 
 
-def _logits(yes: FloatArray, sizes: FloatArray) -> Direct:
-    pooled = (yes.sum() + 0.5) / (sizes.sum() + 1)
-    steadied = (yes + STEADYING_SIZE * pooled) / (sizes + STEADYING_SIZE)
-    sizes = np.where(sizes > 0, sizes, np.nan)
-    return Direct(special.logit((yes + 0.5) / (sizes + 1)), 1 / (sizes * steadied * (1 - steadied)))
+def _logits(yes: FloatArray, sizes: FloatArray, rng: np.random.Generator) -> Direct:
+    """The logit linearised at a first shrunken share, not at the area's own.
+
+    A variance from the area's own share would favour the areas that chanced to fall near a half.
+    """
+    near = shrink_counts(yes, sizes, rng=rng).mean(axis=0)
+    information = np.where(sizes > 0, sizes * near * (1 - near), np.nan)
+    return Direct(special.logit(near) + (yes - sizes * near) / information, 1 / information)
 
 
 def _standardised(table: pd.DataFrame) -> tuple[Direct, float, float]:

@@ -14,6 +14,7 @@ from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.grid import LARGEST_SIZE, around, merged
 from hiddenpop.triangulate.pooling import likelihood_of, peak_and_spread, pieces
 
+MOST_ESTIMATES = 60
 RULED_OUT = -10.0
 """A log-likelihood this far below its peak."""
 
@@ -62,6 +63,11 @@ class Inputs:
             decided = None if self.confidence is None else self.confidence[position]
             if usable[position] and not self.exclusion(each):
                 weights[position] = each.counts if decided is None else (decided / 100) ** 2
+        if np.count_nonzero(weights) > MOST_ESTIMATES:
+            raise InputError(
+                f"One consensus takes at most {MOST_ESTIMATES} estimates. Give the rest a "
+                "confidence of 0."
+            )
         for piece in pieces(self.evidence):
             if weights[piece].any():
                 weights[piece] *= weights[piece].max() / weights[piece].sum()

@@ -1,0 +1,219 @@
+"""Multipliers, the consensus and trends against a known truth, on simulated networks.
+
+python -m benchmarks.calibration_consensus [REPLICATES [SEED]]
+"""
+
+import math
+import sys
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from benchmarks.common import print_table
+from hiddenpop.simulate.network import simulate_population
+from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
+from hiddenpop.size.sspse.evidence import sspse_evidence
+from hiddenpop.triangulate.consensus import consensus
+from hiddenpop.triangulate.experts import Expert, expert_prior
+from hiddenpop.triangulate.learning import learn_bias
+from hiddenpop.triangulate.trends import trend
+from hiddenpop.triangulate.weighing import Inputs
+from hiddenpop.weights.rds import rds_sample
+
+SAMPLE = 300
+FEWEST, ADULTS = 330, 40_000
+STUDY = 15
+"""Targets from which the spread between methods is learnt."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    network: dict = field(default_factory=dict)
+    seed_choice: str = "degree"
+    size: int | None = None
+    """Fixed, with experts who miss it at random; otherwise drawn from the experts' prior."""
+    experts_off_by: float = 1.0
+    noise: float = 0.5
+    favours_connected: bool = False
+
+
+SETTINGS = {
+    "Exact network sizes": Setting(noise=0.0),
+    "Homophily": Setting({"homophily": 0.6}),
+    "Clustering": Setting({"communities": 30, "bridging": 0.2, "trait_by_community": 3}),
+    "Bottleneck": Setting({"communities": 2, "bridging": 0.02, "trait_by_community": 3}),
+    "Seeds are clients, with homophily": Setting({"homophily": 0.6}, "trait"),
+    "Seeds are well connected": Setting(seed_choice="popular"),
+    "Object reaches the well connected": Setting(favours_connected=True),
+    "2% sampled": Setting(size=15_000),
+    "10% sampled": Setting(size=3_000),
+    "60% sampled": Setting(size=500),
+    "Experts 3 times too high": Setting(experts_off_by=3),
+    "Experts 3 times too low": Setting(size=4_500, experts_off_by=1 / 3),
+}
+
+
+def experts_around(centre):
+    medians = {"first": centre / 1.2, "second": centre * 1.2}
+    return [Expert(name, median, median / 2.5, median * 2.5) for name, median in medians.items()]
+
+
+def simulate(setting, rng):
+    """A true size, its experts, and one survey's SS-PSE and multipliers for any bias."""
+    if setting.size is None:
+        prior = expert_prior(experts_around(1500), smallest=FEWEST, largest=ADULTS)
+        size, centre = round(prior.sample(1, rng=rng)[0]), 1500
+    else:
+        miss = expert_prior(experts_around(1500)).quantile(rng.uniform(0.005, 0.995)) / 1500
+        size, centre = setting.size, setting.size * miss
+    centre *= setting.experts_off_by
+    return size, experts_around(centre), survey(size, max(centre, FEWEST), setting, rng)
+
+
+def survey(size, assumed_size, setting, rng):
+    people = simulate_population(size, rng=rng, prevalence=0.25, **setting.network)
+    chains = simulate_rds(people, SAMPLE, rng=rng, seed_choice=setting.seed_choice)
+    reports = report_degrees(
+        people.degrees[chains.members], rng=rng, noise=setting.noise, heaping=setting.noise
+    )
+    # The trait is use of the service, and its clients are likelier to be handed the object.
+    reach = np.where(people.trait, 0.24, 0.12)
+    if setting.favours_connected:
+        reach = reach * people.degrees / people.degrees.mean()
+    got = np.column_stack([people.trait, rng.random(size) < reach])
+    sample = rds_sample(chains.recruiter, reports, population_size=assumed_size)
+    sspse = sspse_evidence(reports, seeds=chains.recruiter < 0).evidence
+
+    def evidence(log_biases):
+        counts = got.sum(axis=0) * np.exp(log_biases)
+        multipliers = [Multiplier("service", counts[0]), Multiplier("object", counts[1])]
+        return [sspse, *multiplier_evidence(sample, got[chains.members], multipliers, level=0.95)]
+
+    return evidence
+
+
+def with_sspse_figures(target):
+    """The Triangulator takes SS-PSE's posterior as one more estimate."""
+    sspse, *others = target.evidence
+    posterior = expert_prior(target.experts, smallest=SAMPLE).updated(sspse.likelihood)
+    estimate, lower, upper = posterior.summary(0.95)
+    return [replace(sspse, estimate=estimate, lower=lower, upper=upper), *others]
+
+
+def scores(truths, results):
+    estimate, lower, upper = np.log([[r.estimate, r.lower, r.upper] for r in results]).T
+    truths = np.log(truths)
+    return {
+        "bias": float(np.nanmean(estimate - truths)),
+        "error": float(np.nanmean(np.abs(estimate - truths))),
+        "coverage": f"{np.mean((lower <= truths) & ~(upper < truths)):.1%}",
+        "width": float(np.nanmean(upper - lower)),
+    }
+
+
+def flagged(results):
+    openings = {"sources clash": "than chance explains", "experts clash": "experts expected"}
+    return {
+        name: f"{np.mean([any(words in c for c in r.conflicts) for r in results]):.0%}"
+        for name, words in openings.items()
+    }
+
+
+def targets_of(cases, spread, rng, shared=0.0):
+    return [
+        Inputs(evidence(rng.normal(0, spread, 2) + shared * rng.normal()), experts, adults=ADULTS)
+        for _, experts, evidence in cases
+    ]
+
+
+def fitted(target, **options):
+    return consensus(target.evidence, target.experts, adults=target.adults, **options)
+
+
+def with_learnt_spread(targets):
+    studies = [targets[start : start + STUDY] for start in range(0, len(targets), STUDY)]
+    biases = [bias for study in studies for bias in learn_bias(study).for_target]
+    return [fitted(target, bias=bias) for target, bias in zip(targets, biases, strict=True)]
+
+
+def compare_models(cases, rng):
+    truths, rows = [size for size, _, _ in cases], []
+    for name, spread, shared in [
+        ("Unbiased", 0.0, 0.0),
+        ("Biased, log SD 0.4", 0.4, 0.0),
+        ("Biased, log SD 0.8", 0.8, 0.0),
+        ("One bias for both, log SD 0.4", 0.0, 0.4),
+    ]:
+        targets = targets_of(cases, spread, rng, shared)
+        models = {
+            "Default": [fitted(target) for target in targets],
+            f"Spread learnt from {STUDY} targets": with_learnt_spread(targets),
+            "Triangulator's": [
+                fitted(replace(target, evidence=with_sspse_figures(target)), model="triangulator")
+                for target in targets
+            ],
+        }
+        rows += [
+            {"multipliers": name, "model": model, **scores(truths, found), **flagged(found)}
+            for model, found in models.items()
+        ]
+    print_table(f"The 95% consensus on {len(cases)} simulated networks, in log N", rows)
+
+
+def break_assumptions(baseline, replicates, rng):
+    multipliers, combined = [], []
+    for name, setting in {"As above": None, **SETTINGS}.items():
+        cases = [simulate(setting, rng) for _ in range(replicates)] if setting else baseline
+        truths, sound = [size for size, _, _ in cases], targets_of(cases, 0.0, rng)
+        for position, kind in [(1, "service"), (2, "object")]:
+            found = [target.evidence[position] for target in sound]
+            multipliers.append({"setting": name, "multiplier": kind, **scores(truths, found)})
+        for spread, targets in [(0.0, sound), (0.4, targets_of(cases, 0.4, rng))]:
+            found = [fitted(replace(target, adults=None)) for target in targets]
+            row = {"setting": name, "log SD of bias": spread}
+            combined.append(row | scores(truths, found) | flagged(found))
+    print_table(
+        f"Multipliers with true counts as assumptions break ({replicates} each)", multipliers
+    )
+    print_table(f"The default consensus as assumptions break ({replicates} each)", combined)
+
+
+def trends(baseline, replicates, rng):
+    rows = []
+    for change in (1.0, 2.0):
+        pairs = [
+            (experts, first, survey(round(size * change), 1500, Setting(), rng))
+            for size, experts, first in baseline[:replicates]
+        ]
+        for name, lasts in [("New each round", False), ("Lasts", True)]:
+            found = []
+            for experts, *rounds in pairs:
+                biases = rng.normal(0, 0.4, (2, 2))[[0, 0 if lasts else 1]]
+                sizes = [
+                    consensus(evidence(bias), experts, explain=False).distribution
+                    for evidence, bias in zip(rounds, biases, strict=True)
+                ]
+                found.append(trend(*sizes))
+            rows.append(
+                {
+                    "true ratio": change,
+                    "bias (log SD 0.4)": name,
+                    "mean ratio": math.exp(np.mean(np.log([each.ratio for each in found]))),
+                    "coverage": f"{np.mean([t.lower <= change <= t.upper for t in found]):.1%}",
+                    "change called": f"{np.mean([t.direction != 'unclear' for t in found]):.0%}",
+                }
+            )
+    print_table(f"Trends between two rounds with the same experts ({replicates} each)", rows)
+
+
+def main(replicates=400, seed=2027):
+    rng = np.random.default_rng(seed)
+    baseline = [simulate(Setting(), rng) for _ in range(replicates)]
+    compare_models(baseline, rng)
+    break_assumptions(baseline, replicates // 4, rng)
+    trends(baseline, replicates // 4, rng)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
