@@ -11,25 +11,40 @@ from hiddenpop.size.sspse.sample import Sample
 
 FEWEST_IN_BIN = 5
 RISING_SCORE = 1.96
+# The share of answers that the model may put in the wrong bin, beyond what chance explains.
+MISFIT = 0.2
 # How many times the median answer one answer may be before it sways the plain model.
 OUTLYING = 50
 
 
-def find_doubts(sample: Sample, *, visibility: bool) -> tuple[str, ...]:
+def find_doubts(sample: Sample, predicted: pd.DataFrame, *, visibility: bool) -> tuple[str, ...]:
     doubts = []
     if trend_score(sample) > RISING_SCORE:
         doubts.append(
             "Network sizes rose as the survey went on, where this method expects them to fall. "
             "Recruitment may have moved between separate groups."
         )
-    if not visibility and sample.answers[-1] > OUTLYING * np.median(sample.answers):
+    if not visibility and _inexact(sample.answers):
         doubts.append(
-            "Some reported network sizes are far beyond the rest, and this model takes them at "
+            "Reported network sizes look rounded or exaggerated, and this model takes them at "
             "face value. Prefer the estimate that allows for reporting error."
+        )
+    misplaced = (predicted.observed - predicted.expected).abs().sum() / 2
+    if misplaced > MISFIT * len(sample.answers) + math.sqrt(len(sample.answers)):
+        doubts.append(
+            "Reported network sizes are spread quite unlike what the model expects. Check for "
+            "codes such as 999 that mean no answer, or for two populations in one survey."
         )
     if sample.reported.mean() < 0.5:
         doubts.append("Most respondents have no usable network size.")
     return tuple(doubts)
+
+
+def _inexact(answers: FloatArray) -> bool:
+    """Exact answers are multiples of five about one time in five."""
+    large = answers[answers >= 8]
+    heaped = np.sum(large % 5 == 0) > 0.3 * len(large) + math.sqrt(len(large))
+    return bool(heaped or answers[-1] > OUTLYING * np.median(answers))
 
 
 def trend_score(sample: Sample) -> float:

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray, Seed
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
-from hiddenpop.size.sspse.laplace import Integral, Model, integrate
+from hiddenpop.size.sspse.laplace import Integral, Model, integrate, integrate_given
 from hiddenpop.size.sspse.likelihood import LEAST_CHANCE, enrolment_chances
 from hiddenpop.size.sspse.models import ErrorModel, PlainModel, VisibilityModel
 from hiddenpop.size.sspse.nodes import Nodes, lower_bound
-from hiddenpop.size.sspse.sample import FEWEST_ANSWERS, Sample, check_level, tabulate
+from hiddenpop.size.sspse.sample import Sample, check_level, tabulate
 
 # How many times the median answer the plain model can take at face value.
 IMPOSSIBLE = 1000
@@ -49,7 +49,7 @@ def sspse_evidence(
     `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
     are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how
     easily each person is reached, and those of `seeds` are set aside because staff chose them.
-    `level` is that of the one-sided lower bound. Nothing is drawn at random, so `rng` has no effect.
+    `level` is that of the one-sided lower bound. Nothing is random, so `rng` has no effect.
     """
     check_level(level)
     sample = Sample.checked(reports, order, seeds if visibility else None)
@@ -69,29 +69,36 @@ def sspse_evidence(
         nodes, blocks = Nodes.without_error(n), sample.blocks(PLAIN_BLOCKS)
     classes = sample.classes(model.edges)
     counts = tabulate(blocks, classes, len(model.edges))
-    fitted = integrate(counts, model, nodes.share, nodes.size)
-    values = fitted.log_likelihood
     if visibility:
-        # The shape of the reports' histogram would pass for evidence whenever visibility is not
-        # quite log-normal, so only their order counts.
-        unordered = integrate(counts.sum(axis=0, keepdims=True), model, nodes.share, nodes.size)
-        values = (values - unordered.log_likelihood) * min(1.0, MOST_CREDITED / len(answers))
+        fitted = integrate_given(
+            counts,
+            model,
+            nodes.share,
+            nodes.size,
+            histogram=counts.sum(axis=0),
+            histogram_model=model,
+        )
+        values = fitted.log_likelihood * min(1.0, MOST_CREDITED / len(answers))
+    else:
+        fitted = integrate(counts, model, nodes.share, nodes.size)
+        values = fitted.log_likelihood
     likelihood = nodes.likelihood(values)
 
     expected, means = _imputed(counts, model, nodes, fitted, nodes.likeliest(values))
     imputed = means[blocks, classes]
+    predicted = predicted_reports(answers, model.edges, expected / len(answers))
     return SspseEvidence(
         replace(
             evidence,
             likelihood=likelihood,
             lower=max(lower_bound(likelihood, level), float(n)),
-            doubts=find_doubts(sample, visibility=visibility),
+            doubts=find_doubts(sample, predicted, visibility=visibility),
         ),
         {
             f"{share:.0%} reporting error": nodes.likelihood(values, share)
             for share in (ERROR_SHARES if visibility else ())
         },
-        predicted_reports(answers, model.edges, expected / len(answers)),
+        predicted,
         imputed * np.median((sample.reports / imputed)[sample.reported]),
     )
 
@@ -113,10 +120,8 @@ def _imputed(
 def _obstacle(sample: Sample, visibility: bool) -> str:
     """Why the survey cannot be fitted, if it cannot."""
     answers = sample.answers
-    if len(answers) < FEWEST_ANSWERS:
-        return f"Fewer than {FEWEST_ANSWERS} respondents have a usable network size."
-    if answers[0] == answers[-1]:
-        return "Reported network sizes do not vary, so they cannot show the population running out."
+    if reason := sample.obstacle():
+        return reason
     if np.ptp(sample.rank[sample.reported]) == 0:
         return "The order of enrolment is unknown. Give each respondent's date of interview."
     if not visibility and answers[-1] > IMPOSSIBLE * np.median(answers):

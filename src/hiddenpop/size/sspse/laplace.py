@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.size.sspse.likelihood import Expansion, log_integrand, ring_times
+from hiddenpop.size.sspse.ties import tie_correction
 
 DIFFERENCE_STEP = 2e-4
 TOLERANCE = 1e-3
@@ -43,7 +44,14 @@ class Integral:
     parameters: FloatArray
 
 
-def integrate(counts: FloatArray, model: Model, share: FloatArray, size: FloatArray) -> Integral:
+def integrate(
+    counts: FloatArray,
+    model: Model,
+    share: FloatArray,
+    size: FloatArray,
+    *,
+    start: FloatArray | None = None,
+) -> Integral:
     """The likelihood of `counts`, averaged over the orders within blocks and the parameters' prior.
 
     The constant is set so that the integral over each gap is exact when visibilities are equal.
@@ -68,17 +76,39 @@ def integrate(counts: FloatArray, model: Model, share: FloatArray, size: FloatAr
             hessian - np.diag(precision),
         )
 
-    parameters = np.zeros((len(size), len(spread)))
+    parameters = np.zeros((len(size), len(spread))) if start is None else start
     depletion = -np.log1p(-np.cumsum(members) / (size[:, None] + 0.5))
     ends = ring_times(visibilities, model.table(parameters, share, size, classes)[:, -1], depletion)
-    start = np.hstack([np.log(np.diff(ends, prepend=0.0)), parameters])
-    stiffness = np.append(members, np.full(len(spread), members.sum()))
-    point, peak, curvature = _maximise(expand, start, stiffness)
+    point = np.hstack([np.log(np.diff(ends, prepend=0.0)), parameters])
+    point, peak, hessian = _maximise(expand, point, spread)
 
     orders = [math.lgamma(each + 1) - math.lgamma(each - members.sum() + 1) for each in size]
     constant = np.sum(members - (members - 0.5) * np.log(members)) - np.log(spread).sum()
-    log_likelihood = peak + orders + constant - 0.5 * np.linalg.slogdet(curvature).logabsdet
-    return Integral(log_likelihood, np.exp(point[:, :blocks]), point[:, blocks:])
+    gaps, parameters = np.exp(point[:, :blocks]), point[:, blocks:]
+    table = model.table(parameters, share, size, classes)
+    last_spread = np.maximum(-hessian[:, blocks - 1, blocks - 1], 1.0) ** -0.5
+    peak += tie_correction(counts, size, visibilities, table, gaps, last_spread)
+    log_volume = peak - 0.5 * np.linalg.slogdet(hessian).logabsdet
+    return Integral(log_volume + orders + constant, gaps, parameters)
+
+
+def integrate_given(
+    counts: FloatArray,
+    model: Model,
+    share: FloatArray,
+    size: FloatArray,
+    *,
+    histogram: FloatArray,
+    histogram_model: Model,
+) -> Integral:
+    """The same, given the `histogram` of reports, whose shape then counts for nothing.
+
+    It would otherwise pass for evidence about N whenever visibility is not quite as modelled. One
+    search starts where the other ended, so that both are on the same peak if there are several.
+    """
+    given = integrate(histogram[None], histogram_model, share, size)
+    joint = integrate(counts, model, share, size, start=given.parameters)
+    return replace(joint, log_likelihood=joint.log_likelihood - given.log_likelihood)
 
 
 def _differences(function: Callable[[FloatArray], FloatArray], point: FloatArray) -> Expansion:
@@ -98,26 +128,46 @@ def _differences(function: Callable[[FloatArray], FloatArray], point: FloatArray
 
 
 def _maximise(
-    expand: Callable[[FloatArray, IntArray], Expansion], point: FloatArray, stiffness: FloatArray
+    expand: Callable[[FloatArray, IntArray], Expansion], point: FloatArray, spread: FloatArray
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Damped Newton steps on a batch. Gives each peak's place, height and negative Hessian."""
+    """Newton's method on a batch. Gives each peak's place, height and Hessian."""
     rows = np.arange(len(point))
     value, gradient, hessian = expand(point, rows)
-    damping = np.zeros(len(point))
+    reach = np.ones(len(point))
     for _ in range(MOST_STEPS):
-        system = damping[rows, None, None] * np.diag(stiffness) - hessian[rows]
-        step = np.linalg.solve(system, gradient[rows, :, None])[..., 0]
+        step = _uphill(gradient[rows], -hessian[rows], spread)
         gain = np.vecdot(step, gradient[rows]) / 2
-        settled = (gain >= 0) & (gain < TOLERANCE * np.exp(-damping[rows]))
+        settled = np.abs(gain) < TOLERANCE
         value[rows[settled]] += gain[settled]
-        rows, step = rows[~settled], step[~settled]
+        going = ~settled & (reach[rows] > 1e-4)
+        rows, step = rows[going], step[going] * np.sign(gain[going, None])
         if not len(rows):
             break
-        step /= np.maximum(np.abs(step).max(axis=1, keepdims=True), 1.0)
+        length = np.abs(step).max(axis=1)
+        taken = np.minimum(length, reach[rows])
+        step *= (taken / length)[:, None]
         trial = expand(point[rows] + step, rows)
         better = trial.value > value[rows]
         point[rows[better]] += step[better]
         for kept, tried in zip((value, gradient, hessian), trial, strict=True):
             kept[rows[better]] = tried[better]
-        damping[rows] = np.where(better, damping[rows] / 10, 5 * damping[rows] + 0.02)
-    return point, value, -hessian
+        reach[rows] = np.where(better, np.minimum(2 * reach[rows], 1.0), taken / 4)
+    return point, value, hessian
+
+
+def _uphill(gradient: FloatArray, curvature: FloatArray, spread: FloatArray) -> FloatArray:
+    """Newton's step, turned away from saddles: between the model's parameters there can be some.
+
+    The gaps are eliminated first. The curvature that is left is taken without its sign, and as
+    at least the prior's.
+    """
+    blocks = gradient.shape[1] - len(spread)
+    edge = curvature[:, :blocks, blocks:]
+    known = np.concatenate([gradient[:, :blocks, None], edge], axis=2)
+    solved = np.linalg.solve(curvature[:, :blocks, :blocks], known)
+    rest = np.concatenate([gradient[:, blocks:, None], curvature[:, blocks:, blocks:]], axis=2)
+    rest -= edge.mT @ solved
+    values, vectors = np.linalg.eigh(rest[..., 1:] * np.outer(spread, spread))
+    vectors = vectors * spread[:, None] / np.sqrt(np.maximum(np.abs(values), 1.0))[:, None]
+    move = vectors @ vectors.mT @ rest[..., :1]
+    return np.concatenate([solved[..., :1] - solved[..., 1:] @ move, move], axis=1)[..., 0]

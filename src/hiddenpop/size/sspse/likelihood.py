@@ -7,8 +7,8 @@ each is given the geometric mean of those two chances,
 
     W(u) = u exp(-uT) · [(exp(uψ) - 1) / uψ] ^ ((k - 1) / k),
 
-which is exact for a block of one. With J(r, u) the chance of visibility u and report r, and f(u)
-the chance of u alone, the integrand over the log gaps is
+which is exact for a block of one; `ties` corrects the others. With J(r, u) the chance of
+visibility u and report r, and f(u) the chance of u alone, the integrand over the log gaps is
 
     Π_blocks ψ^k · Π_respondents Σ_u W(u) J(r, u) · [Σ_u f(u) exp(-u T_last)] ^ (N - n).
 """

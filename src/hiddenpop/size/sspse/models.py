@@ -11,7 +11,10 @@ from hiddenpop.errors import InputError, suggest
 
 ErrorModel = Literal["log_normal", "cmp"]
 
-WILD_SHARE = 0.02
+# Wild reports are as common as if this share of answers were spread evenly in log up to 2,000.
+WILD_SHARE, WILD_RANGE = 0.02, math.log(2000)
+# Spread in log reports beyond this SD is always taken to be error.
+WIDEST_VISIBILITY = 1.3
 STANDARD_GRID = np.linspace(-4.4, 4.8, 22)
 
 
@@ -92,24 +95,27 @@ class VisibilityModel:
             raise InputError(f"There is no error model '{error_model}'. {hint}")
         logs = np.log(answers)
         logs = np.clip(logs, *np.quantile(logs, [0.03, 0.97], method="nearest"))
-        spread = float(np.clip(1.05 * logs.std(), 0.2, 2.0))
+        spread = float(np.clip(1.05 * logs.std(), 0.2, 4.0))
         return cls(heaped_edges(2 * answers[-1]), float(logs.mean()), spread, error_model)
 
     def visibilities(self, share: FloatArray) -> FloatArray:
-        return np.exp(self.spread * np.sqrt(1 - share)[:, None] * STANDARD_GRID)
+        return np.exp(self._true_spread(share) * STANDARD_GRID)
+
+    def _true_spread(self, share: FloatArray) -> FloatArray:
+        return min(self.spread, WIDEST_VISIBILITY) * np.sqrt(1 - share[:, None])
 
     def table(
         self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
     ) -> FloatArray:
         shift, widening = parameters[..., :1], np.exp(2 * parameters[..., 1:])
         shares = _normalised(-0.5 * STANDARD_GRID**2 / widening)
-        variance = self.spread**2 * share[:, None]
+        variance = self.spread**2 - self._true_spread(share) ** 2
         # Respondents are more visible than the population, by up to the variance of log u.
         inflation = self.centre - 0.7 * (self.spread**2 - variance) + self.spread * shift
         expected = inflation + np.log(self.visibilities(share))
         errors = self._log_normal if self.error_model == "log_normal" else self._cmp
         widths = np.diff(np.log(self.edges))[:, None]
-        wild = WILD_SHARE * widths / math.log(2 * max(self.edges[-1], 1000))
+        wild = WILD_SHARE * widths / WILD_RANGE
 
         honest = errors(expected[..., None, :], (variance * widening)[..., None], widths)
         table = np.ones((*shares.shape[:-1], len(classes), len(STANDARD_GRID)))

@@ -10,6 +10,7 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.size.evidence import Likelihood
+from hiddenpop.size.sspse.models import WIDEST_VISIBILITY
 
 # The normal prior on the log odds of the error share. Visibility seldom has a log SD above 1, so
 # the wider reports spread, the more of that is taken to be error.
@@ -33,7 +34,7 @@ class Nodes:
     def with_error(cls, seen: int, spread: float) -> Self:
         """For reports whose logarithms have the SD `spread`."""
         fine_odds = np.linspace(-3, 3, 49)
-        centre = ODDS_SLOPE * math.log(max(spread, 0.5) / EVEN_ODDS_SPREAD)
+        centre = ODDS_SLOPE * math.log(np.clip(spread, 0.5, WIDEST_VISIBILITY) / EVEN_ODDS_SPREAD)
         log_prior = -0.5 * ((fine_odds - centre) / ODDS_SD) ** 2
         return cls(seen, _size_nodes(seen, 12), fine_odds[::8], fine_odds, log_prior)
 

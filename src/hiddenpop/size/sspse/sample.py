@@ -49,6 +49,14 @@ class Sample:
         """Sorted, so that not even rounding errors depend on the order of rows."""
         return np.sort(self.reports[self.reported])
 
+    def obstacle(self) -> str:
+        """Why no model can be fitted to these reports, if none can."""
+        if len(self.answers) < FEWEST_ANSWERS:
+            return f"Fewer than {FEWEST_ANSWERS} respondents have a usable network size."
+        if np.ptp(np.quantile(self.answers, [0.15, 0.85])) == 0:
+            return "Nearly everyone gave the same network size. Check how the question was asked."
+        return ""
+
     def classes(self, edges: FloatArray) -> IntArray:
         """Each respondent's class of report. NaN sorts last, so no report is one class more."""
         return np.searchsorted(edges, self.reports) - 1

@@ -12,7 +12,7 @@ from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import SMALL_OVERLAP, USUAL_DESIGN_EFFECT
-from hiddenpop.size.sspse.laplace import integrate
+from hiddenpop.size.sspse.laplace import integrate_given
 from hiddenpop.size.sspse.likelihood import ring_times
 from hiddenpop.size.sspse.models import ErrorModel, VisibilityModel
 from hiddenpop.size.sspse.nodes import Nodes, lower_bound
@@ -77,17 +77,23 @@ def two_survey_evidence(
     evidence = Evidence(method="capture_recapture", label="two_surveys", seen=seen)
     said[seeds] = UNKNOWN
     yes, no = np.sum(said == YES), np.sum(said == NO)
-    if min(len(sample.answers), yes + no) < FEWEST_ANSWERS:
-        note = "Too few respondents gave a network size and said if they were in the first survey."
-        return replace(evidence, note=note)
+    if reason := sample.obstacle():
+        return replace(evidence, note=reason)
+    if yes + no < FEWEST_ANSWERS:
+        return replace(evidence, note="Too few respondents said if they were in the first survey.")
 
     model = VisibilityModel.for_answers(sample.answers, error_model)
     nodes = Nodes.with_error(seen, model.spread)
     classes, class_count = sample.classes(model.edges), len(model.edges)
     counts = tabulate(sample.blocks(BLOCKS), 3 * classes + said, 3 * class_count)
-    both = integrate(counts, RecaptureModel(model, first_size), nodes.share, nodes.size)
-    histogram = tabulate(np.zeros(n, dtype=int), classes, class_count)
-    given = integrate(histogram, model, nodes.share, nodes.size)
+    fitted = integrate_given(
+        counts,
+        RecaptureModel(model, first_size),
+        nodes.share,
+        nodes.size,
+        histogram=np.bincount(classes, minlength=class_count).astype(float),
+        histogram_model=model,
+    )
 
     def if_all_alike(size: FloatArray) -> FloatArray:
         """Falls without limit as N grows, so only the departure from it is interpolated."""
@@ -95,7 +101,7 @@ def two_survey_evidence(
         return yes * np.log(chance) + no * np.log1p(-chance)
 
     credit = 1 / _design_effect(said, recruiters, first_size, level)
-    departure = both.log_likelihood - given.log_likelihood - if_all_alike(nodes.size)
+    departure = fitted.log_likelihood - if_all_alike(nodes.size)
     curve = nodes.curve(credit * departure) + credit * if_all_alike(nodes.fine_sizes)
     likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
     evidence = replace(evidence, likelihood=likelihood)

@@ -1,0 +1,51 @@
+"""Both SS-PSE models on an ingested survey, as the tables that the workflow keeps."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from hiddenpop.size.sspse.evidence import sspse_evidence
+from hiddenpop.size.sspse.models import ErrorModel
+from hiddenpop.size.stored import evidence_table
+
+ORDER_FROM_WAVES = (
+    "The order of enrolment is known only from waves. Give the date of each interview, or the "
+    "order, in the survey's layout."
+)
+
+
+def sspse_tables(
+    respondents: pd.DataFrame,
+    *,
+    survey: str,
+    ordered_by: str,
+    error_model: ErrorModel,
+    level: float,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    visibility, plain = (
+        sspse_evidence(
+            respondents["report"],
+            order=respondents["order"],
+            seeds=respondents["seed"],
+            visibility=imputed,
+            error_model=error_model,
+            level=level,
+            rng=seed,
+        )
+        for imputed in (True, False)
+    )
+    doubts = (ORDER_FROM_WAVES,) if ordered_by == "wave" else ()
+    evidence = [
+        replace(each, source=f"sspse:{survey}", doubts=each.doubts + doubts)
+        for each in (visibility.evidence, plain.evidence)
+    ]
+    variants = [
+        replace(evidence[0], label=label, likelihood=likelihood)
+        for label, likelihood in visibility.variants.items()
+    ]
+    return {
+        "evidence": evidence_table(evidence),
+        "variants": evidence_table(variants),
+        "network_fit": visibility.predicted,
+    }
