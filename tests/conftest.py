@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -18,3 +21,31 @@ def reference():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(f"No reference data in {folder}; set HIDDENPOP_REFERENCE to its folder.")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def hiddenpop():
+    """Runs the command as a user would, and checks its exit code."""
+
+    def run(*arguments, expect=0, **options):
+        command = [sys.executable, "-m", "hiddenpop", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        if done.returncode != expect or "Traceback" in done.stderr:
+            pytest.fail(f"Exit code {done.returncode}:\n{done.stdout}\n{done.stderr}")
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def write_study():
+    """Writes a study's files, each given as text or as a data frame, and gives its folder."""
+
+    def write(root, files):
+        for name, content in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            text = content if isinstance(content, str) else content.to_csv(index=False)
+            (root / name).write_text(textwrap.dedent(text), encoding="utf-8")
+        return root
+
+    return write

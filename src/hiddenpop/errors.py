@@ -1,8 +1,14 @@
-"""The one kind of error that is the user's to mend."""
+"""The errors that are the user's to mend, and the words that they share."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+
+EXIT_CODES = {"ok": 0, "fault": 1, "bad_input": 2, "busy": 3}
+
+
+class BusyError(Exception):
+    """Another command is at work on the study."""
 
 
 class InputError(ValueError):

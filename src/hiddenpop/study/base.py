@@ -1,6 +1,26 @@
-"""What every section of the settings has in common."""
+"""What every section of the settings, and every row of a sheet, has in common."""
 
-from pydantic import BaseModel, ConfigDict
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from hiddenpop.errors import InputError, suggest
+
+
+def as_key(word: object) -> str:
+    """`Date format` and `date-format` both mean `date_format`."""
+    return re.sub(r"[\s-]+", "_", str(word).strip().lower())
+
+
+@dataclass(frozen=True)
+class _Unknown:
+    """Stands in for an unknown key's value, to carry the suggestion into pydantic's error."""
+
+    suggestion: str
 
 
 class Section(BaseModel):
@@ -17,3 +37,55 @@ class Section(BaseModel):
         allow_inf_nan=False,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, given: Any) -> Any:
+        """Letter case does not matter in keys and choices, and a blank takes the default."""
+        if not isinstance(given, Mapping):
+            return given
+        tidy: dict[str, Any] = {}
+        for key, value in given.items():
+            field = cls.model_fields.get(as_key(key))
+            if field is None:
+                known = (name for name, field in cls.model_fields.items() if not field.exclude)
+                tidy[str(key)] = _Unknown(suggest(str(key), known))
+            elif as_key(key) in tidy:
+                raise ValueError(f"'{key}' is given twice. Remove one.")
+            elif value is not None:
+                is_choice = get_origin(field.annotation) is Literal and isinstance(value, str)
+                tidy[as_key(key)] = as_key(value) if is_choice else value
+        return tidy
+
+
+AnySection = TypeVar("AnySection", bound=Section)
+
+
+def validate(model: type[AnySection], given: object) -> AnySection:
+    """The section, or an InputError with each mistake in plain words."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        details = error.errors()
+    # A misspelt key is one mistake, not an unknown key and a missing one.
+    hints = " ".join(d["input"].suggestion for d in details if isinstance(d["input"], _Unknown))
+    kept = [d for d in details if d["type"] != "missing" or f"'{d['loc'][-1]}'?" not in hints]
+    raise InputError(*map(_in_words, kept))
+
+
+def _in_words(detail: ErrorDetails) -> str:
+    # Parts in angle brackets only say which member of a union was tried.
+    key = ".".join(str(part) for part in detail["loc"] if not str(part).startswith("<"))
+    given = detail["input"]
+    if isinstance(given, _Unknown):
+        return f"'{key}' is an unknown key. {given.suggestion}"
+    if detail["type"] == "missing":
+        return f"'{key}' is missing. Add it."
+    if detail["type"] in ("model_type", "dict_type"):
+        message = "should hold 'key: value' lines, indented below it. Put a space after each colon."
+    elif detail["type"] == "value_error":
+        message = detail["msg"].removeprefix("Value error, ")
+    else:
+        message = detail["msg"].removeprefix("Input ").split(", unable to")[0].rstrip(".")
+        message += "." if isinstance(given, Mapping) else f", not {given!r}."
+    return f"'{key}': {message}" if key else message

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+READY := .venv/installed
+
+.PHONY: run test check bench calibrate generated
+
+run: $(READY)  ## Run the study in this folder: the example, until you replace it
+	$(BIN)/hiddenpop run .
+
+test: $(READY)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+check: $(READY)  ## Style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/mypy
+
+bench: $(READY)  ## Speed, beside any R peers that are installed
+	$(BIN)/python -m benchmarks speed
+
+calibrate: $(READY)  ## Bias, error and coverage on simulated populations
+	$(BIN)/python -m benchmarks calibration
+
+generated: $(READY)  ## Rewrite the example's files and the settings reference from the code
+	$(BIN)/python -m hiddenpop.example.study
+	$(BIN)/python -m hiddenpop.study.reference
+
+$(READY): requirements.lock pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hiddenpop needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@

@@ -1,0 +1,10 @@
+cores: all
+scheduler: greedy
+# One bad survey does not stop the others' jobs.
+keep-going: true
+# Job files and receipts decide what reruns, and the study has a lock that a kill cannot leave
+# behind. Nothing therefore depends on what Snakemake keeps in .snakemake/.
+rerun-triggers: [mtime]
+drop-metadata: true
+ignore-incomplete: true
+nolock: true

@@ -1,0 +1,5 @@
+import sys
+
+from hiddenpop.cli import main
+
+sys.exit(main())

@@ -1,0 +1,53 @@
+"""The `hiddenpop` command. Only the subcommand that is asked for is imported."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from hiddenpop.errors import EXIT_CODES, BusyError, InputError
+
+COMMANDS = {
+    "init": "Start a study from your survey files.",
+    "check": "List every problem in a study's settings and data, estimating nothing.",
+    "run": "Bring a study's results and report up to date.",
+    "example": "Write the example study, whose data are simulated.",
+    "release": "Freeze a study's current results under a name.",
+    "diff": "List the estimates that have changed since a release, and why.",
+    "plan": "Work out sample sizes, and which study would teach the most.",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A scheduler's terminal may know only ASCII.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="hiddenpop", description="Estimate the size of hidden populations."
+    )
+    parser.add_argument("--version", action="version", version=version("hiddenpop"))
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = choices.add_parser(name, help=purpose, description=purpose)
+        if name in arguments[:1]:
+            module = import_module(f"hiddenpop.commands.{name}")
+            module.configure(command)
+            command.set_defaults(main=module.main)
+    options = parser.parse_args(arguments)
+    try:
+        return options.main(options) or 0
+    except InputError as error:
+        problems, status = error.problems, "bad_input"
+    except BusyError as error:
+        problems, status = (str(error),), "busy"
+    except OSError as error:
+        problems, status = (str(error),), "fault"
+    except KeyboardInterrupt:
+        problems, status = ("Stopped. The same command carries on from here.",), "fault"
+    for problem in problems:
+        print(f"Error: {problem}", file=sys.stderr)
+    return EXIT_CODES[status]

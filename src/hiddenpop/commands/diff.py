@@ -1,0 +1,31 @@
+"""hiddenpop diff"""
+
+from argparse import Namespace
+from itertools import groupby
+
+from hiddenpop.commands import release
+from hiddenpop.pipeline.changes import changes_since
+from hiddenpop.pipeline.freeze import current_results
+from hiddenpop.pipeline.launch import sole_use
+from hiddenpop.pipeline.releases import open_release
+from hiddenpop.report import words
+from hiddenpop.report.chapters.since import figures, name_of
+from hiddenpop.study.load import load_study
+
+configure = release.configure
+
+
+def main(options: Namespace) -> None:
+    with sole_use(options.study):
+        frozen = open_release(options.study, options.name)
+        since = changes_since(frozen, current_results(load_study(options.study)))
+    ordered = sorted(since.changes, key=lambda change: change.cause)
+    for cause, changes in groupby(ordered, key=lambda change: change.cause):
+        print(f"Cause: {cause}")
+        for change in changes:
+            style = words.count if change.table == "sizes" else lambda v: words.number(v, 4)
+            then, now = figures(change.old, style), figures(change.new, style)
+            print(f"  {change.table}: {name_of(change)}: {then} -> {now}")
+    for warning in since.late_priors:
+        print(f"Warning: {warning}")
+    print(f"Estimates that changed since release {since.release}: {len(since.changes) or 'none'}.")

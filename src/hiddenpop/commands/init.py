@@ -1,0 +1,89 @@
+"""hiddenpop init"""
+
+import re
+import shutil
+import textwrap
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import pandas as pd
+
+from hiddenpop.errors import Problems
+from hiddenpop.ingest.propose import Proposal, propose_layout
+from hiddenpop.pipeline.scaffold import start_study
+from hiddenpop.report.spreadsheets import render_csv
+from hiddenpop.study.rows import SurveyRow
+from hiddenpop.study.sheets import SHEETS, sheet_columns
+
+RAW = Path("data/raw")
+HEAD = """\
+# The study's settings. Anything after a # is a comment. Indent with spaces.
+title: Population size estimates  # printed on the report
+seed: 1                           # fixes every random draw
+level: 0.95                       # of every interval
+
+# A layout says how one questionnaire's columns are read; surveys.csv gives each file its layout.
+# These columns are proposals. Confirm each one, and delete the indicators that you do not need.
+layouts:
+"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, metavar="DIR", help="the folder for the study")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a survey's file")
+    parser.add_argument("--sheet", help="the worksheet, if a workbook has several")
+
+
+def main(options: Namespace) -> None:
+    root, problems = options.study, Problems()
+    proposals: dict[Path, Proposal] = {}
+    places: dict[Path, Path] = {}
+    for file in dict.fromkeys(options.files):
+        with problems.gather(str(file)):
+            proposals[file] = propose_layout(file, sheet=options.sheet)
+        is_inside = file.resolve().is_relative_to((root / RAW).resolve())
+        place = file.resolve().relative_to((root / RAW).resolve()) if is_inside else file.name
+        if RAW / place in places.values() or (not is_inside and (root / RAW / place).exists()):
+            problems.append(f"{file}: the study has another file of this name. Rename one.")
+        places[file] = RAW / place
+    problems.raise_any()
+
+    layouts: dict[str, str] = {}
+    surveys: dict[str, dict[str, str]] = {}
+    for file, proposal in proposals.items():
+        name = re.sub(r"\W+", "_", file.name.partition(".")[0]).strip("_").lower() or "survey"
+        name += f"_{len(surveys) + 1}" * (name in surveys)
+        layout = layouts.setdefault(proposal.yaml, name)
+        surveys[name] = {"file": places[file].as_posix(), "layout": layout, "sheet": options.sheet}
+    config = HEAD + "".join(
+        f'  "{name}":\n{textwrap.indent(text, "    ")}' for text, name in layouts.items()
+    )
+    rows = {SurveyRow.sheet_name: [{"survey": name, **row} for name, row in surveys.items()]}
+    sheets = {
+        f"config/{model.sheet_name}.csv": render_csv(
+            pd.DataFrame(rows.get(model.sheet_name), columns=sheet_columns(model))
+        )
+        for model in SHEETS
+    }
+    start_study(root, {"config/config.yaml": config.encode(), **sheets})
+    (root / RAW).mkdir(mode=0o700, parents=True, exist_ok=True)
+    for file, place in places.items():
+        if not (root / place).exists():
+            shutil.copyfile(file, root / place)
+    _say_what_is_next(root, proposals)
+
+
+def _say_what_is_next(root: Path, proposals: dict[Path, Proposal]) -> None:
+    print(f"Started a study in {root}, with your files in {RAW.as_posix()}/.")
+    for file, proposal in proposals.items():
+        print(f"{file.name}: design '{proposal.design}'.")
+        for question in proposal.questions:
+            print(f"  To settle: {question}")
+    print(
+        "Next:\n"
+        "  1. Confirm the columns in config/config.yaml.\n"
+        "  2. Give each survey's population, area and year in config/surveys.csv.\n"
+        "  3. Put the experts' figures in config/experts.csv.\n"
+        f"  4. hiddenpop check {root}\n"
+        f"  5. hiddenpop run {root}"
+    )

@@ -1,0 +1,144 @@
+"""`hiddenpop plan designs` and `fieldwork`: the planning chapter, on the terminal."""
+
+import textwrap
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from hiddenpop.commands.plan_calculators import Command, people
+from hiddenpop.errors import InputError, Problems
+from hiddenpop.pipeline.cache import is_current, job_texts
+from hiddenpop.pipeline.jobs.all import all_jobs
+from hiddenpop.pipeline.launch import sole_use
+from hiddenpop.pipeline.planning import fieldwork_tables, read_belief, value_tables
+from hiddenpop.pipeline.running import RunningJob
+from hiddenpop.plan.advice import plan_tables
+from hiddenpop.report.chapters import plan as planning_chapter
+from hiddenpop.report.disclosure import publishable
+from hiddenpop.report.document import Block, Bullets, Heading, Paragraph, Table
+from hiddenpop.report.published import Published
+from hiddenpop.study.base import validate
+from hiddenpop.study.load import load_study
+from hiddenpop.study.plan import PlanSettings, check
+from hiddenpop.study.study import Study
+
+WIDTH = 100
+
+
+def _design_options(parser: ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, metavar="DIR", help="the study's folder")
+    parser.add_argument("--population", help="plan for this population, in place of plan.targets")
+    parser.add_argument("--area", help="and only this area")
+    parser.add_argument("--year", help="and from this round (the latest)")
+    parser.add_argument("--start", choices=["consensus", "experts"], help="what is known already")
+    parser.add_argument("--budget", type=people, help="for all the targets together")
+    parser.add_argument("--goal", help="how many times its lower end the upper end may be")
+    parser.add_argument("--scenarios", help="the possible populations to simulate (24)")
+
+
+def _fieldwork_options(parser: ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, metavar="DIR", help="the study's folder")
+    parser.add_argument("survey", metavar="SURVEY", help="as named in the surveys sheet")
+    parser.add_argument("--more", nargs="+", help="further respondents to look ahead by (50 100)")
+    parser.add_argument("--scenarios", help="the possible populations to simulate (24)")
+
+
+def designs(options: Namespace) -> Iterator[str]:
+    """Rank candidate studies by what they would teach: those under `plan`, or twelve usual ones."""
+    asked = _given(options, "start", "budget", "goal", "scenarios")
+    if target := _given(options, "population", "area", "year"):
+        if "population" not in target:
+            raise InputError("--area and --year need --population.")
+        asked["targets"] = [target]
+    study = _with_plan(load_study(options.study), **asked, fieldwork=[])
+    plan = study.settings.plan or PlanSettings()
+    with _jobs(study, "plan") as (jobs, progress):
+        found = [value_tables(job, read_belief(job), progress) for job in jobs]
+    starts, values = (
+        pd.concat([tables[name] for tables in found], ignore_index=True)
+        for name in ("plan_starts", "plan_values")
+    )
+    tables = plan_tables(starts, values, costs=plan.costs, budget=plan.budget, goal=plan.goal)
+    return _as_text(Published(tables | {"plan_starts": starts}, study.settings, {}))
+
+
+def fieldwork(options: Namespace) -> Iterator[str]:
+    """How a partial RDS survey's estimates have moved, and what more respondents should add."""
+    asked = _given(options, "more", "scenarios")
+    study = _with_plan(load_study(options.study), **asked, fieldwork=[options.survey], targets=[])
+    with _jobs(study, "plan_fieldwork") as ([job], progress):
+        found = fieldwork_tables(job, progress)
+        tables = {name: table.assign(survey=options.survey) for name, table in found.items()}
+        tables["indicators"] = job.read_all("indicators")
+    shown = publishable(tables, planning_chapter.TABLES, study.settings.disclosure)
+    return _as_text(Published(shown, study.settings, {}))
+
+
+def _given(options: Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def _with_plan(study: Study, **asked: Any) -> Study:
+    """The command's options prevail over the `plan` section, which need not exist."""
+    plan = validate(PlanSettings, (study.settings.plan or PlanSettings()).model_dump() | asked)
+    study = replace(study, settings=study.settings.model_copy(update={"plan": plan}))
+    Problems(problem.split("': ", 1)[1].capitalize() for problem in check(study)).raise_any()
+    return study
+
+
+@contextmanager
+def _jobs(study: Study, step: str) -> Iterator[tuple[list[RunningJob], Callable[[float], object]]]:
+    """The step's jobs, ready to read what earlier jobs wrote, and a progress bar for them."""
+    every = all_jobs(study)
+    jobs, texts = [job for job in every if job.step == step], job_texts(study.root, every)
+    if not jobs:
+        raise InputError("There is no target to plan for. Add a row to the experts sheet.")
+    shape = "{desc} {bar} {percentage:.0f}%, {elapsed}"
+    with sole_use(study.root):
+        needed = {before for job in jobs for before in job.after}
+        if not all(is_current(study.root, job, texts[job]) for job in needed):
+            raise InputError(
+                "A plan starts from the study's estimates, which are stale or missing. Run "
+                f"'hiddenpop run {study.root}' first."
+            )
+        bar = tqdm(total=len(jobs) + 1e-6, desc="Simulating", bar_format=shape, disable=None)
+        with chdir(study.root), bar:
+            yield (
+                [RunningJob(job.id, dict(job.spec), [*job.after], {}, 0) for job in jobs],
+                bar.update,
+            )
+
+
+def _as_text(results: Published) -> Iterator[str]:
+    for block in list(planning_chapter.chapter(results))[1:]:
+        if lines := list(_lines(block)):
+            yield "\n".join([*lines, ""])
+
+
+def _lines(block: Block) -> Iterable[str]:
+    if isinstance(block, Heading):
+        return [block.text, "=" * len(block.text)]
+    if isinstance(block, Paragraph):
+        return textwrap.wrap(block.text, WIDTH)
+    if isinstance(block, Bullets):
+        return [textwrap.fill(f"- {item}", WIDTH, subsequent_indent="  ") for item in block.items]
+    if isinstance(block, Table) and block.rows:
+        columns = [
+            [(cell.rjust if numeric else cell.ljust)(max(map(len, cells))) for cell in cells]
+            for numeric, *cells in zip(block.numeric, block.header, *block.rows, strict=True)
+        ]
+        rows = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+        return [block.caption, *rows, *textwrap.wrap(block.footnote, WIDTH)]
+    return []
+
+
+COMMANDS: dict[str, Command] = {
+    "designs": (designs, _design_options),
+    "fieldwork": (fieldwork, _fieldwork_options),
+}

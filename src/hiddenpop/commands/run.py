@@ -1,0 +1,19 @@
+"""hiddenpop run"""
+
+from argparse import REMAINDER, ArgumentParser, Namespace
+from pathlib import Path
+
+from hiddenpop.pipeline.run import run_study
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, metavar="DIR", help="the study's folder")
+    parser.add_argument(
+        "snakemake",
+        nargs=REMAINDER,
+        help="Snakemake's options, such as --cores 2 or --profile slurm",
+    )
+
+
+def main(options: Namespace) -> int:
+    return run_study(options.study, options.snakemake)

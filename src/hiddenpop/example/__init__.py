@@ -1,0 +1,1 @@
+"""The example study. All its places, experts and data are simulated."""

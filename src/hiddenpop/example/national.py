@@ -1,0 +1,7 @@
+"""Not yet written."""
+
+from hiddenpop.example.part import Part
+
+
+def part() -> Part:
+    return Part()

@@ -1,0 +1,186 @@
+"""The example's fifteen RDS surveys, with their experts and multipliers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.example.country import (
+    CAPITAL,
+    INJECTORS,
+    LATEST,
+    MSM,
+    SEX_WORKERS,
+    TOWNS,
+    TRUE_SIZES,
+    survey_name,
+)
+from hiddenpop.example.part import DATA, Part
+from hiddenpop.simulate.network import Population, simulate_population
+from hiddenpop.simulate.rds import Recruitment, report_degrees, simulate_rds
+from hiddenpop.study.targets import Target
+
+LAYOUT = """\
+bbs:
+  design: rds
+  id: pid
+  recruiter: recruiter_id
+  degree: network_size
+  date: interview_date
+  missing: {network_size: [999]}
+  crowd_guess: size_guess
+  indicators:
+    hiv: {column: hiv_result, positive: [Positive], negative: [Negative]}
+    diagnosed: {column: knew_status, positive: [Yes], among: hiv}
+    on_art: {column: art, positive: [Yes], among: diagnosed}
+    suppressed: {column: viral_load, positive: [Suppressed], negative: [Detectable], among: on_art}
+    tested: {column: tested_6m, positive: [1]}
+    bracelet: {column: got_bracelet, positive: [1]}
+    schooling: {column: edu}
+    age: {column: age, mean: true, quantiles: [0.5]}
+  groups:
+    age_group: {column: age, cuts: [25]}
+  by: [gender, age_group]
+"""
+SETTINGS = f"""\
+populations:
+  {SEX_WORKERS}:
+    definition: Women aged 18 or over who sold sex in the past three months.
+  {MSM}:
+    definition: Men aged 18 or over who had sex with a man in the past year.
+  {INJECTORS}:
+    definition: People aged 18 or over who injected drugs in the past three months.
+"""
+WITH_BOTTLENECK = Target(SEX_WORKERS, CAPITAL, LATEST)
+HIV_PREVALENCE = {SEX_WORKERS: 0.22, MSM: 0.17, INJECTORS: 0.3}
+SHARE_OF_WOMEN = {SEX_WORKERS: 1.0, MSM: 0.0, INJECTORS: 0.3}
+# Each expert's low, median and high. Those for men who have sex with men in the capital disagree.
+EXPERTS = {
+    (SEX_WORKERS, CAPITAL): ((1500, 2800, 7000), (1800, 3500, 9000)),
+    (SEX_WORKERS, TOWNS[0]): ((170, 320, 900), (200, 400, 1100)),
+    (SEX_WORKERS, TOWNS[1]): ((120, 220, 600), (130, 260, 750)),
+    (MSM, CAPITAL): ((1800, 2500, 3400), (4200, 5800, 8000)),
+    (MSM, TOWNS[0]): ((200, 380, 800), (250, 500, 1000)),
+    (MSM, TOWNS[1]): ((130, 230, 500), (160, 300, 650)),
+    (INJECTORS, CAPITAL): ((1200, 3500, 9000), (1600, 4500, 12000)),
+    (INJECTORS, TOWNS[0]): ((200, 520, 1300), (260, 650, 1500)),
+    (INJECTORS, TOWNS[1]): ((140, 360, 900), (180, 450, 1100)),
+}
+
+
+@dataclass(frozen=True)
+class Round:
+    """A target's whole population, its survey and the survey's file."""
+
+    population: Population
+    people: pd.DataFrame
+    recruitment: Recruitment
+    file: pd.DataFrame
+
+
+def simulate_round(target: Target) -> Round:
+    number = list(TRUE_SIZES).index(target)
+    rng = np.random.default_rng(number)
+    split = target == WITH_BOTTLENECK
+    population = simulate_population(
+        TRUE_SIZES[target],
+        rng=rng,
+        prevalence=HIV_PREVALENCE[target.population],
+        homophily=0.1,
+        communities=2 if split else 1,
+        bridging=0.01,
+        trait_by_community=3.0 if split else 0.0,
+    )
+    people = _people(population, target, rng)
+    recruitment = simulate_rds(population, 300 if target.area == CAPITAL else 100, rng=rng)
+    return Round(population, people, recruitment, survey_file(people, recruitment, target, rng))
+
+
+def _people(population: Population, target: Target, rng: np.random.Generator) -> pd.DataFrame:
+    size, hiv = len(population.trait), population.trait
+
+    def chance(probability: float | np.ndarray) -> np.ndarray:
+        return rng.random(size) < probability
+
+    def answer(
+        asked: np.ndarray, yes: np.ndarray, words: tuple[str, str] = ("Yes", "No")
+    ) -> np.ndarray:
+        return np.where(asked, np.where(yes, *words), "")
+
+    diagnosed = hiv & chance(0.78)
+    treated = diagnosed & chance(0.8)
+    # Outreach finds well-connected people more easily, which biases the multipliers.
+    reach = (population.degrees / population.degrees.mean()) ** 0.3
+    reports = report_degrees(population.degrees, rng=rng, inflation=1.5, wild=0.005, missing=0.02)
+    return pd.DataFrame(
+        {
+            "network_size": np.nan_to_num(reports, nan=999).astype(int),
+            "size_guess": (10 * np.ceil(size * rng.lognormal(-0.5, 1, size) / 10)).astype(int),
+            "age": (18 + rng.gamma(2, 5 + 1.5 * hiv, size)).astype(int),
+            "gender": np.where(chance(SHARE_OF_WOMEN[target.population]), "Woman", "Man"),
+            "edu": rng.choice(["Primary", "Secondary", "Higher"], size, p=[0.3, 0.5, 0.2]),
+            "hiv_result": np.where(hiv, "Positive", "Negative"),
+            "knew_status": answer(hiv, diagnosed),
+            "art": answer(diagnosed, treated),
+            "viral_load": answer(treated, chance(0.8), ("Suppressed", "Detectable")),
+            "tested_6m": chance(0.3 * reach).astype(int),
+            "got_bracelet": chance(0.2 * reach).astype(int),
+        }
+    )
+
+
+def survey_file(
+    people: pd.DataFrame, recruitment: Recruitment, target: Target, rng: np.random.Generator
+) -> pd.DataFrame:
+    n = len(recruitment.members)
+    ids = np.array([f"SIM{number}" for number in 10_000 + rng.choice(90_000, n, replace=False)])
+    days = pd.to_timedelta(np.floor(recruitment.day), unit="D")
+    links = {
+        "pid": ids,
+        "recruiter_id": np.where(recruitment.recruiter < 0, "", ids[recruitment.recruiter]),
+        "interview_date": (pd.Timestamp(f"{target.year}-03-14") + days).strftime("%Y-%m-%d"),
+    }
+    return pd.DataFrame(links).join(people.iloc[recruitment.members].reset_index(drop=True))
+
+
+def part() -> Part:
+    rounds = {target: simulate_round(target) for target in TRUE_SIZES}
+    data = {survey_name(target): each.file for target, each in rounds.items()}
+    data["truth"] = pd.DataFrame(
+        {**target._asdict(), "size": TRUE_SIZES[target], "hiv": each.population.trait.mean()}
+        for target, each in rounds.items()
+    )
+    sheets: dict[str, list[dict[str, object]]] = {"surveys": [], "multipliers": [], "experts": []}
+    for target, each in rounds.items():
+        name = survey_name(target)
+        sheets["surveys"].append(
+            {"survey": name, "file": f"{DATA}/{name}.csv", "layout": "bbs", **target._asdict()}
+        )
+        for indicator, column, kind in (
+            ("tested", "tested_6m", "service"),
+            ("bracelet", "got_bracelet", "object"),
+        ):
+            count = each.people[column].sum()
+            sheets["multipliers"].append(
+                {"survey": name, "indicator": indicator, "count": count, "kind": kind}
+            )
+    for (population, area), pair in EXPERTS.items():
+        for letter, figures in zip("AB", pair, strict=True):
+            who = {
+                "population": population,
+                "area": area,
+                "year": None,
+                "expert": f"Simulated expert {letter}",
+            }
+            sheets["experts"].append(
+                who | dict(zip(("low", "median", "high"), figures, strict=True))
+            )
+    mapped = Target(SEX_WORKERS, TOWNS[0], LATEST)._asdict()
+    sheets["other_estimates"] = [
+        {**mapped, "label": "venue mapping", "estimate": 240, "lower": 190, "upper": 310}
+    ]
+    reason = "Mapping misses women who meet clients online."
+    sheets["decisions"] = [
+        {**mapped, "method": "other", "label": "venue mapping", "confidence": 50, "reason": reason}
+    ]
+    return Part(layouts=LAYOUT, settings=SETTINGS, sheets=sheets, data=data)

@@ -1,0 +1,1 @@
+"""What the workflow runs: jobs, their cached results, and the record of a run."""

@@ -1,0 +1,100 @@
+"""Keeping data/processed in step with the study.
+
+Snakemake goes by dates, and so misses a change of library code or a file replaced by an older
+one. Here each job gets a file that holds its settings and the digests of its data, its code and
+the jobs before it. Results stand only if their receipt names that very file and they are intact.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+from hiddenpop.pipeline.code import software
+from hiddenpop.pipeline.files import (
+    JOBS,
+    LOGS,
+    PROBLEMS,
+    PROCESSED,
+    as_json,
+    digest,
+    file_digest,
+    remove,
+)
+from hiddenpop.pipeline.job import Job, job_file, receipt_file
+
+
+def job_texts(root: Path, jobs: Iterable[Job]) -> dict[str, bytes]:
+    """Each job's file, by id. A job must come after those that it reads."""
+    texts: dict[str, bytes] = {}
+    sizes: dict[str, int] = {}
+    for job in jobs:
+        own = sum((root / name).stat().st_size for name in job.files)
+        sizes[job.id] = max([own, *(sizes[before] for before in job.after)])
+        description = {
+            "id": job.id,
+            "spec": job.spec,
+            "files": {name: data_digest(root / name) for name in job.files},
+            "after": {before: digest(texts[before]) for before in job.after},
+            "software": software(job.step),
+            "input_bytes": sizes[job.id],
+        }
+        texts[job.id] = as_json(description)
+    return texts
+
+
+def data_digest(path: Path) -> str:
+    """A file that several jobs read is read once."""
+    status = path.stat()
+    return _data_digest(path.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@cache
+def _data_digest(path: Path, *status: int) -> str:
+    return file_digest(path)
+
+
+def is_current(root: Path, job: str, text: bytes) -> bool:
+    try:
+        receipt = json.loads((root / receipt_file(job)).read_bytes())
+        return receipt["job"] == digest(text) and all(
+            file_digest(root / name) == expected for name, expected in receipt["files"].items()
+        )
+    except (FileNotFoundError, ValueError):
+        return False
+
+
+def synchronise(root: Path, texts: Mapping[str, bytes]) -> list[str]:
+    """Write the job files that differ and void the receipts that no longer hold.
+
+    Gives the ids of the jobs that have to run.
+    """
+    _remove_leftovers(root, texts)
+    due: list[str] = []
+    for job, text in texts.items():
+        path, receipt = root / job_file(job), root / receipt_file(job)
+        if not path.exists() or path.read_bytes() != text:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text)
+        before = json.loads(text)["after"]
+        if not is_current(root, job, text) or not before.keys().isdisjoint(due):
+            receipt.unlink(missing_ok=True)
+            due.append(job)
+            continue
+        # A copy or a touch upsets the dates that Snakemake goes by, but not the results.
+        inputs = [path, *(root / receipt_file(other) for other in before)]
+        newest = max(file.stat().st_mtime_ns for file in inputs)
+        if newest > receipt.stat().st_mtime_ns:
+            os.utime(receipt, ns=(newest, newest))
+    return due
+
+
+def _remove_leftovers(root: Path, jobs: Mapping[str, bytes]) -> None:
+    """Nothing stays of a survey that has left the study, or of the last run's problems."""
+    remove(root / PROBLEMS)
+    for path in sorted((root / JOBS).rglob("job.json")):
+        job = path.parent.relative_to(root / JOBS).as_posix()
+        if job not in jobs:
+            for leftover in (PROCESSED / job, LOGS / f"{job}.log", JOBS / job):
+                remove(root / leftover)

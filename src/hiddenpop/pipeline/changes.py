@@ -1,0 +1,135 @@
+"""Which estimates have changed since a release, and why."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.errors import some
+from hiddenpop.pipeline.releases import Release
+from hiddenpop.report.published import Change, Since
+from hiddenpop.study.targets import TARGET, Target
+
+NAMING = {
+    "sizes": [*TARGET, "survey", "method", "label"],
+    "indicators": ["survey", "indicator", "category", "by", "group", "estimator"],
+    "regressions": ["regression", "method", "category", "term"],
+}
+"""The tables that hold estimates, and the columns that name one."""
+FIGURES = ["estimate", "lower", "upper"]
+JUDGEMENTS = ["status", "rating"]
+
+
+def list_estimates(published: Mapping[str, pd.DataFrame]) -> list[dict[str, Any]]:
+    estimates = []
+    for table, naming in NAMING.items():
+        columns = published[table].reindex(columns=[*naming, *FIGURES, *JUDGEMENTS, "default"])
+        for row in json.loads(columns.to_json(orient="records", double_precision=15)):
+            name = {column: cell for column in naming if (cell := row.pop(column)) is not None}
+            estimates.append({"table": table, "name": name, **row})
+    return estimates
+
+
+def changes_since(release: Release, now: Release) -> Since:
+    before, after = (
+        {(row["table"], *sorted(row["name"].items())): row for row in side.estimates}
+        for side in (release, now)
+    )
+    altered = _altered_ingredients(release.manifest, now.manifest)
+    recipes = [
+        (recipe["gives"], causes)
+        for recipe in [*release.manifest["recipes"], *now.manifest["recipes"]]
+        if (causes := [key for key in altered if _is_used(key, recipe["uses"])])
+    ]
+    changes = []
+    for key, row in (after | before).items():
+        old, new = before.get(key), after.get(key)
+        name = row["name"]
+        if old and new and all(_is_same(old[figure], new[figure]) for figure in FIGURES):
+            if all(old[judgement] == new[judgement] for judgement in JUDGEMENTS):
+                continue
+            if row["table"] == "sizes":
+                # An estimate is judged by what its target's consensus rests on.
+                name = {**name, "method": "consensus"}
+        keys = {
+            c for gives, causes in recipes if any(_matches(name, g) for g in gives) for c in causes
+        }
+        cause = "; ".join(altered[key] for key in sorted(keys)) or _indirect(name, altered)
+        changes.append(Change(row["table"], row["name"], old, new, cause))
+    return Since(release.name, changes, list(altered.values()), list(_late_priors(release, now)))
+
+
+def _is_same(old: float | None, new: float | None) -> bool:
+    return old == new or (
+        old is not None and new is not None and math.isclose(old, new, rel_tol=1e-7)
+    )
+
+
+def _is_used(key: str, uses: list[str]) -> bool:
+    return any(key == use or key.startswith(f"{use}.") for use in uses)
+
+
+def _matches(name: Mapping[str, Any], pattern: Mapping[str, Any]) -> bool:
+    return all(name.get(column) == cell for column, cell in pattern.items())
+
+
+def _indirect(name: Mapping[str, Any], altered: Mapping[str, str]) -> str:
+    is_learnt = name.get("method") == "consensus"
+    route = "the spread between methods, learnt from other targets" if is_learnt else "indirectly"
+    return f"{route}: {some(altered.values(), most=3) or 'only the machine differs'}"
+
+
+def _altered_ingredients(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
+    """Each file, setting, sheet row and version that differs, with the difference in words."""
+    altered = {}
+    for key in sorted(old["ingredients"] | new["ingredients"]):
+        was, now = old["ingredients"].get(key), new["ingredients"].get(key)
+        if was == now or not (was or now):
+            continue
+        origin = new["origins"].get(key) or old["origins"].get(key)
+        name = f"{origin} ({key.partition(': ')[2].replace(' /  /', ' /')})" if origin else key
+        if key not in old["ingredients"] or key not in new["ingredients"]:
+            altered[key] = f"{name} was {'added' if key in new['ingredients'] else 'removed'}"
+        elif key.startswith(("file ", "code ")):
+            altered[key] = f"{name} changed"
+        elif origin:
+            cells = (c for c in now if was.get(c) != now[c])
+            altered[key] = f"{name}: " + ", ".join(
+                f"{c} {_moved(was.get(c), now[c])}" for c in cells
+            )
+        else:
+            altered[key] = f"{name} {_moved(was, now)}"
+    return altered
+
+
+def _moved(was: object, now: object) -> str:
+    words = (
+        f"{v:.12g}" if isinstance(v, float) else "blank" if v is None else v for v in (was, now)
+    )
+    return "went from {} to {}".format(*words)
+
+
+def _late_priors(release: Release, now: Release) -> Iterator[str]:
+    """A prior revised once its data are known counts those data twice."""
+
+    def priors(side: Release, target: Target) -> set[tuple[float, ...]]:
+        ingredients = side.manifest["ingredients"].items()
+        rows = [row for key, row in ingredients if key.startswith("sheet experts:")]
+        rows = [row for row in rows if Target.of(row).covers(target)]
+        latest = {row["expert"]: row for row in sorted(rows, key=lambda row: row["year"] or 0)}
+        return {
+            tuple(map(row.get, ("low", "q25", "median", "q75", "high"))) for row in latest.values()
+        }
+
+    def analysed(side: Release) -> set[Target]:
+        names = (row["name"] for row in side.estimates if row["table"] == "sizes")
+        return {Target.of(name) for name in names if name["method"] != "consensus"}
+
+    for target in sorted(analysed(release) & analysed(now), key=Target.sort_key):
+        if priors(release, target) != priors(now, target):
+            yield (
+                f"{target}: the experts' prior was changed after its data had been analysed, in "
+                f"release {release.name}. A prior that follows the results counts them twice."
+            )

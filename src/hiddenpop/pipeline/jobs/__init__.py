@@ -1,0 +1,1 @@
+"""The jobs that a study needs, by topic. Nothing here reads data or imports a method."""

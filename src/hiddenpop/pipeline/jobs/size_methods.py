@@ -1,0 +1,14 @@
+"""Not yet written."""
+
+from collections.abc import Iterator
+
+from hiddenpop.pipeline.job import Job
+from hiddenpop.study.study import Study
+
+
+def jobs(study: Study) -> Iterator[Job]:
+    yield from ()
+
+
+def check_files(study: Study) -> Iterator[str]:
+    yield from ()

@@ -1,0 +1,56 @@
+"""Who may read respondents' rows and the logs."""
+
+import os
+import shutil
+import stat
+from pathlib import Path
+
+from hiddenpop.errors import InputError
+from hiddenpop.pipeline.files import LOGS, PROCESSED
+
+PRIVATE = (PROCESSED, LOGS, Path(".snakemake"))
+
+
+def protect(root: Path, group: str | None) -> None:
+    """Close the private folders and all in them to everyone but their owner and `group`."""
+    for folder in PRIVATE:
+        (root / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+    if os.name != "posix":
+        return
+    if group:
+        try:
+            if (root / PROCESSED).group() != group:
+                shutil.chown(root / PROCESSED, group=group)
+        except (LookupError, PermissionError):
+            raise InputError(
+                f"config/config.yaml: 'share_with_group': you are not in a group called '{group}'. "
+                "The command 'groups' lists yours."
+            ) from None
+    _set_modes(root, shared=bool(group))
+
+
+def tighten(root: Path) -> None:
+    """Give the files that Snakemake made during a run the modes that `protect` chose."""
+    if os.name == "posix":
+        _set_modes(root, shared=not private_umask(root) & stat.S_IRGRP)
+
+
+def private_umask(root: Path) -> int:
+    """The mask that keeps a job's new files as closed as `protect` made their folder."""
+    return 0o777 & ~(root / PROCESSED).stat().st_mode | 0o007
+
+
+def _set_modes(root: Path, *, shared: bool) -> None:
+    folder_mode, file_mode = (0o2770, 0o660) if shared else (0o700, 0o600)
+    group = (root / PROCESSED).stat().st_gid
+    for path in (p for folder in PRIVATE for p in (root / folder, *(root / folder).rglob("*"))):
+        try:
+            status = path.stat()
+            mode = folder_mode if stat.S_ISDIR(status.st_mode) else file_mode
+            if shared and status.st_gid != group:
+                os.chown(path, -1, group)
+            if stat.S_IMODE(status.st_mode) != mode:
+                path.chmod(mode)
+        except (FileNotFoundError, PermissionError):
+            # A job that outlived its run moves files, and a colleague's files are theirs to set.
+            continue

@@ -1,0 +1,84 @@
+"""Running the packaged workflow on a study, with a progress bar in place of Snakemake's log."""
+
+import io
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import chdir, redirect_stderr
+from pathlib import Path
+
+from tqdm import tqdm
+
+from hiddenpop.errors import InputError
+from hiddenpop.pipeline import rules
+from hiddenpop.pipeline.files import LOGS, workflow_home
+from hiddenpop.pipeline.launch import prepare, sole_use
+from hiddenpop.pipeline.outcome import Outcome
+from hiddenpop.pipeline.privacy import tighten
+
+
+def run_study(root: Path, options: Sequence[str] = ()) -> int:
+    """Bring the study's results up to date, say how that went, and give the exit code."""
+    with sole_use(root):
+        try:
+            rules.refuse_overrides(any(re.match("--config|-C", option) for option in options))
+            due = prepare(root)
+            fault = _snakemake(root.resolve(), options, len(due)) if due or options else None
+            outcome = Outcome.of_run(root, due, fault=fault)
+        except InputError as error:
+            outcome = Outcome("bad_input", list(error.problems))
+        except OSError as error:
+            outcome = Outcome("fault", [f"{error}. Mend that, then run the same command."])
+        return outcome.announce(root)
+
+
+class _Transcript(io.StringIO):
+    """Keeps what Snakemake says, and moves the bar when it counts a finished job."""
+
+    def __init__(self, bar: tqdm) -> None:
+        super().__init__()
+        self.bar = bar
+
+    def write(self, text: str) -> int:
+        if count := re.search(r"(\d+) of (\d+) steps", text):
+            self.bar.total = int(count[2])
+            self.bar.update(int(count[1]) - self.bar.n)
+        return super().write(text)
+
+
+def _snakemake(root: Path, options: Sequence[str], jobs: int) -> str | None:
+    """Run Snakemake in this process, so that killing one kills both. Gives its complaint."""
+    from snakemake import cli
+
+    home = workflow_home()
+    arguments = ["--snakefile", str(home / "Snakefile"), "--directory", str(root)]
+    arguments += ["--workflow-profile", str(home / "profiles" / "default")]
+    arguments += _with_packaged_profiles(options, home / "profiles")
+    shape = "{desc} {bar} {n} of {total} jobs, {elapsed}"
+    bar = tqdm(total=jobs + 1, desc="Running", bar_format=shape, disable=None, file=sys.stderr)
+    transcript = _Transcript(bar)
+    code: object = 0
+    # Snakemake changes directory, and this changes back.
+    with bar, redirect_stderr(transcript), chdir(Path.cwd()), rules.prepared_by_caller():
+        try:
+            cli.main(arguments)
+        except SystemExit as end:
+            code = end.code
+    said = transcript.getvalue()
+    log = LOGS / "snakemake.log"
+    (root / log).write_text(said, encoding="utf-8")
+    tighten(root)
+    if "snakemake: error: " in said:
+        raise InputError(f"Snakemake's options: {said.split('snakemake: error: ')[-1].strip()}")
+    last_words = "\n".join(said.strip().splitlines()[-12:])
+    return f"Snakemake stopped. Its log, {log}, ends:\n{last_words}" if code else None
+
+
+def _with_packaged_profiles(options: Sequence[str], profiles: Path) -> list[str]:
+    """`--profile slurm` means the packaged profile, unless a folder here has that name."""
+    words = [word for option in options for word in re.split("(?<=^--profile)=", option)]
+    for position, word in enumerate(words[1:], start=1):
+        packaged = profiles / word.removeprefix("profiles/")
+        if words[position - 1] == "--profile" and packaged.is_dir() and not Path(word).exists():
+            words[position] = str(packaged)
+    return words

@@ -1,0 +1,115 @@
+"""From result tables to the files under reports/."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.report.chapters import (
+    captures,
+    convenience,
+    methods,
+    national,
+    plan,
+    populations,
+    probability,
+    provenance,
+    recruitment,
+    regressions,
+    rounds,
+    scale_up,
+    since,
+    sizes,
+    summary,
+    surveys,
+)
+from hiddenpop.report.disclosure import Rule, publishable
+from hiddenpop.report.document import Document, Notice
+from hiddenpop.report.figures import draw_figures, figure_file
+from hiddenpop.report.html import render_html
+from hiddenpop.report.pdf import letters_without_font, render_pdf
+from hiddenpop.report.published import Published
+from hiddenpop.report.spreadsheets import render_csv, render_workbook
+from hiddenpop.report.unaids import unaids_sheets
+from hiddenpop.study.settings import Settings
+
+CHAPTERS = (
+    summary,
+    since,
+    sizes,
+    populations,
+    national,
+    captures,
+    scale_up,
+    surveys,
+    rounds,
+    probability,
+    convenience,
+    regressions,
+    plan,
+    methods,
+    provenance,
+)
+RULES: dict[str, Rule] = {
+    name: rule
+    for module in (*CHAPTERS, recruitment)
+    for name, rule in getattr(module, "TABLES", {}).items()
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    files: dict[str, bytes]
+    drawn: dict[str, str]
+    """The figures by key, to spare the next report their drawing."""
+    headline: dict[str, Any]
+
+
+def publish(tables: Mapping[str, pd.DataFrame], manifest: Mapping[str, Any]) -> Published:
+    settings = Settings(**manifest["settings"])
+    return Published(publishable(tables, RULES, settings.disclosure), settings, manifest)
+
+
+def build_report(
+    results: Published, *, drawn: Mapping[str, str], fonts: Sequence[Path] = ()
+) -> Report:
+    document = _document(results)
+    figures = draw_figures(document.figures, drawn)
+    names = [figure_file(number, figure) for number, figure in enumerate(document.figures, start=1)]
+    images = {name: svg.encode() for name, (_, svg) in zip(names, figures, strict=True)}
+    warnings = summary.warnings(results)
+    data = document.as_data(names)
+    if letters := letters_without_font(json.dumps(data, ensure_ascii=False), fonts):
+        codes = ", ".join(f"U+{ord(letter):04X}" for letter in letters[:5])
+        warnings.append(
+            f"The PDF's font lacks some letters ({codes}), which show as boxes. Put a font that "
+            "has them, as a .ttf or .otf file, in the folder config/fonts/ and run again."
+        )
+        notice = Notice("Missing letters", warnings[-1:])
+        data = replace(document, blocks=[notice, *document.blocks]).as_data(names)
+    listed = {
+        name: table for name, table in results.tables.items() if RULES.get(name, Rule()).listed
+    }
+    sheets = {"sizes": listed["sizes"], "indicators": listed["indicators"]}
+    sheets |= unaids_sheets(results) | listed
+    files = {
+        **images,
+        **{f"tables/{name}.csv": render_csv(table) for name, table in listed.items()},
+        "results.xlsx": render_workbook(sheets),
+        "report.pdf": render_pdf(data, images, fonts=fonts),
+        "report.html": render_html(data, images),
+    }
+    estimates = json.loads(
+        pd.DataFrame(summary.headline(results), dtype=object).to_json(orient="records")
+    )
+    return Report(files, dict(figures), {"estimates": estimates, "warnings": warnings})
+
+
+def _document(results: Published) -> Document:
+    """The report is dated by its data, not by the day that it was made."""
+    years = " to ".join(map(str, dict.fromkeys(results.years[:1] + results.years[-1:])))
+    blocks = [block for module in CHAPTERS for block in module.chapter(results)]
+    return Document(results.settings.title, f"Data from {years}" if years else "", blocks)

@@ -1,0 +1,147 @@
+"""The methods, written from the settings that were really used."""
+
+from collections.abc import Iterator
+
+from hiddenpop.report import words
+from hiddenpop.report.document import Block, Heading, Paragraph, Table
+from hiddenpop.report.published import Published
+from hiddenpop.study.targets import Target
+
+ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
+INTERVALS = {
+    "linearised": "a linearisation that allows for dependence along the recruitment tree",
+    "tree": "the tree bootstrap",
+    "neighbourhood": "the neighbourhood bootstrap",
+    "classic": "each estimator's own bootstrap (Gile's, Salganik's or the HCG one)",
+}
+
+
+def chapter(results: Published) -> Iterator[Block]:
+    yield Heading("Methods")
+    yield Paragraph(
+        f"Every interval is at the {results.level} level. Methods with a chapter of their own are "
+        "described there."
+    )
+    used = set(results.table("sizes")["method"])
+    for method, title, text in _paragraphs(results):
+        if method in used:
+            yield Heading(title, 3)
+            yield Paragraph(text)
+    yield Table.of(
+        "The experts' figures",
+        (
+            {
+                "Target": str(Target.of(row)),
+                "Expert": row["expert"],
+                **{
+                    c.capitalize(): words.count(row[c])
+                    for c in ("low", "q25", "median", "q75", "high")
+                },
+            }
+            for row in results.sheet("experts")
+        ),
+    )
+    yield Table.of(
+        "The team's decisions",
+        (
+            {
+                "Target": str(Target.of(row)),
+                "Source": words.METHODS[row["method"]] + f": {row['label']}" * bool(row["label"]),
+                "Confidence": words.percent(row["confidence"] / 100, 0),
+                "Reason": row["reason"],
+            }
+            for row in results.sheet("decisions")
+        ),
+    )
+    limits = results.settings.disclosure
+    yield Heading("Protecting respondents", 3)
+    yield Paragraph(
+        "This report holds no id, coupon code or date of interview. A figure with fewer than "
+        f"{limits.withhold_below} people behind it is withheld, and one with fewer than "
+        f"{limits.mark_below} is marked. Counts below {limits.smallest_count}, other than zero, "
+        "are withheld, and so are figures from which they would follow by subtraction. Curves move "
+        f"in blocks of {limits.withhold_below} people."
+    )
+
+
+def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
+    """Each with the method whose presence calls for it, and a title."""
+    settings = results.settings
+    rds = {survey.survey for survey in results.rows("surveys", design="rds")}
+    leads = results.table("indicators", default=True)
+    estimators = words.listed(
+        map(words.ESTIMATORS.__getitem__, leads["estimator"][leads["survey"].isin(rds)])
+    )
+    replicates = f", with {settings.rds.replicates:,} replicates" * (
+        settings.rds.interval != "linearised"
+    )
+    yield (
+        "sspse",
+        "Respondent-driven surveys",
+        f"Shares and means lead with this estimator: {estimators or 'none'}. Gile's successive "
+        "sampling (SS) weights take the population's size from the experts' median, never from the "
+        "consensus. A network size below the ties seen in the survey is raised to them, and a "
+        f"missing one takes the survey's {settings.rds.missing_degree}. Intervals come from "
+        f"{INTERVALS[settings.rds.interval]}{replicates}.",
+    )
+    centre = settings.sspse.prior
+    source = (
+        "the experts' average quartiles"
+        if centre == "quartiles"
+        else f"the average of the experts' medians, taken as its {centre}"
+    )
+    yield (
+        "sspse",
+        "Successive sampling (SS-PSE)",
+        "Well-connected people enrol first, so a fall in network size over a survey shows the "
+        "population running out. The main model treats reported network sizes as signs of each "
+        f"person's visibility, with {ERROR_MODELS[settings.sspse.error_model]} errors, and sets the "
+        "seeds' reports aside. The plain model takes the reports at face value, and is shown for "
+        "comparison. The prior is a beta distribution for the share of the population that "
+        f"was sampled, set from {source}. Each target's figure shows the prior that was used.",
+    )
+    counts = results.sheet("multipliers")
+    estimated = sum(row["count_is_estimate"] for row in counts)
+    yield (
+        "multiplier",
+        "Multipliers",
+        "The number of people who got a service or an object is divided by the survey's weighted "
+        "share who say that they did. This assumes that the count holds each member once, and that "
+        "being counted does not make someone likelier to be surveyed. "
+        + (
+            f"{estimated} of the counts are estimates, with Poisson error."
+            if estimated
+            else "The counts are taken as exact."
+        ),
+    )
+    yield (
+        "crowd",
+        "Wisdom of the crowd",
+        "The mean and the median of respondents' own guesses. They have no weight in the consensus "
+        "unless a decision gives them some.",
+    )
+    yield "consensus", "Consensus", _consensus(results)
+
+
+def _consensus(results: Published) -> str:
+    if results.settings.consensus.model == "triangulator":
+        return (
+            "The Triangulator's model is used. It treats estimates as independent, allows for bias "
+            "only where they plainly clash, and counts the prior twice when given an SS-PSE result. "
+            "Its intervals are therefore too narrow if any method is biased."
+        )
+    overall, *by_method = results.rows("spreads")
+    own = words.listed(f"{words.METHODS[row.method]} {row.scale:.2f}" for row in by_method)
+    learnt = (
+        f"Its scale was learnt from {overall.targets} targets with several sources, each target's "
+        f"from the others only: {overall.scale:.2f} in the log of the size overall ({own})."
+        if overall.targets > 1
+        else "Its scale is 0.5 in the log of the size."
+    )
+    return (
+        "The experts' prior, an equal mixture of Student t distributions in the log of the size, "
+        "counts once. Each method then adds its evidence, allowing for a bias of its own. The "
+        f"spread of those biases has a half-normal prior. {learnt} Estimates from one survey "
+        "share their errors, and several models of one data set count once. The size lies between "
+        "the people seen and the area's adults."
+    )

@@ -1,0 +1,27 @@
+"""The manifest, with which the report ends."""
+
+from collections.abc import Iterator
+
+from hiddenpop.report.document import Block, Heading, Paragraph, Table
+from hiddenpop.report.published import Published
+
+
+def chapter(results: Published) -> Iterator[Block]:
+    manifest = results.manifest
+
+    def named(kind: str) -> dict[str, str]:
+        found = manifest["ingredients"].items()
+        return {key.removeprefix(kind): value for key, value in found if key.startswith(kind)}
+
+    yield Heading("Manifest")
+    yield Paragraph(
+        f"These inputs and this software, with the random seed {results.settings.seed}, give every "
+        "figure above again. The whole manifest is data/processed/results/manifest.json."
+    )
+    inputs = {"Settings": manifest["settings_digest"], "Sheets": manifest["sheets_digest"]}
+    inputs |= named("file ")
+    yield Table.of("Inputs", ({"Input": name, "SHA-256": sha} for name, sha in inputs.items()))
+    software = named("version of ") | named("code of ")
+    yield Table.of(
+        "Software", ({"Program": name, "Version or digest": v} for name, v in software.items())
+    )

@@ -1,0 +1,45 @@
+"""Figures of how a survey's recruitment went."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hiddenpop.report import words
+from hiddenpop.report.disclosure import Rule
+from hiddenpop.report.document import Figure
+from hiddenpop.report.plots import recruitment as plots
+from hiddenpop.report.published import Published
+
+TABLES = {
+    "surveys": Rule(),
+    "findings": Rule(private=("rows", "message"), counts=("count",)),
+    "trees": Rule(listed=False),
+    "degree_by_enrolment": Rule(figures=("mean", "geometric_mean"), listed=False),
+}
+LARGEST_TREE = 3000
+"""More people than this make a smudge."""
+
+
+def tree_figure(results: Published, survey: Any) -> Iterator[Figure]:
+    if survey.n <= LARGEST_TREE:
+        tree = results.table("trees", survey=survey.survey)
+        yield Figure(
+            f"Recruitment in {survey.survey}: squares start a chain, and waves run downwards",
+            f"{survey.n} people in {survey.seeds} chains, up to {survey.waves} waves long.",
+            plots.tree,
+            {"recruiter": tree["recruiter"].to_numpy(), "wave": tree["wave"].to_numpy()},
+            height=2.0,
+        )
+
+
+def enrolment_figure(results: Published, survey: Any) -> Iterator[Figure]:
+    blocks = results.table("degree_by_enrolment", survey=survey.survey).dropna(subset="mean")
+    if len(blocks) > 1:
+        first, last = map(words.number, blocks["geometric_mean"].iloc[[0, -1]])
+        yield Figure(
+            f"Network size against enrolment in {survey.survey}: a fall shows the population "
+            "running out",
+            f"Typical network size is {first} among the first to enrol and {last} among the last.",
+            plots.degree_by_enrolment,
+            {name: blocks[name].to_numpy() for name in ("enrolled", "mean", "geometric_mean")},
+            height=2.0,
+        )

@@ -1,0 +1,95 @@
+"""The first page: each population's size, and whether to trust it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from hiddenpop.report import words
+from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
+from hiddenpop.report.published import OUTDATED_AFTER_YEARS, Published, target_of
+
+TRUST = {
+    "good": ("Good", "two or more sources passed their checks and agree."),
+    "fair": ("Fair", "one source passed its checks, with nothing sound to confirm it."),
+    "caution": (
+        "Use with caution",
+        "the sources or the experts clash, or no source passed its checks.",
+    ),
+    "weak": ("Weak", "the data say too little, so the figure is largely the experts' opinion."),
+    "none": ("No estimate", "neither the data nor any expert puts an upper limit on the size."),
+}
+
+
+def chapter(results: Published) -> Iterator[Block]:
+    yield Heading("Summary")
+    rows = _headline_rows(results)
+    if not rows:
+        yield Paragraph(
+            "This study estimates no population's size. Its results are in the chapters below."
+        )
+        return
+    yield Paragraph(
+        f"Each size is the best single figure from all the evidence. There is a {results.level} "
+        "chance that the true size lies in its range, so plan for the range."
+    )
+    outdated = any(results.is_outdated(row.year) for row, _ in rows)
+    yield Table.of(
+        "How many people, in the latest year with an estimate",
+        (
+            {
+                "Population": row.population,
+                "Area": "Whole nation" if row.method == "national" else words.text(row.area),
+                "Data from": words.text(row.year) + "†" * results.is_outdated(row.year),
+                "About": words.rough_size(row.estimate),
+                "Likely range": words.interval(row.lower, row.upper, words.rough_size),
+                "Can it be trusted?": TRUST[trust][0],
+            }
+            for row, trust in rows
+        ),
+        footnote=f"† {OUTDATED_AFTER_YEARS} or more years older than the study's newest data."
+        * outdated,
+    )
+    used = {trust for _, trust in rows}
+    yield Bullets([f"{word}: {meaning}" for key, (word, meaning) in TRUST.items() if key in used])
+    yield Notice("Before you use these figures", warnings(results))
+
+
+def headline(results: Published) -> list[dict[str, Any]]:
+    """The summary's table, for the terminal and for other programs."""
+    estimates = []
+    for row, trust in _headline_rows(results):
+        name = words.target_name(row) + ", whole nation" * (row.method == "national")
+        ends = words.interval(row.lower, row.upper, words.rough_size)
+        figure = f"about {words.rough_size(row.estimate)} ({ends}). " if ends else ""
+        cells = {
+            **target_of(row),
+            **{c: getattr(row, c) for c in ("method", "estimate", "lower", "upper")},
+        }
+        estimates.append(
+            {**cells, "trust": trust, "sentence": f"{name}: {figure}{TRUST[trust][0]}."}
+        )
+    return estimates
+
+
+def warnings(results: Published) -> list[str]:
+    """Why a headline figure is in doubt. A reason that several share is given once."""
+    reasons = defaultdict(list)
+    for row, _ in _headline_rows(results):
+        if row.status != "ok":
+            reasons[row.note].append(
+                words.target_name(row) + ", whole nation" * (row.method == "national")
+            )
+    late = results.since.late_priors if results.since else ()
+    return [*(f"{'; '.join(names)}: {note}" for note, names in reasons.items()), *late]
+
+
+def _headline_rows(results: Published) -> list[tuple[Any, str]]:
+    """The latest round of each population and area, but never the experts' word over data."""
+    latest: dict[tuple[str, ...], tuple[Any, str]] = {}
+    for target in sorted(results.rows("targets"), key=lambda target: target.sources > 0):
+        [row] = results.rows("sizes", **target_of(target), method="consensus")
+        latest[row.population, "", words.text(row.area)] = row, target.trust
+    for row in results.rows("sizes", method="national"):
+        trust = {"ok": "fair", "doubtful": "caution", "excluded": "none"}[row.status]
+        latest[row.population, "nation"] = row, trust
+    return [latest[key] for key in sorted(latest, key=lambda key: [*map(str.casefold, key)])]

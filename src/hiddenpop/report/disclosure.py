@@ -1,0 +1,124 @@
+"""The disclosure rules. Every table and figure under reports/ comes from what they let through."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.report.suppression import CELL, is_small, withheld_cells
+from hiddenpop.study.settings import DisclosureSettings
+
+WITHHELD = "Withheld to protect respondents."
+FIGURES = ("n", "numerator", "estimate", "se", "lower", "upper", "design_effect")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """How one result table is made safe. A table without a rule is not published.
+
+    In any table, a row about an indicator goes if that cell of `indicators` is withheld, and the
+    column `numerator` is dropped.
+    """
+
+    private: tuple[str, ...] = ()
+    """Columns that are dropped."""
+    figures: tuple[str, ...] = ()
+    """Columns that are blanked, with `n`, where too few people are behind the row: by `n` and,
+    if the table has it, by `numerator`."""
+    counts: tuple[str, ...] = ()
+    """Columns of head counts, blanked where small."""
+    totals_by: tuple[str, ...] = ()
+    """The rows that share these columns add up to a known total, so small counts among them need
+    company."""
+    groups: tuple[str, ...] = ("group",)
+    """The columns that name a group of the row's `by`."""
+    listed: bool = True
+    """False for the data of a figure, which stay out of the CSV files and the workbook."""
+
+
+def publishable(
+    tables: Mapping[str, pd.DataFrame], rules: Mapping[str, Rule], limits: DisclosureSettings
+) -> dict[str, pd.DataFrame]:
+    withheld = withheld_cells(tables["indicators"], tables.get("pools"), limits)
+    published = {"indicators": _indicators(tables["indicators"], withheld, limits)}
+    for name, rule in rules.items():
+        if name in tables:
+            published[name] = _apply(rule, tables[name], withheld, limits)
+    return published
+
+
+def _is_withheld(table: pd.DataFrame, withheld: set[tuple[str, ...]]) -> np.ndarray:
+    cells = table.reindex(columns=CELL).astype("str").fillna("")
+    if "statistic" in table:
+        cells.loc[table["statistic"] == "quantile", "category"] = ""
+    keys = zip(*(cells[column].tolist() for column in CELL), strict=True)
+    return np.array([key in withheld for key in keys], dtype=bool)
+
+
+def _indicators(
+    table: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
+) -> pd.DataFrame:
+    table = table.drop(columns="weight_share", errors="ignore")
+    if table.empty:
+        return table
+    # A quantile far out in the tail is one of a few people's answers.
+    cut = table["category"].where(table["statistic"] == "quantile").str.rstrip("%").astype(float)
+    extreme = table["n"] * np.minimum(cut, 100 - cut) / 100 < limits.smallest_count
+    hidden = _is_withheld(table, withheld) | extreme
+
+    # That someone gave a rare answer, or belongs to a tiny group, is itself their answer.
+    for column, label, people, keys in (
+        ("group", "(small groups)", "n", ["survey", "by", "group"]),
+        ("category", "(rare answers)", "numerator", ["survey", "indicator", "category"]),
+    ):
+        most = table.groupby(keys)[people].transform("max")
+        table.loc[is_small(most, limits), column] = label
+
+    marked = ~hidden & (table["n"] > 0) & (table["n"] < limits.mark_below)
+    caution = f" Fewer than {limits.mark_below} people are behind this figure."
+    table["note"] = table["note"].fillna("")
+    table.loc[marked, "note"] = (table.loc[marked, "note"] + caution).str.strip()
+    table = _blank(table, hidden, FIGURES)
+    table.loc[hidden, "status"] = None
+    return table.drop_duplicates([*CELL, "statistic", "estimator"]).reset_index(drop=True)
+
+
+def _apply(
+    rule: Rule, table: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
+) -> pd.DataFrame:
+    if {"survey", "indicator"} <= set(table):
+        for column in rule.groups:
+            table = table[~_is_withheld(table.assign(group=table.get(column)), withheld)]
+    if rule.figures:
+        n, numerator = table["n"], table.get("numerator", table["n"] * np.nan)
+        few = (
+            (n < limits.withhold_below)
+            | is_small(numerator, limits)
+            | is_small(n - numerator, limits)
+        )
+        table = _blank(table, few, ("n", *rule.figures))
+    for column in rule.counts:
+        counts = table[column].astype(float)
+        hidden = is_small(counts, limits)
+        if rule.totals_by:
+            siblings = counts.groupby([table[key] for key in rule.totals_by], dropna=False)
+            hidden = siblings.transform(_with_company, limits).astype(bool)
+        table = table.assign(**{column: counts.mask(hidden)})
+    return table.drop(columns=[*rule.private, "numerator"], errors="ignore").reset_index(drop=True)
+
+
+def _with_company(counts: pd.Series, limits: DisclosureSettings) -> pd.Series:
+    """The small counts, and the next smallest if theirs would still be a small total."""
+    hidden = is_small(counts, limits)
+    others = counts[~hidden & (counts > 0)]
+    if is_small(counts[hidden].sum(), limits) and len(others):
+        hidden[others.idxmin()] = True
+    return hidden
+
+
+def _blank(table: pd.DataFrame, rows: pd.Series, columns: tuple[str, ...]) -> pd.DataFrame:
+    blanked = {column: table[column].mask(rows) for column in columns}
+    if "note" in table:
+        blanked["note"] = table["note"].astype("str").mask(rows, WITHHELD)
+    return table.assign(**blanked)

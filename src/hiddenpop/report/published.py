@@ -1,0 +1,98 @@
+"""What a chapter may draw on: the tables that the disclosure rules let through."""
+
+from collections import namedtuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.study.settings import Settings
+from hiddenpop.study.targets import TARGET
+
+OUTDATED_AFTER_YEARS = 5
+
+
+@dataclass(frozen=True)
+class Change:
+    """An estimate that is new (no `old`), gone (no `new`) or different."""
+
+    table: str
+    name: Mapping[str, Any]
+    old: Mapping[str, Any] | None
+    new: Mapping[str, Any] | None
+    cause: str
+
+
+@dataclass(frozen=True)
+class Since:
+    release: str
+    changes: Sequence[Change]
+    altered: Sequence[str]
+    """The files, settings, sheet rows and versions that differ, in words."""
+    late_priors: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Published:
+    tables: Mapping[str, pd.DataFrame]
+    settings: Settings
+    manifest: Mapping[str, Any]
+    since: Since | None = None
+    _memo: dict[tuple[str, ...], Any] = field(default_factory=dict, init=False)
+
+    def table(self, name: str, /, **match: Any) -> pd.DataFrame:
+        """The rows whose cells are as in `match`, where None is a blank; none if no such table."""
+        if name not in self.tables:
+            return pd.DataFrame()
+        return self.tables[name].take(self._positions(name, match))
+
+    def rows(self, name: str, /, **match: Any) -> list[Any]:
+        """The same, as named tuples of plain Python values."""
+        if name not in self.tables:
+            return []
+        if ("rows", name) not in self._memo:
+            table = self.tables[name]
+            row = namedtuple("row", table.columns, rename=True)  # type: ignore[misc]
+            self._memo["rows", name] = list(map(row, *(table[c].tolist() for c in table)))
+        return [self._memo["rows", name][position] for position in self._positions(name, match)]
+
+    def _positions(self, name: str, match: Mapping[str, Any]) -> Sequence[int]:
+        """By an index, since every survey and target asks the same tables for its own rows."""
+        table = self.tables[name]
+        if not match:
+            return range(len(table))
+        if ("index", name, *match) not in self._memo:
+            index = self._memo["index", name, *match] = {}
+            cells = zip(*(map(_cell, table[column].tolist()) for column in match), strict=True)
+            for position, key in enumerate(cells):
+                index.setdefault(key, []).append(position)
+        return self._memo["index", name, *match].get(tuple(map(_cell, match.values())), [])
+
+    def sheet(self, name: str) -> list[dict[str, Any]]:
+        """The rows of one of the study's sheets."""
+        ingredients = self.manifest["ingredients"].items()
+        return [row for key, row in ingredients if key.startswith(f"sheet {name}:")]
+
+    @property
+    def level(self) -> str:
+        return f"{100 * self.settings.level:g}%"
+
+    @cached_property
+    def years(self) -> list[int]:
+        """The years of the study's data."""
+        rows = [*self.rows("surveys"), *(row for row in self.rows("targets") if row.sources)]
+        return sorted({row.year for row in rows if pd.notna(row.year)})
+
+    def is_outdated(self, year: Any) -> bool:
+        return pd.notna(year) and max(self.years, default=0) - year >= OUTDATED_AFTER_YEARS
+
+
+def target_of(row: Any) -> dict[str, Any]:
+    """What to match to find a row's target in another table."""
+    return {column: getattr(row, column) for column in TARGET}
+
+
+def _cell(value: Any) -> Any:
+    return None if pd.isna(value) else value

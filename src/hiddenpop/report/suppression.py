@@ -1,0 +1,129 @@
+"""Which cells of the `indicators` table are withheld.
+
+A cell goes if few people are behind it, or if it holds a small count. So do as many others as it
+takes to keep a small count from following by subtraction: from the whole survey, from the other
+categories, from the next step of a cascade, or from a pool of surveys.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.study.settings import DisclosureSettings
+
+CELL = ["survey", "indicator", "category", "by", "group"]
+Group = tuple[str, str]
+EVERYONE: Group = ("", "")
+
+
+def is_small(count: Any, limits: DisclosureSettings) -> Any:
+    return (count > 0) & (count < limits.smallest_count)
+
+
+@dataclass
+class _Question:
+    """One indicator in one survey: its head counts, and what has been withheld."""
+
+    among: str = ""
+    people: dict[Group, float] = field(default_factory=dict)
+    answers: dict[str, dict[Group, float]] = field(default_factory=dict)
+    """For each category, its numerators. A yes-or-no question or a mean has the category ''."""
+    hidden_categories: set[str] = field(default_factory=set)
+    hidden_groups: set[Group] = field(default_factory=set)
+
+    def counts(self, group: Group, categories: list[str]) -> np.ndarray:
+        """What publishing these categories tells: their counts, and that of everyone else."""
+        shown = [self.answers.get(category, {}).get(group, 0) for category in categories]
+        return np.array([*shown, self.people.get(group, 0) - sum(shown)])
+
+    def is_hidden(self, category: str, group: Group) -> bool:
+        return category in self.hidden_categories or group in self.hidden_groups
+
+
+def withheld_cells(
+    indicators: pd.DataFrame, pools: pd.DataFrame | None, limits: DisclosureSettings
+) -> set[tuple[str, ...]]:
+    """The values of `CELL`, with '' for a blank, of each cell that may not be published."""
+    questions = _questions(indicators)
+    members = {} if pools is None else pools.groupby("pool")["survey"].agg(list).to_dict()
+    decided = set()
+
+    def decide(survey: str, indicator: str) -> _Question:
+        question = questions.get((survey, indicator), _Question())
+        if (survey, indicator) not in decided:
+            decided.add((survey, indicator))
+            parent = decide(survey, question.among) if question.among else None
+            parts = [decide(member, indicator) for member in members.get(survey, [])]
+            _suppress(question, parent, parts, limits)
+        return question
+
+    return {
+        (*name, category, *group)
+        for name, question in questions.items()
+        for category in decide(*name).answers
+        for group in question.people
+        if question.is_hidden(category, group)
+    }
+
+
+def _questions(indicators: pd.DataFrame) -> dict[tuple[str, str], _Question]:
+    questions: dict[tuple[str, str], _Question] = defaultdict(_Question)
+    rows = indicators[indicators["statistic"] != "quantile"]
+    names = rows.reindex(columns=[*CELL, "among"]).astype("str").fillna("").to_numpy().tolist()
+    counts = rows[["n", "numerator"]].fillna(0).to_numpy().tolist()
+    for (survey, indicator, category, by, group, among), (n, yes) in zip(
+        names, counts, strict=True
+    ):
+        question = questions[survey, indicator]
+        question.among = among
+        question.people[by, group] = n
+        question.answers.setdefault(category, {})[by, group] = yes
+    return dict(questions)
+
+
+def _suppress(
+    question: _Question,
+    parent: _Question | None,
+    parts: list[_Question],
+    limits: DisclosureSettings,
+) -> None:
+    def any_small(counts: Any) -> bool:
+        return bool(np.any(is_small(counts, limits)))
+
+    def exposes_a_part(category: str, group: Group) -> bool:
+        """A pool less its published surveys is the sum of its withheld ones."""
+        hidden = (part for part in parts if part.is_hidden(category, group))
+        return any_small(sum(part.counts(group, [category]) for part in hidden))
+
+    # Rare categories are lumped together, and the lump grows until it is no longer small.
+    shown = sorted(question.answers, key=lambda category: question.answers[category][EVERYONE])
+    shown = [category for category in shown if not exposes_a_part(category, EVERYONE)]
+    while shown and any_small(question.counts(EVERYONE, shown)):
+        shown.remove(next((c for c in shown if question.answers[c][EVERYONE]), shown[0]))
+    question.hidden_categories = set(question.answers) - set(shown)
+
+    hidden = question.hidden_groups
+    for group, people in question.people.items():
+        if (
+            0 < people < limits.withhold_below
+            or any_small(question.counts(group, shown))
+            # This step's denominator is the numerator of the step before.
+            or (parent and parent.is_hidden("", group))
+            or any(exposes_a_part(category, group) for category in shown)
+        ):
+            hidden.add(group)
+    if EVERYONE in hidden or not shown:
+        hidden.update(question.people)
+
+    # What the published groups leave of the whole includes people who are in no group.
+    for by in {by for by, _ in question.people} - {""}:
+        groups = [
+            g for g in question.people if g[0] == by and g not in hidden and question.people[g]
+        ]
+        groups.sort(key=question.people.__getitem__)
+        whole = question.counts(EVERYONE, shown)
+        while groups and any_small(whole - sum(question.counts(g, shown) for g in groups)):
+            hidden.add(groups.pop(0))

@@ -1,0 +1,99 @@
+"""Figures and names as the report prints them. What is missing prints as nothing."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.report.document import Number
+
+METHODS = {
+    "consensus": "Consensus",
+    "sspse": "SS-PSE",
+    "sspse_plain": "SS-PSE, plain",
+    "multiplier": "Multiplier",
+    "capture_recapture": "Capture-recapture",
+    "scale_up": "Network scale-up",
+    "crowd": "Wisdom of the crowd",
+    "other": "Outside estimate",
+    "national": "National total",
+}
+ESTIMATORS = {
+    "gile_ss": "Gile's SS",
+    "rds_ii": "RDS-II",
+    "rds_i": "RDS-I",
+    "hcg": "HCG",
+    "crude": "Unweighted",
+    "design": "Design-based",
+    "naive": "Unadjusted",
+    "calibration": "Calibration",
+    "ipw": "Propensity weights",
+    "doubly_robust": "Doubly robust",
+    "pmm": "Matching",
+    "cart": "Trees",
+    "forest": "Forests",
+    "latent": "Latent normal",
+}
+Style = Callable[[Any], Number]
+
+
+def text(value: Any) -> str:
+    return "" if pd.isna(value) else str(value)
+
+
+def number(value: Any, digits: int = 3) -> Number:
+    """To a few significant digits, since more would suggest a precision that is not there."""
+    if pd.isna(value):
+        return Number()
+    places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return Number(f"{round(value, places):,.{min(max(places, 0), 6)}f}".replace("-", "−"))
+
+
+def size(value: Any) -> Number:
+    """A number of people."""
+    return count(value) if pd.isna(value) or value < 1000 else number(value)
+
+
+def rough_size(value: Any) -> Number:
+    return count(value) if pd.isna(value) or value < 100 else number(value, 2)
+
+
+def count(value: Any) -> Number:
+    return Number("" if pd.isna(value) else f"{round(value):,}")
+
+
+def percent(share: Any, places: int = 1) -> Number:
+    return Number("" if pd.isna(share) else f"{100 * share:.{places}f}%".replace("-", "−"))
+
+
+def interval(lower: Any, upper: Any, style: Style = size) -> Number:
+    if pd.isna(upper):
+        return Number("" if pd.isna(lower) else f"at least {style(lower)}")
+    return Number(
+        f"at most {style(upper)}" if pd.isna(lower) else f"{style(lower)} to {style(upper)}"
+    )
+
+
+def with_interval(row: Any, style: Style = size) -> Number:
+    """A row's `estimate`, with its `lower` and `upper` in brackets."""
+    ends = interval(row.lower, row.upper, style)
+    estimate = style(row.estimate)
+    return Number(f"{estimate} ({ends})" if estimate and ends else estimate or ends)
+
+
+def target_name(row: Any) -> str:
+    return ", ".join(text(part) for part in (row.population, row.area, row.year) if text(part))
+
+
+def method_name(row: Any) -> str:
+    return ": ".join(filter(None, [METHODS.get(row.method, row.method), spaced(row.label)]))
+
+
+def spaced(name: Any) -> str:
+    return text(name).replace("_", " ")
+
+
+def listed(names: Iterable[str]) -> str:
+    *first, last = [*dict.fromkeys(names)] or [""]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,57 @@
+"""Reading config.yaml, with every value left as it was typed."""
+
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import yaml
+
+from hiddenpop.errors import InputError
+
+_RESOLVED = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
+
+
+class _TextLoader(yaml.SafeLoader):
+    """YAML's own rules would turn `No` into false and `007` into 7, and keep a key's last use."""
+
+    yaml_implicit_resolvers = {
+        first: [resolver for resolver in resolvers if resolver[0] in _RESOLVED]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                line = key.start_mark.line + 1
+                raise InputError(f"line {line}: '{key.value}' is given twice. Remove one.")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def find_config(root: Path) -> Path:
+    found = [path for path in root.glob("config/config.y*ml") if path.suffix in (".yaml", ".yml")]
+    if len(found) > 1:
+        raise InputError("config/ holds both config.yaml and config.yml. Remove one.")
+    if not found:
+        raise InputError(
+            f"{root} is not a study: it has no config/config.yaml. "
+            "Start one with 'hiddenpop init DIR FILE' or 'hiddenpop example DIR'."
+        )
+    return found[0]
+
+
+def read_config(path: Path) -> object:
+    text = charset_normalizer.from_bytes(path.read_bytes()).best()
+    if text is None:
+        raise InputError("this is not a text file. Save it as plain text, in UTF-8.")
+    try:
+        return yaml.load(str(text), _TextLoader) or {}
+    except yaml.MarkedYAMLError as error:
+        marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
+        raise InputError(
+            f"line {' or '.join(map(str, dict.fromkeys(marks)))}: {error.problem}. Indent with "
+            "spaces, not tabs; close each bracket; and put quotes round a value with ':' or '#'."
+        ) from None
+    except yaml.YAMLError:
+        raise InputError("it holds control characters. Save it as plain text, in UTF-8.") from None

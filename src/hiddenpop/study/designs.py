@@ -1,0 +1,25 @@
+"""Which layout reads which sampling design."""
+
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, SerializeAsAny
+
+from hiddenpop.errors import suggest
+from hiddenpop.study.base import as_key
+from hiddenpop.study.layouts import Layout, RdsLayout
+
+DESIGNS: dict[str, type[Layout]] = {"rds": RdsLayout}
+
+
+def read_layout(given: Any) -> Layout:
+    if isinstance(given, Layout):
+        return given
+    if not isinstance(given, dict):
+        raise ValueError("should hold 'key: value' lines, such as 'design: rds'.")
+    design = as_key(next((v for key, v in given.items() if as_key(key) == "design"), None) or "rds")
+    if design not in DESIGNS:
+        raise ValueError(f"'{design}' is not a design. {suggest(design, DESIGNS)}")
+    return DESIGNS[design].model_validate(given)
+
+
+AnyLayout = Annotated[Layout, PlainValidator(read_layout), SerializeAsAny()]

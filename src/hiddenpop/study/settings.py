@@ -1,0 +1,81 @@
+"""The settings in config.yaml. A field's docstring is its entry in the reference page."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hiddenpop.study.analyses import Integration, Pool, Regression
+from hiddenpop.study.base import Section
+from hiddenpop.study.designs import AnyLayout
+from hiddenpop.study.national import NationalSettings
+from hiddenpop.study.plan import PlanSettings
+from hiddenpop.study.rds import RdsSettings
+from hiddenpop.study.size_methods import Recapture, ScaleUp
+
+
+class PopulationSettings(Section):
+    definition: str = ""
+    """Who counts as a member, as the report and the UNAIDS table should print it."""
+
+
+class SspseSettings(Section):
+    error_model: Literal["log_normal", "cmp"] = "log_normal"
+    """How reported network sizes scatter around visibility."""
+    prior: Literal["median", "quartiles", "mean", "mode"] = "median"
+    """What sets the prior: the average of the experts' `median` values, read as its median, mean
+    or mode, or the averages of their `q25` and `q75`."""
+
+
+class ConsensusSettings(Section):
+    model: Literal["bias", "triangulator"] = "bias"
+    """`bias` lets each method miss the truth by more than its own interval. `triangulator` matches
+    that tool, whose intervals are too narrow when methods are biased."""
+    learn_spread: bool = True
+    """Learn how far methods stray from the truth from the study's other targets."""
+
+
+class DisclosureSettings(Section):
+    withhold_below: Annotated[int, Field(ge=1)] = 25
+    """A figure with fewer people behind it is withheld, and curves move in blocks of this size."""
+    mark_below: Annotated[int, Field(ge=1)] = 50
+    """A figure with fewer people behind it is marked."""
+    smallest_count: Annotated[int, Field(ge=1)] = 5
+    """Counts above zero and below this are withheld, with the cells that would give them away."""
+
+
+class Settings(Section):
+    title: str = "Population size estimates"
+    """The report's title."""
+    seed: Annotated[int, Field(ge=0)] = 1
+    """Fixes every random draw."""
+    level: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    """The level of every interval."""
+    layouts: dict[str, AnyLayout] = Field(default_factory=dict)
+    """How each questionnaire's columns are read."""
+    populations: dict[str, PopulationSettings] = Field(default_factory=dict)
+    """Facts about each population."""
+    rds: RdsSettings = Field(default_factory=RdsSettings)
+    """Estimators and intervals for respondent-driven samples."""
+    sspse: SspseSettings = Field(default_factory=SspseSettings)
+    """Size estimates from the order of enrolment."""
+    consensus: ConsensusSettings = Field(default_factory=ConsensusSettings)
+    """How the estimates are combined."""
+    recaptures: dict[str, Recapture] = Field(default_factory=dict)
+    """Pairs of RDS surveys in which the second asks who took part in the first."""
+    scale_up: dict[str, ScaleUp] = Field(default_factory=dict)
+    """Network scale-up estimates from surveys of the general population."""
+    national: NationalSettings = Field(default_factory=NationalSettings)
+    """From the surveyed areas to every area in the `areas` sheet, and to the nation."""
+    pools: dict[str, Pool] = Field(default_factory=dict)
+    """Surveys joined into one weighted sample."""
+    integrations: dict[str, Integration] = Field(default_factory=dict)
+    """Convenience samples adjusted to a reference survey."""
+    regressions: dict[str, Regression] = Field(default_factory=dict)
+    """Regressions on any survey, pool or integration."""
+    plan: PlanSettings | None = None
+    """Candidate studies for the next round."""
+    disclosure: DisclosureSettings = Field(default_factory=DisclosureSettings)
+    """What is kept out of `reports/`."""
+    share_with_group: str | None = None
+    """A Unix group that may read and write `data/processed/` and `logs/`. By default only their
+    owner may."""

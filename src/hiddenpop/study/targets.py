@@ -1,0 +1,38 @@
+"""The target: what a size is the size of."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from hiddenpop.errors import InputError
+
+
+class Target(NamedTuple):
+    population: str
+    area: str | None
+    year: int | None
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Target":
+        return cls(row["population"], row.get("area"), row.get("year"))
+
+    def __str__(self) -> str:
+        return ", ".join(str(part) for part in self if part is not None)
+
+    def sort_key(self) -> tuple[str, str, int]:
+        return self.population.casefold(), (self.area or "").casefold(), self.year or 0
+
+    def covers(self, other: "Target") -> bool:
+        """A blank year means every year."""
+        return self[:2] == other[:2] and self.year in (None, other.year)
+
+
+TARGET = list(Target._fields)
+
+
+def check_above_sample(expert_median: float | None, n: int, origin: str) -> None:
+    if expert_median is not None and expert_median <= n:
+        raise InputError(
+            f"{origin}: the prior, which is the experts' average median ({expert_median:,.0f}), "
+            f"must be above the sample size ({n:,}). Raise it, or check that it is for the same "
+            "population and area."
+        )

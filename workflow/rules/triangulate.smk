@@ -1,0 +1,15 @@
+rule triangulate:
+    """Rate each estimate against the experts, and combine each target's into a consensus."""
+    input:
+        job="data/processed/jobs/triangulate/job.json",
+        earlier=earlier("triangulate"),
+    output:
+        "data/processed/jobs/triangulate/receipt.json",
+    log:
+        "logs/triangulate.log",
+    resources:
+        **needs("triangulate"),
+    params:
+        command=command("triangulate"),
+    shell:
+        "{params.command:q} {input.job:q}"

@@ -1,0 +1,11 @@
+"""Trace one survey's estimates through its enrolment, and look ahead."""
+
+from hiddenpop.pipeline.planning import fieldwork_tables
+from hiddenpop.pipeline.running import RunningJob, run_job
+
+
+def fieldwork(job: RunningJob) -> None:
+    job.write(fieldwork_tables(job), survey=job.spec["survey"])
+
+
+run_job(fieldwork)
