@@ -24,7 +24,9 @@ _TIMED = """
 import json, time
 from pathlib import Path
 import pandas, pyarrow.csv, pyreadstat
-from hiddenpop.ingest.survey import *
+from hiddenpop.ingest.survey import ingest_survey
+from hiddenpop.study.layouts import Layout, RdsLayout
+from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.read import read_table
 path, wanted = Path({path!r}), {wanted!r}
 start = time.process_time()

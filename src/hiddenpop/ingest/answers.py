@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.errors import InputError, some
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import Group, Variable
 from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
@@ -32,14 +32,20 @@ def read_variable(
     groups: Mapping[str, Group],
     *,
     asked: BoolArray | None = None,
+    published: bool = False,
 ) -> FloatArray | ExtensionArray:
-    """A variable's value for each respondent. Outside `asked` it is missing, whatever is there."""
+    """A variable's value for each respondent. Outside `asked` it is missing, whatever is there.
+
+    Categories that will be `published` must be few, which keeps ids and free text out of reports.
+    """
     name, group = source_column(variable, groups), _group(variable, groups)
     answers: FloatArray | ExtensionArray
     with sources.table_of(name) as table:
         if asked is not None:
             within = np.where(asked, np.arange(len(table)), -1)
             table = table.with_column(name, table.column(name).take(within))
+        if published and variable.kind == "category" and not (group and group.cuts):
+            _check_few(table.column(name), name, group)
         if group:
             derived = _cut(table, group) if group.cuts else _categories(table, name, group.merge)
             values = pd.Series([*derived.categories, ""], dtype="str")
@@ -58,15 +64,6 @@ def read_variable(
             "design needs it for everyone. Fill it in, or remove those rows."
         )
     return answers
-
-
-def check_few_categories(name: str, answers: pd.Categorical) -> None:
-    """Categories are printed in reports, which ids and free text must never be."""
-    if len(answers.categories) > MOST_CATEGORIES:
-        raise InputError(
-            f"Column '{name}' has {len(answers.categories):,} different answers, and the limit for "
-            f"categories is {MOST_CATEGORIES}. For a number, set `mean: true` or use `groups`."
-        )
 
 
 def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> None:
@@ -90,6 +87,18 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
 
 def _group(variable: Variable, groups: Mapping[str, Group]) -> Group | None:
     return None if variable.kind == "number" else groups.get(variable.column)
+
+
+def _check_few(column: Column, name: str, group: Group | None) -> None:
+    if len(column.values) > MOST_CATEGORIES:
+        merged = [
+            answer for answers in (group.merge if group else {}).values() for answer in answers
+        ]
+        if (count := column.keys[~column.among([*NO_VALUE, *merged])].nunique()) > MOST_CATEGORIES:
+            raise InputError(
+                f"Column '{name}' has {count:,} different answers, and the limit for categories "
+                f"is {MOST_CATEGORIES}. For a number, set `mean: true` or use `groups`."
+            )
 
 
 def _numbers(table: Table, variable: Variable) -> FloatArray:
@@ -135,17 +144,12 @@ def _categories(table: Table, name: str, merge: Mapping[str, list[str]]) -> pd.C
         }
     )
     for merged, members in merge.items():
-        if not (which := column.among(members)).any():
-            raise InputError(
-                f"Column '{name}' has none of the answers to merge into '{merged}'. "
-                + suggest(members[0] if members else "", filter(None, column.shown))
-            )
-        answers.loc[which, "spelling"] = merged
+        answers.loc[column.among(members), "spelling"] = merged
     answers["key"] = answer_keys(answers["spelling"].fillna(""))
     answers["code"] = column.values if column.labels else answers["spelling"]
-    given = answers[answers["spelling"].notna() & (answers["count"] > 0)]
+    given = answers[answers["spelling"].notna() & (answers["count"] > 0)].sort_values("code")
     spellings = given.groupby(["key", "spelling"], as_index=False).agg(
-        {"count": "sum", "code": "min"}
+        {"count": "sum", "code": "first"}
     )
     kinds = spellings.sort_values("count", ascending=False, kind="stable").drop_duplicates("key")
     first = {merged: place for place, merged in enumerate(merge)}

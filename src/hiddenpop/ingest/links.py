@@ -43,9 +43,7 @@ def read_links(sources: Sources, layout: RdsLayout) -> Links:
         sources.note("loose_link", loose & ~marked)
         links = Links(recruiter, (recruiter < 0) & (marked | declared.to_numpy()))
     roots = links.recruiter < 0
-    if roots.all() and (codes != "").sum() > max(
-        10, links.seed.sum() * (not layout.nested_coupons)
-    ):
+    if roots.all() and len(roots) > 15:
         raise InputError(
             f"No code in column '{name}' leads to a recruiter, so nobody would have been recruited."
             " Check that the layout names the right columns, and that they spell codes alike."
@@ -124,12 +122,11 @@ def recruiters_codes(codes: pd.Series, seed_codes: list[str]) -> pd.Series:
         site = codes.str.lower().str.replace(r"\d+$", "", regex=True)
         digits = codes.str.len() - site.str.len()
         seed = digits == digits.groupby(site).transform("min")
+        seed &= ~parents.isin(known)
         if not seed_codes:
             seed |= _tenth_seeds(codes, known)
     if seed_codes:
-        seed = codes.str.lower().isin([code.lower() for code in seed_codes]) | (
-            seed & ~parents.isin(known)
-        )
+        seed |= codes.str.lower().isin([code.lower() for code in seed_codes])
     return parents.mask(seed, "")
 
 

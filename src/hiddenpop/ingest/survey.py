@@ -13,7 +13,6 @@ import pandas as pd
 from hiddenpop.errors import Problems
 from hiddenpop.ingest import rds
 from hiddenpop.ingest.answers import (
-    check_few_categories,
     note_suspicious_codes,
     read_variable,
     source_column,
@@ -114,14 +113,13 @@ def _read_answers(
                 continue
             asked = answers[among[key][0]].to_numpy(dtype=bool, na_value=False)
         with problems.gather(sources.file):
-            answers[key] = read_variable(sources, variable, layout.groups, asked=asked)
-            if not key.startswith(("indicator:", "group:")):
-                continue
+            published = key.startswith(("indicator:", "group:"))
+            answers[key] = read_variable(
+                sources, variable, layout.groups, asked=asked, published=published
+            )
             name = source_column(variable, layout.groups)
-            if variable.kind == "category":
-                check_few_categories(name, answers[key])
-            elif variable.kind == "number":
+            if published and variable.kind == "number":
                 note_suspicious_codes(sources, name, answers[key])
-            if asked is None and (blank := pd.isna(answers[key])).all():
+            if published and asked is None and (blank := pd.isna(answers[key])).all():
                 sources.note("no_answers", blank, f"It is column '{name}'.")
     return {key: answers[key] for key in variables if key in answers}

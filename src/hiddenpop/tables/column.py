@@ -1,7 +1,7 @@
 """A column as its distinct cells, so that each is cleaned and parsed only once."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
@@ -21,11 +21,16 @@ NO_VALUE = ("", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!")
 
 @dataclass(frozen=True)
 class Column:
-    """Row i holds `values[codes[i]]`, which is "" if blank. `labels` are value labels by code."""
+    """Row i holds `values[codes[i]]`, which is "" if blank.
+
+    `labels` are value labels by code. `typed` are the values that the file stored as numbers and
+    not as text, so that their decimal mark is in no doubt.
+    """
 
     codes: IntArray
     values: pd.Series
     labels: Mapping[str, str] = field(default_factory=dict)
+    typed: Collection[str] = ()
 
     @classmethod
     def of(cls, cells: pa.Array | pa.ChunkedArray, labels: Mapping | None = None) -> Self:
@@ -37,7 +42,9 @@ class Column:
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
         named = {cell_text(code): str(label).strip() for code, label in (labels or {}).items()}
-        return cls(encoded.indices.to_numpy(), _tidy(_as_text(encoded.dictionary)), named)
+        values = _tidy(_as_text(encoded.dictionary))
+        typed = () if cells.type in (pa.string(), pa.large_string()) else values
+        return cls(encoded.indices.to_numpy(), values, named, typed)
 
     @cached_property
     def shown(self) -> pd.Series:
@@ -108,7 +115,8 @@ def answer_keys(values: pd.Series) -> pd.Series:
 
 
 def clean_name(cell: object) -> str:
-    return re.sub(r"[\s\x00\ufeff\u200b]+", " ", cell_text(cell)).strip()
+    text = cell_text(cell)
+    return text if text.isalnum() else re.sub(r"[\s\x00\ufeff\u200b]+", " ", text).strip()
 
 
 def _written_out(number: str) -> str:

@@ -74,20 +74,42 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> Float
 
     if date_format:
         return read(_order_of(date_format))[column.codes]
-    readings = [read(order) for order in ("dmy", "mdy", "ymd")]
-    valid = np.array([np.isfinite(days[column.codes]).sum() for days in readings])
+    day_first, month_first, year_first = (read(order) for order in ("dmy", "mdy", "ymd"))
+    readings = [day_first, month_first]
     # With short years nearly anything reads year first, but then as dates many years apart.
-    if valid[2] and np.nanmax(readings[2]) - np.nanmin(readings[2]) > 3 * 366 and valid[:2].any():
-        valid[2] = 0
-    first, *others = (readings[i] for i in np.flatnonzero(valid >= valid.max()))
-    for other in others:
-        if not np.array_equal(first, other, equal_nan=True):
-            example = np.arange(len(first)) == np.argmax(np.nan_to_num(first - other) != 0)
+    if _span(year_first) < 3 * 366:
+        readings.append(year_first)
+    best = max(readings, key=lambda days: np.isfinite(days).sum())
+    for other in readings:
+        as_good = np.isfinite(other).sum() == np.isfinite(best).sum()
+        if (differ := np.isfinite(other) & (other != best) & (as_good | np.isnan(best))).any():
+            example = np.arange(len(best)) == differ.argmax()
             raise AmbiguousDates(
                 f"Column '{name}' does not tell day from month, as in {table.quote(name, example)}."
                 " Add `date_format: DD/MM/YYYY` or `date_format: MM/DD/YYYY` to the layout."
             )
-    return first[column.codes]
+    if _half_swapped(written, best):
+        raise InputError(
+            f"In column '{name}', a spreadsheet seems to have swapped day and month for the days "
+            "up to the 12th, and left the others as text. Import the data again with this column "
+            "as text, or, if the dates are right, add `date_format` to the layout."
+        )
+    return best[column.codes]
+
+
+def _span(days: FloatArray) -> float:
+    return np.nanmax(days) - np.nanmin(days) if np.isfinite(days).any() else np.inf
+
+
+def _half_swapped(written: list[_Written | None], days: FloatArray) -> bool:
+    """Whether true dates stand among text ones, and lie far closer with day and month swapped."""
+    typed = {i: date for i, date in enumerate(written) if date and date.orders == ("ymd",)}
+    if not typed or len(typed) == np.isfinite(days).sum():
+        return False
+    swapped = days.copy()
+    for i, date in typed.items():
+        swapped[i] = date._replace(orders=("ydm",)).days("ydm")
+    return bool(np.isfinite(swapped[list(typed)]).all()) and _span(swapped) < 0.6 * _span(days)
 
 
 def _order_of(date_format: str) -> str:

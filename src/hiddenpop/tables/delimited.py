@@ -24,12 +24,15 @@ from hiddenpop.tables.table import Table
 from hiddenpop.tables.tidy import NOTE
 
 BLOCK = 2**20
+LONG = 2**20
+# A table has too few words to tell close code pages apart: among all, São Paulo is "Săo Paulo".
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp1256"]
 csv.field_size_limit(16 * BLOCK)
 
 
 def read_delimited(stream: IO[bytes], request: Request) -> Table:
     """Long, regular files are parsed by Arrow; the others row by row, to say what is wrong."""
-    long = len(stream.read(BLOCK)) == BLOCK
+    long = len(stream.read(LONG)) == LONG
     encoding = _encoding(stream)
     with_lines = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
     head = list(islice(_lines(with_lines), 5 * TOP_ROWS))
@@ -48,7 +51,7 @@ def read_delimited(stream: IO[bytes], request: Request) -> Table:
         table = _read_regular(stream, encoding, separator, reader.line_num, top, request)
     if table is None:
         table = _read_rows(_lines(with_lines), separator, top, request)
-    return replace(table, usual_marks={",": ".,", " ": ".,"}.get(separator, ""))
+    return replace(table, english=separator in ", ")
 
 
 def _encoding(stream: IO[bytes]) -> str:
@@ -58,9 +61,11 @@ def _encoding(stream: IO[bytes]) -> str:
         check_bytes(stream.tell(), MOST_BYTES)
     while sample[-1:] >= b"\x80" and (rest_of_letter := stream.read(2)):
         sample += rest_of_letter
-    match = from_bytes(sample).best()
+    match = from_bytes(sample, cp_isolation=ENCODINGS).best()
     if match is None:
-        raise InputError("The file is not text, nor in a format that is read. Save it as CSV.")
+        raise InputError(
+            "The file is in no format or encoding that is read. Save it as Excel or as CSV UTF-8."
+        )
     return match.encoding
 
 
@@ -80,7 +85,7 @@ def _split_head(head: list[str], request: Request) -> tuple[str, list[list[str]]
     """The separator that shows most of the names asked for, then the most rows of one width."""
     splits = {
         separator: list(islice(_split(head, separator), TOP_ROWS))
-        for separator in "\t;|, "
+        for separator in ",\t;| "
         if separator == "," or any(separator in line for line in head)
     }
 
@@ -90,8 +95,8 @@ def _split_head(head: list[str], request: Request) -> tuple[str, list[list[str]]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
         # Spaces and commas also occur within cells, where they split only some of the rows.
-        usual = separator != " " and 2 * widths.total() >= sum(map(any, rows))
-        return header.count(request.names), usual, count, width
+        usual = 2 * widths.total() > sum(map(any, rows))
+        return header.count(request.names), usual and separator != " ", count * usual, width * usual
 
     # Where one of the other separators is on every line, the spaces need not be tried.
     if any(all(len(row) > 1 for row in splits[other]) for other in splits if other != " "):
@@ -124,7 +129,9 @@ def _read_regular(
             arrow_csv.ReadOptions(
                 use_threads=False, skip_rows=skip, column_names=names, encoding=encoding
             ),
-            arrow_csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
             arrow_csv.ConvertOptions(
                 include_columns=kept, column_types=dict.fromkeys(kept, pa.string())
             ),
@@ -218,4 +225,4 @@ def _read_rdsat(lines: Iterable[str], request: Request) -> Table:
     stored = {"id": "id", "degree": "network.size", "coupon": "own.coupon"}
     request = replace(request, names=[*request.names, *stored.values(), *issued])
     table = table_of_rows(Top(header, 2, 2), data, request)
-    return replace(table, stored={**stored, "coupons_issued": issued})
+    return replace(table, stored={**stored, "coupons_issued": issued}, english=True)

@@ -39,7 +39,7 @@ def find_top(first_rows: Sequence[Row], request: Request) -> Top:
     filled = [sum(map(bool, row[1:])) for row in rows]
     if not any(map(any, rows)):
         return Top(Headers([]), 0, 0)
-    at = next(i for i, row in enumerate(rows) if any(row) and filled[i] >= 0.7 * max(filled))
+    at = next(i for i, row in enumerate(rows) if any(row) and filled[i] >= 0.66 * max(filled))
     found = Headers(rows[at]).count(request.names)
     if found < len(request.names):
         # Only a row that spells out a name is worth looking the names up in.

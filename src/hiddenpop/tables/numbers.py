@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hiddenpop.arrays import BoolArray, FloatArray
 
@@ -31,20 +32,26 @@ class Readings:
         point, comma = ~np.isnan(self.point), ~np.isnan(self.comma)
         return {mark for mark, only in [(".", point > comma), (",", comma > point)] if only.any()}
 
-    def numbers(self, mark: str | None) -> FloatArray:
-        first, second = (self.comma, self.point) if mark == "," else (self.point, self.comma)
-        return np.where(np.isnan(first), second, first)
+    def numbers(self) -> FloatArray:
+        """Each text's one reading, or that with a decimal point where it has two."""
+        return np.where(np.isnan(self.point), self.comma, self.point)
 
 
 def read_numbers(values: pd.Series) -> Readings:
+    text = pa.array(values)
     if not values.str.isascii().all():
-        values = values.map(_western_digits).astype("str")
-    point = _with_point(values)
-    comma = np.where(values.str.contains(".", regex=False), np.nan, point)
-    marked = values.str.contains(r",|^[+-]?\d{1,3}(?:\.\d{3})+$").to_numpy()
+        text = pa.array(map(_western_digits, values), pa.string())
+    point = _with_point(text)
+    comma = np.where(_where(pc.match_substring(text, ".")), np.nan, point)
+    marked = _where(pc.match_substring_regex(text, r",|^[+-]?\d{1,3}(\.\d{3})+$"))
     if marked.any():
-        comma[marked] = _with_point(values[marked].str.translate(_SWAP_MARKS))
+        swapped = [cell.translate(_SWAP_MARKS) for cell in text.filter(marked).to_pylist()]
+        comma[marked] = _with_point(pa.array(swapped))
     return Readings(point, comma)
+
+
+def _where(truths: pa.Array) -> BoolArray:
+    return truths.to_numpy(zero_copy_only=False)
 
 
 def _western_digits(text: str) -> str:
@@ -52,11 +59,8 @@ def _western_digits(text: str) -> str:
     return digits.translate(str.maketrans("−－．，٫", "--.,.", "٬"))
 
 
-def _with_point(values: pd.Series) -> FloatArray:
-    plain = values.str.fullmatch(_PLAIN)
-    if not plain.all():
-        grouped = values.str.fullmatch(_GROUPED)
-        values = values.mask(grouped, values[grouped].str.replace(r"[, '’]", "", regex=True))
-        values = values.where(plain | grouped)
-    numbers = pa.array(values).cast(pa.float64()).to_numpy(zero_copy_only=False)
+def _with_point(text: pa.Array) -> FloatArray:
+    number = pc.match_substring_regex(text, f"^({_PLAIN}|{_GROUPED})$")
+    digits = pc.replace_substring_regex(pc.if_else(number, text, None), "[, '’]", "")
+    numbers = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(numbers), numbers, np.nan)

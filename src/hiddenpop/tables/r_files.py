@@ -37,7 +37,10 @@ def read_r(stream: IO[bytes], request: Request) -> Table:
     import rdata
 
     kept = ["data.frame", "Date", "POSIXct", "haven_labelled", "integer64"]
-    constructors = {**rdata.conversion.DEFAULT_CLASS_MAP, **dict.fromkeys(kept, _Attributed)}
+    constructors: dict[Any, Any] = {
+        **rdata.conversion.DEFAULT_CLASS_MAP,
+        **dict.fromkeys(kept, _Attributed),
+    }
     with warnings.catch_warnings(action="ignore"):  # of each class that is left as it is
         content = rdata.conversion.convert(
             rdata.parser.parse_data(stream.read()), constructors, default_encoding="utf-8"
@@ -86,6 +89,6 @@ def _column(vector: Any) -> Column:
     if "na_range" in attributes:
         cells = cells.mask(cells.between(*attributes["na_range"]))
     named = {}
-    if hasattr(labels := attributes.get("labels"), "coords"):  # a vector with names
+    if hasattr(labels := attributes.get("labels", ()), "coords"):  # a vector with names
         named = dict(zip(labels.values.tolist(), labels[labels.dims[0]].values, strict=True))
     return Column.of(pa.array(cells, from_pandas=True), named)

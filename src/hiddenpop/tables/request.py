@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.tables.names import Headers, name_key
 
-REDCAP = ("redcap_repeat_instrument", "redcap_repeat_instance", "redcap_event_name")
+
+def redcap_columns(header: Headers) -> dict[str, int]:
+    """Where REDCap says which form and visit a row is for, in its raw and its labelled exports."""
+    keys = {name_key(name).removeprefix("redcap_"): i for i, name in enumerate(header.names)}
+    roles = ("repeat_instrument", "repeat_instance", "event_name")
+    return {role: keys[role] for role in roles if role in keys}
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,7 @@ class Request:
     def positions_to_read(self, header: Headers) -> list[int]:
         """Those to return, and those that tell which rows are data."""
         first = [i for i, name in enumerate(header.names) if name][:1]
-        redcap = [i for i, name in enumerate(header.names) if name.lower() in REDCAP]
-        return sorted({*self.positions(header), *first, *redcap})
+        return sorted({*self.positions(header), *first, *redcap_columns(header).values()})
 
     def named(self, parts: Sequence[str]) -> list[str]:
         """The worksheets, data frames or archived files that `sheet` leaves to choose from."""

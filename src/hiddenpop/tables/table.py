@@ -20,7 +20,7 @@ class Table:
 
     `rows` are numbered as a spreadsheet shows them. `remarks` lists, by kind of finding, the rows
     that were set aside or completed. `stored` has the layout settings that the file itself holds.
-    `usual_marks` are the ambiguous numbers' marks that the format lets be read the English way.
+    `english` says that the format lets a doubtful 1.234 or 1,234 be read the English way.
     """
 
     header: Headers
@@ -28,7 +28,7 @@ class Table:
     rows: IntArray
     remarks: Mapping[str, IntArray] = field(default_factory=dict)
     stored: Mapping[str, Any] = field(default_factory=dict)
-    usual_marks: str = "."
+    english: bool = False
     decimal_mark: str | None = None
 
     def __len__(self) -> int:
@@ -65,12 +65,15 @@ class Table:
         """A column's numbers: NaN where it is blank or says NA, N/A, NaN, NULL or a full stop."""
         column = self.column(name)
         readings = read_numbers(column.values)
-        mark = self.decimal_mark
-        if mark is None and readings.ambiguous.any():
-            mark = self._settle_mark(name, readings.ambiguous, readings.marks)
-        numbers = readings.numbers(mark)
-        wrong = np.isnan(numbers)
-        wrong[wrong] = ~Column(column.codes, column.values[wrong]).among(NO_VALUE)
+        numbers = readings.numbers()
+        doubtful = readings.ambiguous
+        if doubtful.any():
+            doubtful &= ~column.values.isin(column.typed).to_numpy()
+        if doubtful.any() and (self.decimal_mark or self._settle_mark(name, doubtful)) == ",":
+            numbers[doubtful] = readings.comma[doubtful]
+        wrong = np.isnan(numbers) & (column.values != "").to_numpy()
+        if wrong.any():
+            wrong[wrong] = ~Column(column.codes, column.values[wrong]).among(NO_VALUE)
         if wrong.any():
             raise InputError(
                 f"Column '{name}' should hold numbers, but has {self.quote(name, wrong)}. "
@@ -95,17 +98,16 @@ class Table:
             quoted.append(f"'{value[:60]}'{labelled} ({row_list(self.rows[column.codes == code])})")
         return ", ".join(quoted) + (f" and {len(codes) - 8:,} more" if len(codes) > 8 else "")
 
-    def _settle_mark(self, name: str, ambiguous: BoolArray, marks: set[str]) -> str:
+    def _settle_mark(self, name: str, ambiguous: BoolArray) -> str:
         """The decimal mark by the column's other numbers, then the file's, then its format."""
-        values = self.column(name).values[ambiguous]
-        usual = values.str.contains(f"[{self.usual_marks}]").all() if self.usual_marks else False
-        if not marks:
-            marks = marks.union(*(read_numbers(c.values).marks for c in self.columns.values()))
-            # A list of ticked boxes, "1,2", looks like a decimal comma.
-            marks = {"."} if usual and self.usual_marks == "." else marks
+
+        def marks_in(column: Column) -> set[str]:
+            return read_numbers(column.values[~column.values.isin(column.typed)]).marks
+
+        marks = marks_in(self.column(name)) or set().union(*map(marks_in, self.columns.values()))
         if len(marks) == 1:
             return marks.pop()
-        if usual:
+        if self.english:
             return "."
         raise InputError(
             f"Column '{name}' has {self.quote(name, ambiguous)}, where the mark could be a decimal "

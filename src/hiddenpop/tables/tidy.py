@@ -8,7 +8,7 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray
 from hiddenpop.tables.column import Column
-from hiddenpop.tables.request import REDCAP
+from hiddenpop.tables.request import redcap_columns
 from hiddenpop.tables.table import Table
 
 # A cell that stands alone below a table is a note if it has several words, or is a rule or fence.
@@ -48,13 +48,13 @@ def _fold_repeats(table: Table) -> Table:
 
     A column's value is that of the record's own row, or else of the first repeat that has one.
     """
-    instrument, instance, event = REDCAP
-    if not table.has(instrument) or not table.has(instance):
+    redcap = {role: table.header.names[i] for role, i in redcap_columns(table.header).items()}
+    if "repeat_instrument" not in redcap or "repeat_instance" not in redcap:
         return table
-    repeat = np.nan_to_num(table.numbers(instance))
+    repeat = np.nan_to_num(table.numbers(redcap["repeat_instance"]))
     if not repeat.any():
         return table
-    names = [table.names[0], *([event] if table.has(event) else [])]
+    names = [table.names[0], *([redcap["event_name"]] if "event_name" in redcap else [])]
     keys = pd.DataFrame({name: table.text(name) for name in names})
     record = keys.groupby(names, dropna=False, sort=False).ngroup().to_numpy()
     in_turn = np.argsort(repeat, kind="stable")
@@ -71,7 +71,7 @@ def _fold_repeats(table: Table) -> Table:
         answered = ~column.blank
         first = firsts(answered).reindex(record, fill_value=-1).to_numpy()
         columns[i] = column.take(np.where(answered, np.arange(len(table)), first)[kept])
-        if table.header.names[i].lower() not in REDCAP:
+        if table.header.names[i] not in redcap.values():
             differing |= answered & (repeat > 0) & (column.codes != column.codes[first])
     remarks = {
         "repeats_folded": np.delete(table.rows, kept),

@@ -3,13 +3,14 @@
 import io
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 
 from hiddenpop.errors import InputError
-from hiddenpop.tables.column import Column, clean_name
+from hiddenpop.tables.column import Column, cell_text, clean_name
 from hiddenpop.tables.grid import TOP_ROWS, find_top, require_header, table_of_rows
 from hiddenpop.tables.limits import MOST_ROWS, check_rows
 from hiddenpop.tables.names import Headers
@@ -33,15 +34,21 @@ def read_workbook(stream: IO[bytes], request: Request) -> Table:
         for sheet in book.sheets_metadata
         if request.sheet or sheet.visible == SheetVisibleEnum.Visible
     ]
-    sheets = {name: book.get_sheet_by_name(name) for name in request.named(names)}
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False) for name in request.named(names)
+    }
     tops = {
         name: find_top(sheet.to_python(skip_empty_area=False, nrows=TOP_ROWS), request)
         for name, sheet in sheets.items()
     }
     name = request.choose({name: top.header for name, top in tops.items()})
     require_header(tops[name])
-    rows = sheets[name].to_python(skip_empty_area=False)
-    return table_of_rows(tops[name], rows[tops[name].last_row :], request)
+    rows = sheets[name].to_python(skip_empty_area=False)[tops[name].last_row :]
+    table, columns = table_of_rows(tops[name], rows, request), {}
+    for i, column in table.columns.items():
+        numbers = {row[i] for row in rows if isinstance(row[i], float)}
+        columns[i] = replace(column, typed=[cell_text(number) for number in numbers])
+    return replace(table, columns=columns)
 
 
 def read_parquet(stream: IO[bytes], request: Request) -> Table:
@@ -62,17 +69,17 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
     """A file that pyreadstat's function `reader` reads. Declared missing values become blanks."""
     import pyreadstat
 
-    if reader == "read_xport" and stream.seek(0, os.SEEK_END) % 80:
-        raise InputError("The SAS transport file is cut off. Copy or export it again.")
-
     def read(**options: Any) -> tuple[dict[str, list], Any]:
         stream.seek(0)
         # By its path, a file is read without a call back into Python for each row.
         source = stream.name if isinstance(stream, io.BufferedReader) else stream
         return getattr(pyreadstat, reader)(source, output_format="dict", **options)
 
-    names = read(row_limit=1)[1].column_names
-    check_rows(read(metadataonly=True)[1].number_rows or 0)
+    about = read(metadataonly=True)[1]
+    check_rows(about.number_rows or 0)
+    if reader == "read_xport":
+        _check_transport_is_whole(stream, sum(about.variable_storage_width.values()))
+    names = about.column_names
     header = Headers([clean_name(name) for name in names])
     positions = request.positions_to_read(header)
     most = request.first or MOST_ROWS + 1
@@ -85,3 +92,13 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
         for i in positions
     }
     return table_of_columns(header, columns)
+
+
+def _check_transport_is_whole(stream: IO[bytes], row_bytes: int) -> None:
+    """The format has no count of rows, but only spaces follow the last, up to a multiple of 80."""
+    stream.seek(0)
+    start = stream.read(2**23).index(b"HEADER RECORD*******OBS") + 80
+    size = stream.seek(0, os.SEEK_END)
+    stream.seek(size - (size - start) % row_bytes)
+    if size % 80 or stream.read().strip(b" \0"):
+        raise InputError("The SAS transport file is cut off. Copy or export it again.")

@@ -1,0 +1,43 @@
+import pytest
+from pydantic import ValidationError
+
+from hiddenpop.study.layouts import RdsLayout
+from hiddenpop.study.surveys import SurveyFile, survey_files
+
+
+def indicator(**settings):
+    return {"indicators": {"a": {"column": "x", **settings}}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (indicator(positive="1", mean="true"), "either `mean` or `positive`"),
+        (indicator(negative="2"), "needs `positive`"),
+        (indicator(positive="Yes", negative="yes"), "both positive and negative"),
+        (indicator(quantiles="0.5"), "add `mean: true`"),
+        (indicator(mean="true", quantiles="50"), "between 0 and 1"),
+        (indicator(positive="1", among="b"), "not an indicator"),
+        (indicator(positive="1", among="a"), "among itself"),
+        ({"groups": {"g": {"column": "x"}}}, "either `cuts` or `merge`"),
+        ({"groups": {"g": {"column": "x", "cuts": ["30", "25"]}}}, "low to high"),
+        ({"groups": {"g": {"column": "x", "merge": {"a": "1", "b": "1"}}}}, "twice"),
+        ({"recruiter": "r", "coupon": "c", "nested_coupons": "true"}, "only one of"),
+        ({"coupons_issued": "c"}, "Add `coupon`"),
+        ({"coupon": "c"}, "needs `coupons_issued`"),
+    ],
+)
+def test_settings_that_contradict_each_other_are_refused(settings, message):
+    with pytest.raises(ValidationError, match=message):
+        RdsLayout(design="rds", **settings)
+
+
+def test_every_file_of_a_survey_is_listed_once():
+    source = SurveyFile(file="book.xlsx", join="lab.csv; book.xlsx#Coupons")
+    assert survey_files(source, RdsLayout(design="rds")) == ["book.xlsx", "lab.csv"]
+
+
+@pytest.mark.parametrize("where", ["North", "city=", "city=North; city=South"])
+def test_a_malformed_where_is_refused(where):
+    with pytest.raises(ValidationError, match="city=North"):
+        SurveyFile(file="s.csv", where=where)
