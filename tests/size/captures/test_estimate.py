@@ -47,7 +47,7 @@ def test_no_overlap_gives_the_size_at_which_that_has_a_chance_of_one_in_forty():
 def test_only_the_average_counts_among_the_models_of_one_table():
     lists = simulate_captures(3000, [0.3, 0.25, 0.2], rng=0)
     evidence = capture_recapture(lists.people(), rng=0).evidence
-    labels = ["average", "best_bic", "independence", "latent_class"]
+    labels = ["average", "hierarchical_average", "best_bic", "independence", "latent_class"]
     assert [(one.label, one.counts) for one in evidence] == [(x, x == "average") for x in labels]
     for one in evidence:
         assert one.lower < 3000 < one.upper

@@ -116,7 +116,8 @@ def test_limits_on_sparse_tables_agree_with_proportional_fitting(counts, place):
 def test_the_average_is_the_median_of_the_mixture_by_bic():
     lists = simulate_captures(20_000, [0.3, 0.2, 0.25], rng=3, odds_ratios={(0, 1): 1.15})
     result = capture_recapture(lists.histories, lists.counts, latent_class=False)
-    models = result.models[result.models.kind == "hierarchical"]
+    models = result.models[result.models.weight > 0]
+    assert list(models.model[models.kind != "hierarchical"]) == ["Darroch"]
     assert models.weight.to_numpy() == pytest.approx(special.softmax(-models.bic / 2))
     # In a table this large every model is close to normal in log N.
     centre, spread = np.log(models.lower * models.upper) / 2, np.log(models.upper / models.lower)
@@ -134,5 +135,12 @@ def test_the_search_finds_the_dependence_among_eight_lists():
     )
     terms = {frozenset(term.split(" × ")) for term in result.models.model[0].split(" + ")}
     assert terms == set(map(frozenset, ["ab", "ch", *"defg"]))
-    average, _, independence = result.evidence
+    average, *_, independence = result.evidence
     assert independence.upper < average.lower < 20_000 < average.upper
+
+
+def test_the_average_follows_heterogeneity_that_hierarchical_models_miss():
+    lists = simulate_captures(4000, [0.2, 0.15, 0.1, 0.1], rng=1000, heterogeneity=1)
+    result = capture_recapture(lists.histories, lists.counts, latent_class=False)
+    average, hierarchical, *_ = result.evidence
+    assert hierarchical.estimate < average.lower < 4000 < average.upper

@@ -11,17 +11,17 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import Seed
 from hiddenpop.errors import InputError
 from hiddenpop.size.captures import models as catalogue
-from hiddenpop.size.captures.designs import Columns, Model
+from hiddenpop.size.captures.designs import Model
 from hiddenpop.size.captures.independent import METHOD, independent_lists, no_overlap, two_lists
 from hiddenpop.size.captures.latent_class import LatentClassFit, fit_latent_class
-from hiddenpop.size.captures.loglinear import Estimates
-from hiddenpop.size.captures.poisson import Status, fit_models
+from hiddenpop.size.captures.loglinear import Estimates, bic_weights
+from hiddenpop.size.captures.poisson import Status
 from hiddenpop.size.captures.table import CaptureTable, list_dependence, tabulate
 from hiddenpop.size.evidence import Evidence, Likelihood
 
 THIN_OVERLAP = 10
 WIDE_DISAGREEMENT = 2.0
-NEAR_TIE = 2.0
+NOTABLE_WEIGHT = 0.25
 MODEL_COLUMNS = ["model", "kind", "estimate", "lower", "upper"]
 MODEL_COLUMNS += ["parameters", "deviance", "bic", "weight", "note"]
 STATUS_NOTES = {
@@ -48,7 +48,7 @@ class CaptureRecapture:
 
     @cached_property
     def models(self) -> pd.DataFrame:
-        """Every model by BIC. `weight` is its part in the average, which is hierarchical only."""
+        """Every model by BIC. `weight` is its part in the default average."""
         if self._hierarchical is None:
             only = self.evidence[0]
             row = {"model": " + ".join(self.table.lists), "kind": "hierarchical", "weight": 1.0}
@@ -56,13 +56,16 @@ class CaptureRecapture:
             return pd.DataFrame([row], columns=MODEL_COLUMNS)
         models, estimates = self._hierarchical
         names = [catalogue.describe(model, self.table.lists) for model in models]
-        frames = [_rows(names, estimates).assign(kind="hierarchical", weight=estimates.weights)]
+        frames = [_rows(names, estimates).assign(kind="hierarchical")]
         for kind in ("heterogeneity", "equal_lists"):
             matrices = catalogue.heterogeneity_models(self.table, equal_lists=kind == "equal_lists")
             others = Estimates.of_matrices(list(matrices.values()), self.table, level=self.level)
-            frames.append(_rows(list(matrices), others).assign(kind=kind, weight=0.0))
-        rows = pd.concat(frames)[MODEL_COLUMNS]
-        return rows.sort_values(
+            frames.append(_rows(list(matrices), others).assign(kind=kind))
+        rows = pd.concat(frames, ignore_index=True)
+        darroch = (rows.kind == "heterogeneity") & (rows.model == "Darroch")
+        averaged = ((rows.kind == "hierarchical") | darroch) & rows.estimate.notna()
+        rows["weight"] = bic_weights(rows.bic.to_numpy(), averaged.to_numpy())
+        return rows[MODEL_COLUMNS].sort_values(
             "bic", key=lambda bic: bic.round(6), kind="stable", ignore_index=True
         )
 
@@ -81,7 +84,7 @@ def capture_recapture(
 
     `histories` has a column of 1 and 0 for each list, and a row for each person or, with
     `counts`, each pattern. The default is Lincoln–Petersen for two lists, and the average of the
-    hierarchical log-linear models for more. Only the latent class model draws on `rng`.
+    log-linear models for more. Only the latent class model draws on `rng`.
     """
     if not 0 < level < 1:
         raise InputError(f"`level` is {level}; give a share between 0 and 1, such as 0.95.")
@@ -149,47 +152,57 @@ def _loglinear_evidence(
             note=note,
         )
 
-    mixture = estimates.average()
-    median, lower, upper = mixture.summary(level)
-    best_bic = estimates.bic[estimates.best]
-    supported = estimates.estimate[estimates.bic < best_bic + catalogue.BIC_WINDOW]
+    def average(label: str, averaged: Estimates, note: str) -> Evidence:
+        mixture = averaged.average()
+        median, lower, upper = mixture.summary(level)
+        return Evidence(
+            method=METHOD,
+            label=label,
+            likelihood=Likelihood(mixture.log_size, mixture.log_density),
+            estimate=median,
+            lower=lower,
+            upper=upper,
+            counts=False,
+            note=note,
+        )
+
+    # Hierarchical models can mimic heterogeneity only with many terms, which BIC rarely allows.
+    pooled = estimates.joined(Estimates.of_matrices([catalogue.darroch(table)], table, level=level))
+    supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
     least, most = np.nanmin(supported), np.nanmax(supported)
-    note = "An average of models of how the lists depend on each other."
+    note = "An average of models of how lists depend on each other and how people differ."
     if round(most) > round(least):
         note += f" Those that fit well give {least:,.0f} to {most:,.0f}."
+    chosen = catalogue.describe(models[estimates.best], table.lists)
+    return [
+        replace(
+            average("average", pooled, note), counts=True, doubts=_doubts(pooled, most / least)
+        ),
+        average("hierarchical_average", estimates, "Averages over dependence between lists only."),
+        single("best_bic", estimates.best, f"The best single model of dependence: {chosen}."),
+        single("independence", 0, "Assumes that being on one list says nothing about the others."),
+    ]
+
+
+def _doubts(pooled: Estimates, disagreement: float) -> tuple[str, ...]:
+    """The first of the models is independence, and the last is Darroch's."""
     doubts = []
-    if most > WIDE_DISAGREEMENT * least:
+    if disagreement > WIDE_DISAGREEMENT:
         doubts.append(
-            f"Models that fit the lists about equally well differ {most / least:,.1f}-fold. "
+            f"Models that fit the lists about equally well differ {disagreement:,.1f}-fold. "
             "Weigh this estimate against other methods."
         )
-    if (estimates.bic[estimates.status != Status.FINITE] < best_bic - 1e-6).any():
+    if (pooled.bic[pooled.status != Status.FINITE] < pooled.bic[pooled.best] - 1e-6).any():
         doubts.append(
             "The model that fits best gives no size, because some overlaps are empty. "
             "The estimate rests on models that fit less well."
         )
-    uneven = fit_models(Columns.of([catalogue.darroch(table)]), table.counts)
-    if uneven.bic[0] < best_bic + NEAR_TIE and table.seen + uneven.unseen[0] > upper:
+    if pooled.weights[-1] > NOTABLE_WEIGHT and pooled.estimate[-1] > pooled.upper[0]:
         doubts.append(
-            "The lists fit as well if some people are hard for every list to find, and then the "
-            "size is above this interval. Weigh this estimate against other methods."
+            "Some people seem hard for every list to find, and the lists cannot show how many. "
+            "The size may be above this interval."
         )
-    average = Evidence(
-        method=METHOD,
-        label="average",
-        likelihood=Likelihood(mixture.log_size, mixture.log_density),
-        estimate=median,
-        lower=lower,
-        upper=upper,
-        doubts=tuple(doubts),
-        note=note,
-    )
-    chosen = catalogue.describe(models[estimates.best], table.lists)
-    return [
-        average,
-        single("best_bic", estimates.best, f"The model that fits best for its size: {chosen}."),
-        single("independence", 0, "Assumes that being on one list says nothing about the others."),
-    ]
+    return tuple(doubts)
 
 
 def _latent_class_evidence(fit: LatentClassFit, level: float) -> Evidence:

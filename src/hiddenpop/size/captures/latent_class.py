@@ -23,6 +23,8 @@ CLASSES = 10
 CONCENTRATION_PRIOR = 0.25
 WARM_UP = 60
 ACCEPTANCE = 0.8
+# The first class whose stick each rescaling move changes.
+RESCALES = (0, 1, 0) * 2
 _EARLIER = np.tri(CLASSES, CLASSES - 1, -1, dtype=np.float32)
 
 
@@ -101,7 +103,7 @@ def fit_latent_class(table: CaptureTable, *, rng: Seed, draws: int = 200) -> Lat
     occupied = table.counts > 0
     patterns, counts = table.cells[occupied], table.counts[occupied]
     chains = int(np.clip(3000 // len(counts), 4, 32))
-    leaps = int(np.clip(min(np.sqrt(table.seen), 400_000 / (chains * len(counts))), 20, 150))
+    leaps = int(np.clip(min(np.sqrt(table.seen), 400_000 / (chains * len(counts))), 20, 100))
     state = rng.logistic(size=(len(table.lists) + 1, CLASSES, chains)).astype(np.float32)
     state[-1] = np.log(rng.exponential(size=(CLASSES, chains)))
 
@@ -114,18 +116,20 @@ def fit_latent_class(table: CaptureTable, *, rng: Seed, draws: int = 200) -> Lat
             share = min(10 / table.seen, 1) ** max(1 - turn / (WARM_UP / 4), 0)
             prior = 100.0 if turn < WARM_UP / 3 else CONCENTRATION_PRIOR
             posterior = _Posterior(patterns, share * counts, prior)
-            state, _, acceptance = _move(posterior, state, step, leaps, rng)
+            state, acceptance = _glide(posterior, state, step, leaps, rng)
+            state, _ = _rescale(posterior, _reorder(posterior, state, rng), rng)
             step *= np.exp(0.7 * (acceptance - ACCEPTANCE))
         for row in kept:
-            state, listed, _ = _move(posterior, state, step, leaps, rng)
+            state, _ = _glide(posterior, state, step, leaps, rng)
+            state, listed = _rescale(posterior, _reorder(posterior, state, rng), rng)
             row[:] = table.seen + rng.negative_binomial(table.seen, listed)
     return LatentClassFit(kept, table.seen, *convergence(kept))
 
 
-def _move(
+def _glide(
     posterior: _Posterior, state: np.ndarray, step: float, leaps: int, rng: np.random.Generator
-) -> tuple[np.ndarray, FloatArray, float]:
-    """The next state, its chance of being on a list, and the mean chance of acceptance."""
+) -> tuple[np.ndarray, float]:
+    """One Hamiltonian move: the next state, and the mean chance of acceptance."""
     chains = state.shape[2]
     # Later classes are smaller, so the data hold them less tightly.
     stride = np.ones((len(state), 1, 1)) * (1 + 0.2 * np.arange(CLASSES))[:, None]
@@ -134,7 +138,7 @@ def _move(
     stride = stride * step / np.sqrt(posterior.seen + 10) * rng.uniform(0.4, 1.3, chains)
     stride = stride.astype(np.float32)
 
-    before, listed_before = posterior.log_density(state)
+    before, _ = posterior.log_density(state)
     momentum = rng.standard_normal(state.shape, dtype=np.float32)
     before -= (momentum**2).sum(axis=(0, 1), dtype=float) / 2
     proposal = state.copy()
@@ -144,13 +148,30 @@ def _move(
         push = stride * posterior.gradient(proposal)
         momentum += push
     momentum -= push / 2
-    after, listed_after = posterior.log_density(proposal)
+    after, _ = posterior.log_density(proposal)
     after -= (momentum**2).sum(axis=(0, 1), dtype=float) / 2
 
     chance = np.where(np.isfinite(after), np.exp(np.minimum(after - before, 0)), 0)
-    accepted = rng.random(chains) < chance
-    state = _reorder(posterior, np.where(accepted, proposal, state), rng)
-    return state, np.where(accepted, listed_after, listed_before), float(chance.mean())
+    return np.where(rng.random(chains) < chance, proposal, state), float(chance.mean())
+
+
+def _rescale(
+    posterior: _Posterior, state: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, FloatArray]:
+    """Shrink or swell all the later classes at once; also gives the chance of being on a list.
+
+    Classes too small to matter can be smaller by many orders of magnitude, which is a long way
+    back for `_glide`.
+    """
+    density, listed = posterior.log_density(state)
+    for first in RESCALES:
+        proposal = state.copy()
+        proposal[-1, first:-1] += rng.normal(0, 2, len(density))
+        proposed, proposed_listed = posterior.log_density(proposal)
+        accepted = np.isfinite(proposed) & (rng.random(len(density)) < np.exp(proposed - density))
+        state = np.where(accepted, proposal, state)
+        density, listed = np.where(accepted, [proposed, proposed_listed], [density, listed])
+    return state, listed
 
 
 def _reorder(posterior: _Posterior, state: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,14 +1,14 @@
 """Log-linear models of three or more lists, and their average."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy import special
 
-from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.size.captures.designs import Columns, Design, Model, Terms
 from hiddenpop.size.captures.models import batches
 from hiddenpop.size.captures.poisson import Status, fit_models
@@ -16,6 +16,11 @@ from hiddenpop.size.captures.profile import NODES, as_likelihood, likelihood_lim
 from hiddenpop.size.captures.table import CaptureTable
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Likelihood
+
+
+def bic_weights(bic: FloatArray, averaged: BoolArray) -> FloatArray:
+    """In proportion to exp(−BIC/2) among the models that are averaged, and 0 for the rest."""
+    return special.softmax(np.where(averaged, -bic / 2, -np.inf))
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,13 @@ class Estimates:
             parts.append((fits.status, table.seen + fits.unseen, *limits, *fit, sizes, curves))
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def joined(self, other: Self) -> Self:
+        pairs = ((getattr(self, part.name), getattr(other, part.name)) for part in fields(self))
+        return type(self)(*map(np.concatenate, pairs))
+
     @cached_property
     def weights(self) -> FloatArray:
-        """In proportion to exp(−BIC/2), among the models with a finite estimate."""
-        return special.softmax(np.where(self.status == Status.FINITE, -self.bic / 2, -np.inf))
+        return bic_weights(self.bic, self.status == Status.FINITE)
 
     @cached_property
     def best(self) -> int:

@@ -88,7 +88,7 @@ def describe(model: Model, lists: Sequence[str]) -> str:
 
 
 def darroch(table: CaptureTable) -> FloatArray:
-    """The design matrix of the usual one among `heterogeneity_models`."""
+    """The design matrix of the one among `heterogeneity_models` that is part of the average."""
     times = table.cells.sum(axis=1, keepdims=True)
     return np.hstack([np.ones_like(times), table.cells, times**2 / 2])
 
