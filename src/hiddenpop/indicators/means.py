@@ -110,6 +110,7 @@ def share_interval(
 
     Where the sample shows no variation, as when the share is 0 or 1, it is the exact binomial
     interval for the effective sample size, shrunk by (z / t)² for few degrees of freedom.
+    A few light-weighted yeses never give a lower upper limit than none would, and likewise noes.
     """
     t = critical_value(level, degrees_of_freedom)
     varies = shows_variation(share, se)
@@ -120,7 +121,8 @@ def share_interval(
     yes, tail = trials * np.clip(share, 0, 1), (1 - level) / 2
     lower = np.where(yes == 0, 0.0, special.betaincinv(yes, trials - yes + 1, tail))
     upper = np.where(yes == trials, 1.0, special.betaincinv(yes + 1, trials - yes, 1 - tail))
+    if_all = tail ** (1 / trials)
     return (
-        np.where(varies, special.expit(centre - reach), lower),
-        np.where(varies, special.expit(centre + reach), upper),
+        np.where(varies, np.minimum(special.expit(centre - reach), if_all), lower),
+        np.where(varies, np.maximum(special.expit(centre + reach), 1 - if_all), upper),
     )

@@ -205,7 +205,7 @@ def _quantile_rows(
 
     wanted = np.tile(np.asarray(shares, dtype=float), (count, 1))
     estimate = invert(wanted)
-    means = domain_means(sample, 1.0 * (values[:, None] <= estimate[codes]), codes, count)
+    means = domain_means(sample, (values[:, None] <= estimate[codes]).astype(float), codes, count)
     # At the largest value everybody is at or below, which shows no error at all.
     binomial = np.sqrt(wanted * (1 - wanted) / means.effective_n)
     t = critical_value(level, sample.degrees_of_freedom)

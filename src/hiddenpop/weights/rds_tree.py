@@ -25,7 +25,7 @@ class Tree:
         n = len(above)
         if np.any((above < -1) | (above >= n)):
             raise InputError("Give each recruiter as a row position, or -1 for a seed.")
-        self._jumps = []
+        self._jumps: list[sparse.csc_array] = []
         while np.any(has := above >= 0):
             if 2 ** len(self._jumps) > n:
                 raise InputError("The recruiters form a cycle; nobody can recruit their recruiter.")
@@ -33,7 +33,7 @@ class Tree:
             self._jumps.append(sparse.csc_array((np.ones(starts[-1]), above[has], starts), (n, n)))
             above = np.where(has, above[above], -1)
         self.is_seed = self.recruiter < 0
-        self.wave = self.ancestor_sums(1.0 * ~self.is_seed, 1.0).astype(np.int64)
+        self.wave = self.ancestor_sums(np.where(self.is_seed, 0.0, 1.0), 1.0).astype(np.int64)
 
     def subtree_sums(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
         """Each person's value plus every descendant's, times `decay` for each step down."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.indicators.rds.estimators import Fit, mixing_shares
+from hiddenpop.indicators.rds.estimators import Fit, mixing_shares, normalise
 from hiddenpop.indicators.rds.traits import CELLS_AT_ONCE, Stack, Traits
 from hiddenpop.weights.rds_tree import Tree
 
@@ -31,30 +31,29 @@ def bootstrap_errors(
 
 
 def salganik(traits: Traits, rows: IntArray, rng: np.random.Generator) -> Traits:
-    """One chain for each of `rows`: the next person is any recruit of the last one's group.
+    """One chain for each of `rows`, which moves between groups as the observed recruitment did.
 
-    Where a group recruited nobody, and for the first person, anybody with an answer can come.
+    It starts from anybody with an answer, and each step takes any member of the group reached.
     """
-    questions, n = traits.codes.shape
-    groups = np.arange(traits.count + 1)[:, None]
-    pools = traits.sources[:, None] == groups
-    pools |= ~pools.any(axis=2, keepdims=True) & (traits.codes >= 0)[:, None]
-    pool_sizes = pools.sum(axis=2).ravel()
-    pool_starts = np.cumsum(pool_sizes) - pool_sizes
-    question, _, person = np.nonzero(pools)
-    codes, degree_codes = traits.codes[question, person], traits.degree_codes[question, person]
-    next_pool = question * len(groups) + codes
+    n, sampled = len(traits.order), traits.degree_counts.sum(axis=2)
+    mixing = mixing_shares(traits.transitions)
+    # The last row is the start's; it also serves a question that no recruitment bears on.
+    start = normalise(sampled)[:, None]
+    mixing = np.concatenate([np.where(mixing.any(axis=2, keepdims=True), mixing, start), start], 1)
+    edges = np.cumsum(mixing, axis=2).reshape(-1, traits.count).T[:-1]
+    codes, first = np.empty((n, len(rows)), dtype=np.int64), rows * (traits.count + 1)
+    group = np.full(len(rows), traits.count)
+    for step, chance in enumerate(rng.random(codes.shape)):
+        codes[step] = group = (edges.take(first + group, axis=1) <= chance).sum(axis=0)
 
-    drawn = np.empty((n, len(rows)), dtype=np.int64)
-    pool = rows * len(groups) + traits.count
-    for step, chance in enumerate(rng.random(drawn.shape)):
-        drawn[step] = pool_starts[pool] + chance * pool_sizes[pool]
-        pool = next_pool[drawn[step]]
-    answered = np.arange(n) < (traits.codes >= 0).sum(axis=1)[rows, None]
+    question, _, person = np.nonzero(traits.codes[:, None] == np.arange(traits.count)[:, None])
+    groups, sizes = rows * traits.count + codes, sampled.ravel()
+    drawn = (np.cumsum(sizes) - sizes)[groups] + rng.random(codes.shape) * sizes[groups]
+    answered = np.arange(n) < sampled.sum(axis=1)[rows, None]
     return replace(
         traits,
-        codes=np.where(answered, codes[drawn.T], -1),
-        degree_codes=degree_codes[drawn.T],
+        codes=np.where(answered, codes.T, -1),
+        degree_codes=traits.degree_codes[question, person][drawn.T.astype(np.int64)],
         recruiter=np.arange(n) - 1,
     )
 
@@ -102,7 +101,7 @@ def _queues(
     people: FloatArray, degrees: FloatArray, rows: IntArray, n: int, rng: np.random.Generator
 ) -> tuple[IntArray, FloatArray]:
     """By group and lane: the degree codes of the first n to be drawn, then -1; and all its ties."""
-    queues = np.full((people.shape[1], len(rows), n + 1), -1, dtype=np.int32)
+    queues = np.full((people.shape[1], len(rows), n + 1), -1, dtype=np.int64)
     ties = np.zeros(queues.shape[:2])
     for question in np.unique(rows):
         lanes = np.flatnonzero(rows == question)

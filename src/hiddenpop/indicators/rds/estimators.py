@@ -42,8 +42,8 @@ def groups_mix(mixing: FloatArray) -> BoolArray:
     """Whether recruitment leads from every group to every group that was ever recruited."""
     reach = mixing
     for _ in range(mixing.shape[1].bit_length()):
-        reach = 1.0 * (reach + reach @ reach > 0)
-    recruited = mixing.any(axis=1, keepdims=True)
+        reach = np.sign(reach + reach @ reach)
+    recruited = mixing.sum(axis=1, keepdims=True) > 0
     return np.all((reach > 0) == recruited, axis=(1, 2)) & recruited.any(axis=(1, 2))
 
 
@@ -71,7 +71,7 @@ def rds_i(traits: Traits) -> Fit:
 def _equilibrium(mixing: FloatArray) -> tuple[FloatArray, FloatArray]:
     """The stationary distribution of P, and (I - P + 11ᵀ)⁻¹, whose columns add up to it."""
     mixes = groups_mix(mixing)[:, None]
-    fundamental = np.linalg.inv(np.eye(mixing.shape[1]) + 1 - mixing * mixes[..., None])
+    fundamental: np.ndarray = np.linalg.inv(np.eye(mixing.shape[1]) + 1 - mixing * mixes[..., None])
     return np.where(mixes, fundamental.sum(axis=1) * mixing.any(axis=1), np.nan), fundamental
 
 

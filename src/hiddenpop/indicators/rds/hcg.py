@@ -80,7 +80,7 @@ def hcg(traits: Traits, sizes: FloatArray) -> Fit:
 def _transitions(traits: Traits) -> FloatArray:
     """Recruitments, with a half added each way between groups that did not recruit each other."""
     counts = traits.transitions
-    present = traits.degree_counts.any(axis=2)
+    present = traits.degree_counts.sum(axis=2) > 0
     pairs = present[:, None] & present[..., None] & ~np.eye(traits.count, dtype=bool)
     return counts + 0.5 * (pairs & (counts * counts.swapaxes(1, 2) == 0))
 

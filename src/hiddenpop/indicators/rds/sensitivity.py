@@ -18,7 +18,8 @@ def to_population_size(survey: Survey, size: float | None, margin: FloatArray) -
     """Gile's estimate at other sizes. `size` is the one that the lead weights use, if any."""
     degrees = survey.respondents["degree"].to_numpy(dtype=float)
     n = len(degrees)
-    sizes = [2 * n, 5 * n, 20 * n] if size is None else [max(size / 2, n), size, 2 * size]
+    # Halving the size itself would often mean that the survey reached everybody.
+    sizes = [2 * n, 5 * n, 20 * n] if size is None else [(size + n) / 2, size, 2 * size - n]
     scenarios = {
         f"{each:,.0f} people": rds_weights(degrees, population_size=each) for each in sizes
     }
@@ -89,7 +90,7 @@ def to_seeds(survey: Survey) -> Diagnosis:
 
 
 _SIZE = (
-    "Halving or doubling the assumed population size",
+    "Halving or doubling the number of people assumed to be outside the sample",
     "Check the experts' size before using it.",
 )
 _MISSING = (

@@ -37,7 +37,10 @@ def weighted_samples(
 ) -> dict[str, WeightedSample]:
     """The sample under each estimator whose weights serve every question."""
     degrees = respondents["degree"].to_numpy(dtype=float)
-    designs = {"rds_ii": (degrees, None), "crude": (np.ones(len(degrees)), None)}
+    designs: dict[str, tuple[FloatArray, float | None]] = {
+        "rds_ii": (degrees, None),
+        "crude": (np.ones(len(degrees)), None),
+    }
     if population_size is not None:
         designs["gile_ss"] = (degrees, population_size)
     return {

@@ -52,7 +52,8 @@ class Traits:
         shape = (len(groups), self.count + 1, width)
         row_starts = np.arange(len(groups))[:, None] * shape[1]
         cells = (row_starts + groups + 1) * width + np.maximum(other, 0)
-        return 1.0 * np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)[:, 1:]
+        counts = np.bincount(cells.ravel(), minlength=np.prod(shape))
+        return counts.reshape(shape)[:, 1:].astype(float)
 
 
 @dataclass(frozen=True)
