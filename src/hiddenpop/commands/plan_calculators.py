@@ -91,7 +91,7 @@ def fpc(options: Namespace) -> Iterator[str]:
         raise InputError(f"The standard error given is {error:g}; give a number above 0.")
     else:
         corrected = error * calculators.finite_population_correction(n, size)
-        yield f"With {n:,} of {size:,} people, a standard error of {error:g} becomes {corrected:.3g}."
+        yield f"With {n:,} of {size:,}, a standard error of {error:g} becomes {corrected:.3g}."
     yield "That holds for statements about this population at this time only."
 
 
@@ -102,7 +102,7 @@ def share(options: Namespace) -> Iterator[str]:
     if n is None:
         n = calculators.sample_for_share(options.share, options.margin, most=options.most, **design)
     margin = calculators.share_margin(n, options.share, **design)
-    yield f"{n:,} respondents give a margin of ±{margin:.1%} on a share of {100 * options.share:g}%."
+    yield f"{n:,} respondents give a margin of ±{margin:.1%} on {100 * options.share:g}%."
     yield _assumed(options)
 
 

@@ -1,5 +1,7 @@
 """What is believed about a target today, and the truths that it leaves possible."""
 
+import hashlib
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -52,6 +54,11 @@ class Belief:
     @property
     def decided(self) -> Sequence[float | None]:
         return self.inputs.confidence or [None] * len(self.inputs.evidence)
+
+    def fingerprint(self) -> str:
+        """The same for equal beliefs, to the last digit."""
+        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+            return hashlib.sha256(repr(self).encode()).hexdigest()
 
     def with_evidence(self, new: Sequence[Evidence]) -> "Belief":
         old = self.inputs

@@ -274,14 +274,19 @@ def slope_margin(error: Callable[[int], float], sample: int, *, level: float = 0
 
 
 def sample_for_slope(
-    error: Callable[[int], float], margin: float, *, level: float = 0.95, most: int | None = None
+    error: Callable[[int], float],
+    margin: float,
+    *,
+    population: int | None = None,
+    level: float = 0.95,
+    most: int | None = None,
 ) -> int:
-    """The respondents needed for a slope to within ± `margin`. Give a population as `most` too."""
+    """The respondents needed for a slope to within ± `margin`. `population` is that of `error`."""
     _check_positive(margin=margin)
     return _fewest(
         lambda n: slope_margin(error, n, level=level),
         margin,
-        _limit(most, None),
+        _limit(most, population),
         "With {n:,} respondents the margin would be ±{reached:.3g}.",
     )
 

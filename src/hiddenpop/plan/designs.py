@@ -80,7 +80,8 @@ def designs_from(settings: Sequence[DesignSettings]) -> list[Design]:
 
 
 def usual_designs(size: float) -> list[Design]:
-    """Up to twelve designs of the usual kinds, for a population of about this size."""
+    """Up to twelve usual designs, for a population of about this size (NaN if unknown)."""
+    size = 1000 if math.isnan(size) else size
 
     def rounded(people: float) -> int:
         return max(int(float(f"{people:.2g}")), FEWEST_PEOPLE)

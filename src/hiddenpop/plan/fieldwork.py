@@ -32,7 +32,7 @@ MOST_POINTS = 12
 MORE = (50, 100)
 SHARE_COLUMNS = ["indicator", "category", "statistic", "more", "answers", "n", "numerator"]
 SHARE_COLUMNS += ["estimate", "lower", "upper"]
-SIZE_COLUMNS = ["more", "enrolled", "estimate", "lower", "upper", "log_width_error", "note"]
+SIZE_COLUMNS = ["more", "n", "enrolled", "estimate", "lower", "upper", "log_width_error", "note"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Enrolment:
         return ends[:: -math.ceil(len(ends) / MOST_POINTS)][::-1]
 
     def until(self, turn: int) -> tuple[pd.DataFrame, WeightedSample]:
-        """Those enrolled by then, weighted afresh. Anyone ahead of their recruiter starts a chain."""
+        """Those enrolled by then, weighted afresh. One ahead of their recruiter is a seed."""
         early = self.turn <= turn
         position = np.append(np.where(early, np.cumsum(early) - 1, -1), -1)
         people = self.respondents[early].reset_index(drop=True)
@@ -117,7 +117,7 @@ def running_size(
     error_model: ErrorModel = "log_normal",
     scenarios: int = SCENARIOS,
     network: NetworkSettings | None = None,
-    progress: Progress = lambda done: None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
 
@@ -155,7 +155,8 @@ def running_size(
     services = tuple(row.count for row in counts)
     options = {"scenarios": scenarios, "network": network, "rng": enrolment.rng}
     rows += _forecasts(belief, others, enrolled, services, more, **options, progress=progress)
-    return pd.DataFrame(rows, columns=SIZE_COLUMNS)
+    table = pd.DataFrame(rows, columns=SIZE_COLUMNS)
+    return table.assign(n=table["enrolled"] - table["more"])
 
 
 def _size_evidence(

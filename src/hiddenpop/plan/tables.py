@@ -27,7 +27,7 @@ def design_tables(
     scenarios: int = SCENARIOS,
     network: NetworkSettings | None = None,
     rng: Seed = 0,
-    progress: Progress = lambda done: None,
+    progress: Progress | None = None,
 ) -> dict[str, pd.DataFrame]:
     """`plan_starts`, with one row for today, and `plan_values`, with one for each design.
 
@@ -38,7 +38,6 @@ def design_tables(
     start = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
     start |= {"sources": today.sources, "best_methods": math.nan, "best_ratio": math.nan}
     possible = [design for design in designs if design.people_needed < today.estimate]
-    progress(scenarios * (len(designs) - len(possible)))
     values: dict[Design, DesignValue] = {}
     if possible:
         methods = max(len(design.methods) for design in possible)
@@ -52,15 +51,8 @@ def design_tables(
         )
         values = {value.design: value for value in found}
         start |= {"best_methods": methods, "best_ratio": math.exp(flawless.log_width.mean)}
-    else:
-        progress(scenarios)
     rows = [_row(belief, design, values.get(design)) for design in designs]
     return {"plan_starts": pd.DataFrame([start]), "plan_values": pd.DataFrame(rows)}
-
-
-def steps(designs: Sequence[Design], scenarios: int) -> int:
-    """What `design_tables` reports to `progress` in all."""
-    return (len(designs) + 1) * scenarios
 
 
 def _row(belief: Belief, design: Design, value: DesignValue | None) -> dict[str, Any]:

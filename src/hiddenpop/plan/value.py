@@ -15,8 +15,8 @@ from hiddenpop.plan.scenario import REPEATS, Scenario, spread_evenly
 from hiddenpop.size.sspse.posterior import LITTLE, with_prior
 from hiddenpop.study.plan import FEWEST_SCENARIOS, MOST_SCENARIOS, SCENARIOS, NetworkSettings
 
-Progress = Callable[[int], object]
-"""Called with 1 each time that a design has been tried in a scenario, as `tqdm.update` can be."""
+Progress = Callable[[float], object]
+"""Called with each further share of the work that is done, as `tqdm(total=1).update` can be."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def value_designs(
     network: NetworkSettings | None = None,
     truth: Belief | None = None,
     rng: Seed = 0,
-    progress: Progress = lambda done: None,
+    progress: Progress | None = None,
 ) -> list[DesignValue]:
     """Simulate each design, analyse it as the pipeline would, and add it to today's evidence.
 
@@ -90,7 +90,8 @@ def value_designs(
         )
         for row, design in enumerate(designs):
             outcomes[row, column] = _outcome(belief, truth, design, scenario)
-            progress(1)
+            if progress:
+                progress(1 / (scenarios * len(designs)))
     return [
         DesignValue(
             design=design,

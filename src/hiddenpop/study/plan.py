@@ -50,15 +50,19 @@ class NetworkSettings(Section):
 class DesignSettings(Section):
     """A candidate study. Lists of `respondents` and `objects` give a design for each pair."""
 
-    respondents: Annotated[list[Respondents], BeforeValidator(listed)] = []
+    respondents: Annotated[list[Respondents], BeforeValidator(listed)] = Field(default_factory=list)
     """The size of an RDS survey, or several sizes to compare."""
-    objects: Annotated[list[Annotated[int, Field(ge=0, le=10**9)]], BeforeValidator(listed)] = []
+    objects: Annotated[list[Annotated[int, Field(ge=0, le=10**9)]], BeforeValidator(listed)] = (
+        Field(default_factory=list)
+    )
     """Objects handed out before the survey, or several numbers to compare; 0 is none."""
-    services: Annotated[list[Count], BeforeValidator(listed), Field(max_length=5)] = []
+    services: Annotated[list[Count], BeforeValidator(listed), Field(max_length=5)] = Field(
+        default_factory=list
+    )
     """The expected count of each service that the survey will ask about."""
     captures: Annotated[
         list[Annotated[Count, Field(ge=FEWEST_PEOPLE)]], BeforeValidator(listed)
-    ] = []
+    ] = Field(default_factory=list)
     """The people reached in each of two or three capture rounds."""
 
     @model_validator(mode="after")
@@ -79,7 +83,7 @@ class PlanTarget(Section):
     """If blank, each of its areas."""
     year: Year | None = None
     """The round whose consensus or experts the plan starts from. If blank, the latest."""
-    designs: list[DesignSettings] = []
+    designs: list[DesignSettings] = Field(default_factory=list)
     """Candidates for this target, in place of the common ones."""
 
     def among(self, targets: tuple[Target, ...]) -> list[Target]:
@@ -102,7 +106,7 @@ class PlanSettings(Section):
     start: Literal["consensus", "experts"] = "consensus"
     """`consensus` adds each design to the target's evidence. `experts` sets that evidence aside, as
     for a new year's round."""
-    designs: list[DesignSettings] = []
+    designs: list[DesignSettings] = Field(default_factory=list)
     """The candidates. By default twelve of the usual kinds, scaled to each target's size."""
     costs: Costs = Field(default_factory=Costs)
     """What each part of a study costs."""
@@ -110,13 +114,13 @@ class PlanSettings(Section):
     """For all the targets together. At most one design is chosen for each."""
     goal: Annotated[float, Field(gt=1)] | None = None
     """The precision wanted: how many times its lower end the interval's upper end may be."""
-    fieldwork: Names = []
+    fieldwork: Names = Field(default_factory=list)
     """RDS surveys that are still enrolling."""
     more: Annotated[
         list[Annotated[int, Field(ge=1, le=MOST_RESPONDENTS)]],
         BeforeValidator(listed),
         Field(min_length=1, max_length=6),
-    ] = [50, 100]
+    ] = Field(default_factory=lambda: [50, 100])
     """The numbers of further respondents to look ahead by."""
     scenarios: Annotated[int, Field(ge=FEWEST_SCENARIOS, le=MOST_SCENARIOS)] = SCENARIOS
     """The possible populations on which each design is tried. Four times as many halve the
