@@ -162,6 +162,8 @@ def _uphill(gradient: FloatArray, curvature: FloatArray, spread: FloatArray) -> 
     at least the prior's.
     """
     blocks = gradient.shape[1] - len(spread)
+    # The term that the Hessian leaves out is needed where a gap is far too long.
+    curvature[:, range(blocks), range(blocks)] -= np.minimum(gradient[:, :blocks], 0.0)
     edge = curvature[:, :blocks, blocks:]
     known = np.concatenate([gradient[:, :blocks, None], edge], axis=2)
     solved = np.linalg.solve(curvature[:, :blocks, :blocks], known)
