@@ -7,8 +7,14 @@ from pydantic import PlainValidator, SerializeAsAny
 from hiddenpop.errors import suggest
 from hiddenpop.study.base import as_key
 from hiddenpop.study.layouts import Layout, RdsLayout
+from hiddenpop.study.sample_layouts import ConvenienceLayout, OutcomeBasedLayout, ProbabilityLayout
 
-DESIGNS: dict[str, type[Layout]] = {"rds": RdsLayout}
+DESIGNS: dict[str, type[Layout]] = {
+    "rds": RdsLayout,
+    "probability": ProbabilityLayout,
+    "convenience": ConvenienceLayout,
+    "outcome_based": OutcomeBasedLayout,
+}
 
 
 def read_layout(given: Any) -> Layout:

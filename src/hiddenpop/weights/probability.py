@@ -26,6 +26,8 @@ class Stage:
     group_of_unit: IntArray
     sizes: IntArray
     share: FloatArray
+    fraction: FloatArray
+    """Each group's f, or 0 where it is not known."""
 
     @property
     def scale(self) -> FloatArray:
@@ -57,6 +59,11 @@ class ProbabilitySample(WeightedSample):
         """Each row's cluster and each cluster's stratum, at the first stage that is no census."""
         stage = next((stage for stage in self.stages if stage.share.any()), self.stages[0])
         return stage.unit_of_row, stage.group_of_unit
+
+    def implied_weights(self) -> FloatArray:
+        """One over the product of the known sampling fractions, for a survey without weights."""
+        chances = [stage.fraction[stage.group_of_unit][stage.unit_of_row] for stage in self.stages]
+        return 1 / np.prod(chances, axis=0, where=np.greater(chances, 0))
 
     def covariance(self, values: FloatArray) -> FloatArray:
         weighted = values * self.weights[:, None]
@@ -160,7 +167,7 @@ def probability_sample(
         fraction = np.zeros(len(sizes))
         if depth < len(populations):
             fraction = _fractions(populations[depth], group_of_row, sizes, groups)
-        stages.append(Stage(unit_of_row, group_of_unit, sizes, reached * (1 - fraction)))
+        stages.append(Stage(unit_of_row, group_of_unit, sizes, reached * (1 - fraction), fraction))
         if (alone := (sizes == 1) & (stages[-1].share > 0)).any():
             if len(group_of_unit) == 1:
                 raise InputError(

@@ -1,0 +1,50 @@
+"""The people who carry weight, with everybody else still counted in the design."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.weights.reweighted import clusters_of, covariance_by_row, notes_of
+from hiddenpop.weights.sample import WeightedSample
+
+
+@dataclass(frozen=True)
+class Subset(WeightedSample):
+    """The `kept` rows of `base`. The others add zero to every total, in their own clusters."""
+
+    weights: FloatArray
+    degrees_of_freedom: float
+    base: WeightedSample
+    kept: BoolArray
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return notes_of(self.base)
+
+    @property
+    def clusters(self) -> tuple[IntArray, IntArray] | None:
+        found = clusters_of(self.base)
+        return found and (found[0][self.kept], found[1])
+
+    def covariance(self, values: FloatArray) -> FloatArray:
+        return self.base.covariance(self._whole(values, 0))
+
+    def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
+        by_row = covariance_by_row(self.base, self._whole(values, 0))
+        return None if by_row is None else by_row[self.kept]
+
+    def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
+        return self.base.domain_variances(self._whole(values, 0), self._whole(domains, -1), count)
+
+    def _whole(self, own: np.ndarray, elsewhere: float) -> np.ndarray:
+        whole = np.full((len(self.kept), *own.shape[1:]), elsewhere, own.dtype)
+        whole[self.kept] = own
+        return whole
+
+
+def subset(sample: WeightedSample, kept: BoolArray) -> WeightedSample:
+    """The sample of a domain, with a row for each person in it."""
+    if kept.all():
+        return sample
+    return Subset(sample.weights[kept], sample.degrees_of_freedom, sample, kept)
