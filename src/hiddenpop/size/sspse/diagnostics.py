@@ -53,7 +53,7 @@ def trend_score(sample: Sample) -> float:
     for values in (sample.reports, sample.rank):
         _, place, tied = np.unique(values[sample.reported], return_inverse=True, return_counts=True)
         ranks.append((np.cumsum(tied) - tied / 2)[place])
-    return float(np.corrcoef(ranks)[0, 1] * math.sqrt(len(ranks[0]) - 1))
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1] * math.sqrt(len(ranks[0]) - 1))
 
 
 def predicted_reports(answers: FloatArray, edges: FloatArray, chances: FloatArray) -> pd.DataFrame:

@@ -44,7 +44,7 @@ def sspse_evidence(
     level: float = 0.95,
     rng: Seed = 0,
 ) -> SspseEvidence:
-    """The successive-sampling likelihood of N, with no prior on N (Handcock, Gile and Mar 2014).
+    """The successive-sampling likelihood of N, with no prior on N.
 
     `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
     are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how

@@ -73,10 +73,10 @@ def _by_quartiles(n: int, low: float, high: float, max_size: float | None) -> Si
         return _through(n, alpha, 0.25, low, max_size)
 
     prior = by_alpha(_solve(lambda alpha: float(by_alpha(alpha).cdf(high)) - 0.75, 0.01, 1e4))
-    if not np.allclose(prior.quantile([0.25, 0.75]), [low, high], rtol=0.02):
+    if low >= high or not np.allclose(prior.quantile([0.25, 0.75]), [low, high], rtol=0.02):
         raise InputError(
             f"No prior has the quartiles {low:,.0f} and {high:,.0f} with a survey of {n:,}. "
-            "Give the lower one first and bring them closer together, or give a median instead."
+            "Give the lower one first, and if they are far apart bring them closer together."
         )
     return prior
 

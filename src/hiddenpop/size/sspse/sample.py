@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
@@ -34,7 +35,7 @@ class Sample:
             raise InputError("A network size is negative. Mark it as missing, or correct it.")
         n = len(reports)
         order = np.arange(n) if order is None else one_each(order, n, "order")
-        if (order != order).any():
+        if pd.isna(order).any():
             raise InputError("`order` has gaps. Give everyone a place; places may be equal.")
         if ignore is not None:
             reports = np.where(yes_or_no(ignore, n, "seeds"), np.nan, reports)

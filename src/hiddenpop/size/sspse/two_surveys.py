@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
@@ -119,9 +120,10 @@ def two_survey_evidence(
 
 def _checked_answers(first_size: int, recaptured: ArrayLike, n: int) -> IntArray:
     values = one_each(recaptured, n, "recaptured")
-    said = np.select([values == 0, values == 1, values != values], [NO, YES, UNKNOWN], -1)
-    if (said < 0).any():
+    known, said = pd.notna(values), np.full(n, UNKNOWN)
+    if not np.isin(values[known], [NO, YES]).all():
         raise InputError("`recaptured` must be 1, 0 or NaN for each respondent.")
+    said[known] = values[known]
     if not max(np.sum(said == YES), 1) <= first_size < math.inf:
         raise InputError(
             f"The first survey's size is given as {first_size:,}, but it must be at least 1 and no "
