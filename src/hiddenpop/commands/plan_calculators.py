@@ -172,6 +172,7 @@ def slope(options: Namespace) -> Iterator[str]:
     _need(options, 1, "residual", "share")
     _need(options, 1, "margin", "sample")
     design, n = _pick(options, "spread", "design_effect", "population"), options.sample
+    error: Callable[[int], float]
     if is_linear := options.share is None:
         error = partial(calculators.linear_slope_error, residual=options.residual, **design)
     else:

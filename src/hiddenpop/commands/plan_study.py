@@ -25,10 +25,15 @@ from hiddenpop.report.document import Block, Bullets, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.base import validate
 from hiddenpop.study.load import load_study
-from hiddenpop.study.plan import PlanSettings, check
+from hiddenpop.study.plan import PlanSettings, unknown_names
 from hiddenpop.study.study import Study
 
 WIDTH = 100
+CANDIDATES = {
+    "respondents": "survey sizes to compare, in place of plan.designs",
+    "objects": "numbers of objects to try with each; 0 is none",
+    "captures": "the people in each of two or three capture rounds, as one more design",
+}
 
 
 def _design_options(parser: ArgumentParser) -> None:
@@ -37,6 +42,8 @@ def _design_options(parser: ArgumentParser) -> None:
     parser.add_argument("--area", help="and only this area")
     parser.add_argument("--year", help="and from this round (the latest)")
     parser.add_argument("--start", choices=["consensus", "experts"], help="what is known already")
+    for name, meaning in CANDIDATES.items():
+        parser.add_argument(f"--{name}", type=people, nargs="+", metavar="N", help=meaning)
     parser.add_argument("--budget", type=people, help="for all the targets together")
     parser.add_argument("--goal", help="how many times its lower end the upper end may be")
     parser.add_argument("--scenarios", help="the possible populations to simulate (24)")
@@ -56,7 +63,13 @@ def designs(options: Namespace) -> Iterator[str]:
         if "population" not in target:
             raise InputError("--area and --year need --population.")
         asked["targets"] = [target]
-    study = _with_plan(load_study(options.study), **asked, fieldwork=[])
+    study = load_study(options.study)
+    candidates = [_given(options, "respondents", "objects"), _given(options, "captures")]
+    if any(candidates):
+        asked["designs"] = list(filter(None, candidates))
+        if targets := not target and study.settings.plan and study.settings.plan.targets:
+            asked["targets"] = [each.model_dump(exclude={"designs"}) for each in targets]
+    study = _with_plan(study, **asked, fieldwork=[])
     plan = study.settings.plan or PlanSettings()
     with _jobs(study, "plan") as (jobs, progress):
         found = [value_tables(job, read_belief(job), progress) for job in jobs]
@@ -88,7 +101,7 @@ def _with_plan(study: Study, **asked: Any) -> Study:
     """The command's options prevail over the `plan` section, which need not exist."""
     plan = validate(PlanSettings, (study.settings.plan or PlanSettings()).model_dump() | asked)
     study = replace(study, settings=study.settings.model_copy(update={"plan": plan}))
-    Problems(problem.split("': ", 1)[1].capitalize() for problem in check(study)).raise_any()
+    Problems(unknown_names(study)).raise_any()
     return study
 
 

@@ -52,6 +52,9 @@ def _choice(designs: pd.DataFrame, budget: float | None) -> Iterator[str]:
     if possible.empty:
         yield f"None of these designs can be assessed. {designs['note'].iloc[0]}"
         return
+    if budget and possible["cost"].isna().all():
+        yield "None of these designs has a cost to hold against the budget. Add to `plan.costs`."
+        return
     if not possible["affordable"].any():
         cheapest = possible.loc[possible["cost"].idxmin()]
         yield f"A budget of {budget:,.0f} buys none of these. The cheapest is {_named(cheapest)}."
@@ -68,7 +71,7 @@ def _choice(designs: pd.DataFrame, budget: float | None) -> Iterator[str]:
     gaps = [Expected(np.subtract(best.by_scenario, each.by_scenario)) for each in affordable]
     close = [each for each, gap in zip(affordable, gaps, strict=True) if gap.mean < 2 * gap.error]
     if rivals := [each for each in close if each is not best]:
-        rival = min(rivals, key=lambda each: np.nan_to_num(each.cost))
+        rival = min(rivals, key=lambda each: np.nan_to_num(each.cost, nan=np.inf))
         yield f"The simulation cannot tell it from {_named(rival)}, so choose on practical grounds."
     if not best.chosen:
         share = [_named(each) for each in affordable if each.chosen] or ["no study"]
@@ -79,15 +82,15 @@ def _sspse(start: pd.Series, designs: pd.DataFrame) -> Iterator[str]:
     idle = designs[designs["sspse_idle"] >= 0.5]
     if idle.empty:
         return
-    n = idle["respondents"].max()
-    known = "what is already known" if start["sources"] else "the experts' guess"
-    fraction = n / start["estimate"]
-    sampled = f"about {fraction:.0%}" if fraction >= 0.01 else "under 1%"
+    sizes = sorted({idle["respondents"].min(), idle["respondents"].max()})
+    shares = [n / start["estimate"] for n in sizes]
+    reached = dict.fromkeys(f"{s:.0%}" if s >= 0.01 else "1% or less" for s in shares)
     yield (
-        f"A survey of {n:,} would reach {sampled} of this population. That is too few for SS-PSE, "
-        "which works only when a survey starts to run out of people: it will most likely just hand "
-        f"back your prior, that is, {known}. To learn the size, hand out objects before the "
-        "survey, ask about a service, or use capture rounds."
+        f"A survey of {' to '.join(f'{n:,}' for n in sizes)} would reach about "
+        f"{' to '.join(reached)} of this population. SS-PSE learns only as a survey starts to run "
+        "out of people, so here it will most likely just hand back your prior: the experts' guess. "
+        "To learn the size, hand out objects before the survey, ask about a service, or use "
+        "capture rounds."
     )
 
 
@@ -98,7 +101,7 @@ def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]
         yield f"Today's interval already meets the goal of {wanted}."
     elif len(enough := possible[possible["ratio"] <= goal]):
         first = enough.sort_values(["cost", "ratio"], ascending=[True, False]).iloc[0]
-        over = "" if first.affordable else ", which is over the budget"
+        over = "" if first.affordable or pd.isna(first.cost) else ", which is over the budget"
         yield f"The goal of {wanted} should be met by {_named(first)}{over}."
     elif len(possible):
         best = possible.loc[possible["ratio"].idxmin()]
@@ -106,7 +109,8 @@ def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]
             f"No design here reaches the goal of {wanted}. The best that can be reached is "
             f"{best.ratio:.1f} times, with {_named(best)}."
         )
-        methods = f"{start['best_methods']:.0f} estimate" + "s" * (start["best_methods"] > 1)
+        count = int(start["best_methods"])
+        methods = f"{count} estimates" if count > 1 else "an estimate"
         yield (
             f"Larger samples will not get there: even {methods} with no sampling error would leave "
             f"{start['best_ratio']:.1f} times, because any method may be biased. Only more "

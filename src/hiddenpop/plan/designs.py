@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from hiddenpop.errors import InputError
 from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, DesignSettings
 
+MEASUREMENT = "measurement"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
@@ -60,7 +62,7 @@ class Design:
             *["sspse"] * bool(self.respondents),
             *["multiplier"] * (bool(self.objects) + len(self.services)),
             *["capture_recapture"] * bool(self.captures),
-            *["other"] * len(self.measurements),
+            *[MEASUREMENT] * len(self.measurements),
         )
 
     @property

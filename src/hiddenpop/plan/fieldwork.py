@@ -70,8 +70,8 @@ def running_shares(
 ) -> pd.DataFrame:
     """Each indicator as it stood at each stop (`more` is 0), and with `more` respondents.
 
-    A forecast keeps today's estimate, design effect and rate of answering. Its variance falls in
-    proportion to 1/n − 1/N, and its degrees of freedom rise in proportion to n.
+    A forecast keeps today's estimate, design effect and rate of answering, so that its variance
+    is in proportion to 1/n − 1/N. It keeps the degrees of freedom too: longer chains add few.
     """
     answers = read_answers(enrolment.respondents)
     due: dict[int, list[int]] = {}
@@ -98,7 +98,7 @@ def running_shares(
                 grown,
                 answers.is_share[columns_due],
                 level=level,
-                degrees_of_freedom=sample.degrees_of_freedom * growth,
+                degrees_of_freedom=sample.degrees_of_freedom,
             )
             numbers["answers"] = np.round(means.n * growth)
             figures = {name: column[0] for name, column in numbers.items()}

@@ -29,16 +29,20 @@ def rank_designs(
         + costs.capture_round * table["capture_rounds"]
         + costs.capture * table["captured"]
     )
-    table["cost"] = cost.astype(float) if cost.any() else np.nan
-    table["affordable"] = cost <= (budget or np.inf)
+    # A design with no price would otherwise look free, and win.
+    table["cost"] = cost = cost.where(cost > 0).astype(float)
+    table["affordable"] = cost <= budget if budget else True
+    if any(vars(costs).values()):
+        unpriced = (table["note"] + " No cost is given for it.").str.strip()
+        table["note"] = table["note"].where(cost.notna(), unpriced)
     information = table["information"].where(table["affordable"])
     target = table.groupby(TARGET, dropna=False, sort=False).ngroup()
     table["rank"] = information.groupby(target).rank(ascending=False, method="min").astype("Int64")
-    worth = information / cost if cost.any() else information
+    worth = information / cost if cost.notna().any() else information
     table["overall_rank"] = worth.rank(ascending=False, method="min").astype("Int64")
 
     options = [rows.index.to_numpy() for _, rows in information.dropna().groupby(target)]
-    if budget is None:
+    if not budget:
         chosen = [int(information[rows].idxmax()) for rows in options]
     else:
         chosen = best_choice(options, cost.to_numpy(float), information.to_numpy(float), budget)

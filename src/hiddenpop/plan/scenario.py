@@ -13,7 +13,7 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.indicators.rds.respondents import rds_respondents
-from hiddenpop.plan.designs import Design
+from hiddenpop.plan.designs import MEASUREMENT, Design
 from hiddenpop.simulate.captures import simulate_captures
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
@@ -72,9 +72,9 @@ class Scenario:
             found.append(self._captures(design.captures, repeat))
         for position, error in enumerate(design.measurements):
             name = f"measurement {position}"
-            centre = math.log(self._apparent_size("other", name, repeat))
+            centre = math.log(self._apparent_size(MEASUREMENT, name, repeat))
             centre += error * self._stream(name, repeat).normal()
-            found.append(Evidence(method="other", likelihood=Likelihood.normal(centre, error)))
+            found.append(Evidence(method=MEASUREMENT, likelihood=Likelihood.normal(centre, error)))
         return found
 
     def survey(self, respondents: int) -> _Survey:

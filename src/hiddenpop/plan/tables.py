@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from hiddenpop.arrays import Seed
 from hiddenpop.plan.belief import Belief
-from hiddenpop.plan.designs import Design
+from hiddenpop.plan.designs import MEASUREMENT, Design
 from hiddenpop.plan.value import DesignValue, Progress, value_designs
 from hiddenpop.study.plan import SCENARIOS, NetworkSettings
 
@@ -31,8 +32,9 @@ def design_tables(
 ) -> dict[str, pd.DataFrame]:
     """`plan_starts`, with one row for today, and `plan_values`, with one for each design.
 
-    `best_ratio` is upper / lower after `best_methods` estimates with no sampling error at all.
-    A design that probably needs more people than there are gets no figures, and a note.
+    `best_ratio` is upper / lower after `best_methods` estimates with no sampling error, each as
+    little biased as the best of these methods. A design that probably needs more people than there
+    are gets no figures, and a note.
     """
     today = belief.today
     start = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
@@ -40,16 +42,17 @@ def design_tables(
     possible = [design for design in designs if design.people_needed < today.estimate]
     values: dict[Design, DesignValue] = {}
     if possible:
-        methods = max(len(design.methods) for design in possible)
-        *found, flawless = value_designs(
-            belief,
-            [*possible, Design(measurements=(FLAWLESS,) * methods)],
-            scenarios=scenarios,
-            network=network,
-            rng=rng,
-            progress=progress,
+        found = value_designs(
+            belief, possible, scenarios=scenarios, network=network, rng=rng, progress=progress
         )
         values = {value.design: value for value in found}
+        methods = max(len(design.methods) for design in possible)
+        least = min(belief.bias.of(method) for design in possible for method in design.methods)
+        bias = replace(belief.bias, by_method={**belief.bias.by_method, MEASUREMENT: least})
+        ideal = Design(measurements=(FLAWLESS,) * methods)
+        [flawless] = value_designs(
+            replace(belief, bias=bias), [ideal], scenarios=scenarios, rng=rng
+        )
         start |= {"best_methods": methods, "best_ratio": math.exp(flawless.log_width.mean)}
     rows = [_row(belief, design, values.get(design)) for design in designs]
     return {"plan_starts": pd.DataFrame([start]), "plan_values": pd.DataFrame(rows)}

@@ -49,7 +49,7 @@ class DesignValue:
     upper: float
     """The interval to expect if the estimate itself does not move."""
     sspse_idle: float
-    """The share of simulated surveys whose SS-PSE hardly changed the belief. NaN without one."""
+    """The share of simulated surveys whose SS-PSE hardly changed the experts' prior, or NaN."""
 
 
 def value_designs(
@@ -117,5 +117,6 @@ def _outcome(belief: Belief, truth: Belief, design: Design, scenario: Scenario) 
     idle = math.nan
     if design.respondents:
         sspse = scenario.survey(design.respondents).sspse
-        idle = with_prior(sspse, truth.distribution, level=belief.level).divergence < LITTLE
+        prior = truth.today.prior or truth.distribution
+        idle = with_prior(sspse, prior, level=belief.level).divergence < LITTLE
     return np.append(np.mean(repeats, axis=0), idle)

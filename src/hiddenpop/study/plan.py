@@ -76,6 +76,10 @@ class DesignSettings(Section):
         return self
 
 
+def _folded(name: str | None) -> str:
+    return " ".join((name or "").casefold().split())
+
+
 class PlanTarget(Section):
     population: str
     """The population, spelled as in the sheets."""
@@ -90,8 +94,8 @@ class PlanTarget(Section):
         latest = {
             target.area: target
             for target in sorted(targets, key=Target.sort_key)
-            if target.population == self.population
-            and self.area in (None, target.area)
+            if _folded(self.population) == _folded(target.population)
+            and _folded(self.area) in ("", _folded(target.area))
             and self.year in (None, target.year)
         }
         return list(latest.values())
@@ -154,15 +158,17 @@ class PlanSettings(Section):
 
 def check(study: "Study") -> Iterator[str]:
     """Mistakes in what these settings refer to."""
+    return (f"config/config.yaml: 'plan': {problem}" for problem in unknown_names(study))
+
+
+def unknown_names(study: "Study") -> Iterator[str]:
     if (plan := study.settings.plan) is None:
         return
     for each in plan.targets or []:
         if not each.among(study.targets):
             name = str(Target(each.population, each.area, each.year))
-            hint = suggest(name, map(str, study.targets))
-            yield f"config/config.yaml: 'plan.targets': the study has no target '{name}'. {hint}"
+            yield f"There is no target '{name}'. {suggest(name, map(str, study.targets))}"
     surveys = [row.survey for row in study.rds_surveys]
     for name in plan.fieldwork:
         if name not in surveys:
-            hint = suggest(name, surveys)
-            yield f"config/config.yaml: 'plan.fieldwork': there is no RDS survey '{name}'. {hint}"
+            yield f"There is no RDS survey '{name}'. {suggest(name, surveys)}"

@@ -116,8 +116,9 @@ def _target(results: Published, plan: PlanSettings, start: Any) -> Iterator[Bloc
 
 
 def _design_cells(row: Any) -> dict[str, str]:
-    ratio = f"{row.ratio:.1f} ± {row.ratio * row.log_width_error:.1f}" * pd.notna(row.ratio)
-    notes = ["Chosen." * row.chosen, "Over budget." * (not row.affordable), row.note]
+    ratio = f"{row.ratio:.2f} ± {row.ratio * row.log_width_error:.2f}" * pd.notna(row.ratio)
+    is_over = not row.affordable and pd.notna(row.cost)
+    notes = ["Chosen." * row.chosen, "Over budget." * is_over, row.note]
     return {
         "Rank": words.count(row.rank),
         "Design": row.design,

@@ -56,6 +56,8 @@ def enrolment(axes: Axes, *, points: pd.DataFrame, scale: str, label: str) -> No
         log_scale(axes, points[["lower", "upper"]].to_numpy(float), "People (log scale)", along="y")
     elif scale == "share":
         percent_scale(axes, "")
+    else:
+        axes.locator_params(axis="y", nbins=4)
     _people_scale(axes, label)
 
 
