@@ -43,6 +43,8 @@ def test_an_ambiguous_number_is_settled_by_the_file_or_refused(column):
     assert column(["1,500"], ",").numbers("x") == 1500
     with pytest.raises(InputError, match=r"'1.500' \(row 2\).*thousands separator"):
         column(["1.500", "800"]).numbers("x")
+    with pytest.raises(InputError, match="thousands separator"):
+        column(["1.500"], ",", beside='"1,2"').numbers("x")
 
 
 @pytest.mark.parametrize("cell", ["about 5", "#DIV/0!", "inf", "1e999", "5%", "10-20", "1,2,3"])

@@ -292,3 +292,12 @@ def test_a_workbooks_true_numbers_and_those_typed_as_text_are_told_apart(read):
     assert table.numbers("a").tolist() == [1.234, 2.5, 1500]
     assert table.numbers("b").tolist() == [1.234, 24.5, 3]
     assert read(pd.DataFrame({"a": [1.234]}).to_parquet()).numbers("a") == 1.234
+
+
+def test_a_formula_that_failed_is_not_taken_for_a_blank(read):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "size")
+        sheet.write_formula("A2", "=1/0", None, "#DIV/0!")
+    with pytest.raises(InputError, match=r"'#DIV/0!' \(row 2\)"):
+        read(buffer.getvalue()).numbers("size")

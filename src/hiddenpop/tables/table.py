@@ -104,11 +104,11 @@ class Table:
         def marks_in(column: Column) -> set[str]:
             return read_numbers(column.values[~column.values.isin(column.typed)]).marks
 
-        marks = marks_in(self.column(name)) or set().union(*map(marks_in, self.columns.values()))
+        if not (marks := marks_in(self.column(name))):
+            # Another column's "1,2" may be two ticked boxes, so it does not overrule the format.
+            marks = set("." if self.english else "").union(*map(marks_in, self.columns.values()))
         if len(marks) == 1:
             return marks.pop()
-        if self.english:
-            return "."
         raise InputError(
             f"Column '{name}' has {self.quote(name, ambiguous)}, where the mark could be a decimal "
             "mark or a thousands separator. Write numbers without thousands separators, or, for a "

@@ -26,7 +26,7 @@ def table_of_columns(header: Headers, columns: Mapping[int, Column]) -> Table:
 
 
 def read_workbook(stream: IO[bytes], request: Request) -> Table:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(stream)
     names = [
@@ -43,7 +43,11 @@ def read_workbook(stream: IO[bytes], request: Request) -> Table:
     }
     name = request.choose({name: top.header for name, top in tops.items()})
     require_header(tops[name])
-    rows = sheets[name].to_python(skip_empty_area=False)[tops[name].last_row :]
+    cells = sheets[name].to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [
+        [cell.value if isinstance(cell, CellError) else cell for cell in row]
+        for row in cells[tops[name].last_row :]
+    ]
     table, columns = table_of_rows(tops[name], rows, request), {}
     for i, column in table.columns.items():
         numbers = {row[i] for row in rows if isinstance(row[i], float)}
