@@ -156,7 +156,7 @@ def indicator_row(name, count, logit, slope, replicates, rng):
     }
 
 
-def main(replicates=400, seed=2027):
+def main(replicates=300, seed=2027):
     rng = np.random.default_rng(seed)
     for title, countries in [("hold", SOUND), ("fail", BROKEN)]:
         print_table(

@@ -45,8 +45,9 @@ def learn_bias(targets: Sequence[Inputs]) -> LearnedBias:
 
     Each target gives a marginal likelihood for one kind's scale and a scale shared by the other
     kinds. The prior on both is log-normal, with the default scale as its root mean square, and the
-    result is the posterior root mean square. τ still varies from target to target, so one target
-    whose methods clash gets a wide interval even in a study where the rest agree.
+    result is the posterior root mean square. But too small a scale does more harm than too large a
+    one, so it falls below the default only as far as its 95% upper limit does. τ still varies from
+    target to target, so one whose methods clash gets a wide interval even where the rest agree.
     """
     tables = [_marginal_likelihoods(target) for target in targets]
     methods = sorted({method for table in tables for method in table})
@@ -103,13 +104,16 @@ def _summarised(log_likelihoods: FloatArray, methods: Sequence[str]) -> Bias:
     gap = (z - PRIOR_CORRELATION * z[:, None]) ** 2 / (1 - PRIOR_CORRELATION**2)
     log_prior = -(z[:, None] ** 2 + gap) / 2
     return Bias(
-        scale=_root_mean_square(np.diag(log_likelihoods[0]) - z**2 / 2),
+        scale=_cautious_scale(np.diag(log_likelihoods[0]) - z**2 / 2),
         by_method={
-            method: _root_mean_square(log_sum(table + log_prior, axis=1))
+            method: _cautious_scale(log_sum(table + log_prior, axis=1))
             for method, table in zip(methods, log_likelihoods, strict=True)
         },
     )
 
 
-def _root_mean_square(log_chances: FloatArray) -> float:
-    return math.sqrt(np.average(SCALES**2, weights=np.exp(log_chances - log_chances.max())))
+def _cautious_scale(log_chances: FloatArray) -> float:
+    chances = np.exp(log_chances - log_chances.max())
+    chances /= chances.sum()
+    upper = math.exp(np.interp(0.95, np.cumsum(chances), np.log(SCALES * math.sqrt(RATIO))))
+    return max(math.sqrt(chances @ SCALES**2), min(upper, Bias().scale))
