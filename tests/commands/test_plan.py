@@ -49,6 +49,7 @@ def experts_only(tmp_path, write_study):
         ("fpc --population 200 --sample 150", "A sample of 86 "),
         ("fpc --population 200 --sample 175 --standard-error 10", "becomes 3.54"),
         ("share --share 50% --margin 0.05 --population 1,000 --design-effect 1", "278 respondents"),
+        ("share --share 0.2 --margin 0.5% --population 300", "100% of the population"),
         ("share --share 0.5 --sample 400 --design-effect 1", "±4.9%"),
         ("change --before 0.5 --after 0.75 --power 90% --design-effect 1", "With 77 respondents"),
         ("multiplier --population 5000 --sample 100 --objects 500", "±82.3%"),

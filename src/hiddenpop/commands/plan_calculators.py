@@ -71,12 +71,17 @@ def _need(options: Namespace, count: int, *names: str) -> None:
         raise InputError(f"Give {how_many} of {', '.join(flags[:-1])} and {flags[-1]}.")
 
 
-def _assumed(options: Namespace) -> str:
+def _assumed(options: Namespace, n: int) -> Iterator[str]:
     size = f"{options.population:,} people" if options.population else "an endless population"
-    return (
+    yield (
         f"This is for a {100 * options.level:g}% interval, a design effect of "
         f"{options.design_effect:g} and {size}."
     )
+    if options.population and not (options.sample or options.most) and n > options.population / 2:
+        yield (
+            f"That is {n / options.population:.0%} of the population, which a survey may well fail "
+            "to reach. Give the most that you could enrol, with --most, to see what can be had."
+        )
 
 
 def fpc(options: Namespace) -> Iterator[str]:
@@ -103,7 +108,7 @@ def share(options: Namespace) -> Iterator[str]:
         n = calculators.sample_for_share(options.share, options.margin, most=options.most, **design)
     margin = calculators.share_margin(n, options.share, **design)
     yield f"{n:,} respondents give a margin of ±{margin:.1%} on {100 * options.share:g}%."
-    yield _assumed(options)
+    yield from _assumed(options, n)
 
 
 def change(options: Namespace) -> Iterator[str]:
@@ -119,7 +124,7 @@ def change(options: Namespace) -> Iterator[str]:
         f"{100 * options.before:g}% to {100 * options.after:g}% is "
         f"{calculators.change_power(n, **design):.0%}."
     )
-    yield _assumed(options)
+    yield from _assumed(options, n)
 
 
 def multiplier(options: Namespace) -> Iterator[str]:
@@ -133,7 +138,7 @@ def multiplier(options: Namespace) -> Iterator[str]:
         objects = calculators.objects_for_multiplier(n, **wanted, **design)
     margin = calculators.multiplier_margin(n, objects, **design)
     yield f"{n:,} respondents and {objects:,} objects give a margin of ±{margin:.1%} on the size."
-    yield _assumed(options)
+    yield from _assumed(options, n)
     yield from _cautions(options, n * objects / options.population)
 
 
@@ -187,7 +192,7 @@ def slope(options: Namespace) -> Iterator[str]:
         f"of {error(n):.3g} and a margin of "
         f"±{calculators.slope_margin(error, n, level=options.level):.3g}."
     )
-    yield _assumed(options)
+    yield from _assumed(options, n)
 
 
 COMMANDS: dict[str, Command] = {

@@ -112,9 +112,9 @@ def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]
         count = int(start["best_methods"])
         methods = f"{count} estimates" if count > 1 else "an estimate"
         yield (
-            f"Larger samples will not get there: even {methods} with no sampling error would leave "
-            f"{start['best_ratio']:.1f} times, because any method may be biased. Only more "
-            "methods narrow it further."
+            f"Larger samples will not get there, short of a census: even {methods} with no "
+            f"sampling error would leave {start['best_ratio']:.1f} times, because any method may "
+            "be biased. Add a different method."
             if start["best_ratio"] > goal
             else f"Larger samples may get there: {methods} with no sampling error would leave "
             f"{start['best_ratio']:.1f} times."

@@ -70,9 +70,9 @@ def _outlook(sizes: pd.DataFrame) -> str:
     last, now = ahead.iloc[-1], today["upper"] / today["lower"]
     then = last["upper"] / last["lower"]
     return (
-        f"{opening} The upper end of the size's interval is {now:.2f} times its lower end. "
-        f"With {last['more']:,} more respondents, expect {then:.2f} (simulation error "
-        f"{then * last['log_width_error']:.2f})."
+        f"{opening} The upper end of the size's interval is {words.number(now)} times its lower "
+        f"end. With {last['more']:,} more respondents, expect {words.number(then)} (simulation "
+        f"error {then * last['log_width_error']:.2f})."
         + " That is next to no gain: enrol more for the indicators' sake, not for the size."
         * (math.log(then) > (1 - SLIGHT) * math.log(now))
     )
