@@ -1,0 +1,214 @@
+"""The tables of one sample's indicators, whatever its design."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.disclosure import WITHHELD
+from hiddenpop.report.document import Block, Number, Paragraph, Table
+from hiddenpop.report.published import Published
+
+GROUPS_A_TABLE, ESTIMATORS_A_TABLE = 3, 4
+MOST_DIFFERENCES, MOST_NOTES = 12, 5
+
+
+def indicator_tables(
+    results: Published, survey: str, *, doubts_told: bool = False
+) -> Iterator[Block]:
+    """`doubts_told` leaves the reasons for doubt out of the footnotes, if the caller gave them."""
+    rows = results.rows("indicators", survey=survey)
+    lead = [row for row in rows if row.default]
+    whole = [row for row in lead if pd.isna(row.by)]
+    if all(row.note == WITHHELD for row in whole):
+        if whole:
+            yield Paragraph("So few people are behind each estimate that all are withheld.")
+        return
+    others: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in rows:
+        if pd.isna(row.by) and not row.default:
+            name = words.ESTIMATORS.get(row.estimator, row.estimator)
+            others.setdefault(_key(row), {})[name] = _style(row)(row.estimate)
+    beside = len({name for each in others.values() for name in each}) <= ESTIMATORS_A_TABLE
+    estimators = words.listed(words.ESTIMATORS.get(row.estimator, row.estimator) for row in whole)
+    yield Table.of(
+        f"Estimates for {survey}: {estimators}" + ", beside the others" * bool(others and beside),
+        (_whole_row(results, row) | (others.get(_key(row), {}) if beside else {}) for row in whole),
+        footnote=_marks(results, whole) + _notes(results, whole, doubts_told),
+    )
+    if not beside:
+        yield Table.of(
+            f"Every estimator's result for {survey}",
+            (
+                _names(row) | {estimators: _style(row)(row.estimate)} | others[_key(row)]
+                for row in whole
+                if _key(row) in others and row.note != WITHHELD
+            ),
+            footnote="Each has its interval in tables/indicators.csv.",
+        )
+    yield from _group_tables(results, survey, whole, [row for row in lead if pd.notna(row.by)])
+    yield from _differences(results, survey)
+
+
+def indicator_name(row: Any) -> str:
+    """A row's indicator, with its category or statistic."""
+    part = words.text(row.category)
+    statistic = getattr(row, "statistic", "share")
+    if statistic == "quantile":
+        part = "median" if part == "50%" else f"{part} quantile"
+    elif statistic == "mean":
+        part = "mean"
+    return ": ".join(filter(None, [words.spaced(row.indicator), part]))
+
+
+def _key(row: Any) -> tuple[str, ...]:
+    return row.indicator, words.text(row.category), row.statistic
+
+
+def _style(row: Any) -> words.Style:
+    return words.percent if row.statistic == "share" else words.number
+
+
+def _names(row: Any) -> dict[str, str]:
+    among = words.spaced(getattr(row, "among", None))
+    return {"Indicator": indicator_name(row), "Among": among}
+
+
+def _is_few(results: Published, row: Any) -> bool:
+    return bool(0 < row.n < results.settings.disclosure.mark_below)
+
+
+def _estimate(results: Published, row: Any) -> Number:
+    if row.note == WITHHELD:
+        return Number("withheld")
+    shown = words.with_interval(row, _style(row))
+    if not shown:
+        return Number("none")
+    shown = shown.replace("% to", " to").replace("%)", ")")
+    return Number(shown + "*" * (row.status == "doubtful") + "†" * _is_few(results, row))
+
+
+def _whole_row(results: Published, row: Any) -> dict[str, str]:
+    effect = row.design_effect
+    return _names(row) | {
+        "Count": words.count(row.numerator),
+        "n": words.count(row.n),
+        f"Estimate ({results.level} interval)": _estimate(results, row),
+        "Design effect": Number("" if pd.isna(effect) else f"{effect:.1f}"),
+    }
+
+
+def _marks(results: Published, rows: Sequence[Any]) -> str:
+    limits = results.settings.disclosure
+    meanings = {
+        "n is the number who answered.": True,
+        "Among: only those with a yes on that indicator.": any(_names(r)["Among"] for r in rows),
+        "* Doubtful.": any(row.status == "doubtful" for row in rows),
+        f"† Fewer than {limits.mark_below} people.": any(_is_few(results, row) for row in rows),
+        f"Withheld: fewer than {limits.withhold_below} people, or a count below "
+        f"{limits.smallest_count} could be worked out.": any(row.note == WITHHELD for row in rows),
+    }
+    return " ".join(meaning for meaning, used in meanings.items() if used)
+
+
+def _notes(results: Published, rows: Sequence[Any], doubts_told: bool) -> str:
+    """Each different note once, with the indicators that it is about."""
+    few = f"Fewer than {results.settings.disclosure.mark_below} people are behind this figure."
+    about: dict[str, dict[str, None]] = {}
+    for row in rows:
+        note = row.note.removesuffix(few).strip()
+        if note not in ("", WITHHELD) and not (doubts_told and row.status == "doubtful"):
+            about.setdefault(note, {})[words.spaced(row.indicator)] = None
+    notes = [f" For {some_of(list(names))}: {note}" for note, names in about.items()]
+    more = " Other notes are in tables/indicators.csv." * (len(notes) > MOST_NOTES)
+    return "".join(notes[:MOST_NOTES]) + more
+
+
+def some_of(names: Sequence[str], most: int = 6) -> str:
+    if len(names) <= most:
+        return words.listed(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} others"
+
+
+def _group_tables(
+    results: Published, survey: str, whole: Sequence[Any], rows: Sequence[Any]
+) -> Iterator[Block]:
+    """A pair of columns a group. A group that holds everybody would only repeat the whole."""
+    everybody = {_key(row): row for row in whole if row.note != WITHHELD}
+    groupings: dict[str, dict[str, dict[tuple[str, ...], Any]]] = {}
+    for row in rows:
+        if _key(row) in everybody:
+            groupings.setdefault(row.by, {}).setdefault(row.group, {})[_key(row)] = row
+    for by, groups in groupings.items():
+        shown = [name for name, cells in groups.items() if any(c.n > 0 for c in cells.values())]
+        hidden = [
+            name
+            for name, cells in groups.items()
+            if name not in shown and any(cell.note == WITHHELD for cell in cells.values())
+        ]
+        if len(shown) == 1 and all(c.n == everybody[k].n for k, c in groups[shown[0]].items()):
+            continue
+        left_out = f" Wholly withheld: {some_of(hidden)}." * bool(hidden)
+        if hidden and not shown:
+            yield Paragraph(
+                f"Estimates by {words.spaced(by)} are withheld, because some groups are too small."
+            )
+        for start in range(0, len(shown), GROUPS_A_TABLE):
+            part = {name: groups[name] for name in shown[start : start + GROUPS_A_TABLE]}
+            lines = [
+                [indicator_name(row)]
+                + [text for cells in part.values() for text in _pair(results, cells.get(key))]
+                for key, row in everybody.items()
+            ]
+            cells = [cell for each in part.values() for cell in each.values()]
+            yield Table(
+                f"Estimates for {survey} by {words.spaced(by)}, with {results.level} intervals"
+                + " (continued)" * bool(start),
+                ["Indicator", *(title for name in part for title in (name, "n"))],
+                lines,
+                [False] + [True] * 2 * len(part),
+                _marks(results, cells) + left_out,
+            )
+
+
+def _pair(results: Published, row: Any) -> tuple[str, str]:
+    return ("", "") if row is None else (_estimate(results, row), words.count(row.n))
+
+
+def _differences(results: Published, survey: str) -> Iterator[Block]:
+    made = [row for row in results.rows("comparisons", survey=survey) if pd.notna(row.lower)]
+    if not made:
+        return
+    clear = [row for row in made if row.differs]
+    clear.sort(key=lambda row: (row.upper - row.lower) / abs(row.difference))
+    by_chance = round(1 / (1 - results.settings.level))
+    yield Paragraph(
+        f"Comparisons between groups: {len(clear) or 'none'} of {len(made):,} "
+        f"{'shows' if len(clear) < 2 else 'show'} a clear difference, where chance alone would "
+        f"give about one in {by_chance}. All are in tables/comparisons.csv."
+    )
+    shown = clear[:MOST_DIFFERENCES]
+    yield Table.of(
+        f"{'The clearest' if len(shown) < len(clear) else 'Clear'} differences in {survey}",
+        (_difference_row(results, row) for row in shown),
+        footnote="* Doubtful." * any(row.status == "doubtful" for row in shown),
+    )
+
+
+def _difference_row(results: Published, row: Any) -> dict[str, str]:
+    higher, lower = (row.group, row.versus)[:: 1 if row.difference > 0 else -1]
+    scale, unit = (100, " points") if row.statistic == "share" else (1, "")
+    low, gap, high = (
+        words.number(value, 2)
+        for value in sorted(abs(scale * value) for value in (row.lower, row.difference, row.upper))
+    )
+    return {
+        "Indicator": indicator_name(row),
+        "By": words.spaced(row.by),
+        "Higher in": higher,
+        "Than in": lower,
+        f"Difference ({results.level} interval)": Number(
+            f"{gap}{unit} ({low} to {high})" + "*" * (row.status == "doubtful")
+        ),
+    }
