@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from hiddenpop.study.layouts import RdsLayout
-from hiddenpop.study.surveys import SurveyFile, survey_files
+from hiddenpop.study.surveys import SurveyFile
 
 
 def indicator(**settings):
@@ -34,7 +34,7 @@ def test_settings_that_contradict_each_other_are_refused(settings, message):
 
 def test_every_file_of_a_survey_is_listed_once():
     source = SurveyFile(file="book.xlsx", join="lab.csv; book.xlsx#Coupons")
-    assert survey_files(source, RdsLayout(design="rds")) == ["book.xlsx", "lab.csv"]
+    assert source.files == ["book.xlsx", "lab.csv"]
 
 
 @pytest.mark.parametrize("where", ["North", "city=", "city=North; city=South"])

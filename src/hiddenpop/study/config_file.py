@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import yaml
 
 from hiddenpop.errors import InputError
+from hiddenpop.tables.encoding import encoding_of
 
 _RESOLVED = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
 
@@ -42,11 +42,9 @@ def find_config(root: Path) -> Path:
 
 
 def read_config(path: Path) -> object:
-    text = charset_normalizer.from_bytes(path.read_bytes()).best()
-    if text is None:
-        raise InputError("this is not a text file. Save it as plain text, in UTF-8.")
+    content = path.read_bytes()
     try:
-        return yaml.load(str(text), _TextLoader) or {}
+        return yaml.load(content.decode(encoding_of(content)), _TextLoader) or {}
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
         raise InputError(

@@ -63,10 +63,6 @@ class SurveyRow(SurveyFile, TargetRow):
     population: str = ""
     """The population surveyed. If blank, the survey's name."""
 
-    @property
-    def files(self) -> list[str]:
-        return list(dict.fromkeys([self.file, *(file for file, _ in self.second_files())]))
-
 
 class ExpertRow(TargetRow):
     """What each expert believed before seeing the data. A blank year means every year."""

@@ -3,7 +3,6 @@
 from pydantic import field_validator
 
 from hiddenpop.study.base import Section
-from hiddenpop.study.layouts import Layout
 
 
 class SurveyFile(Section):
@@ -36,15 +35,15 @@ class SurveyFile(Section):
         pairs = (part.partition("=") for part in _parts(self.where))
         return {column.strip(): values.lstrip("=").split("|") for column, _, values in pairs}
 
+    @property
+    def files(self) -> list[str]:
+        """Every file that is read, as the user wrote it."""
+        return list(dict.fromkeys([self.file, *(file for file, _ in self.second_files())]))
+
     def second_files(self) -> list[tuple[str, str | None]]:
         """Each file in `join`, with its worksheet."""
         pairs = (part.partition("#") for part in _parts(self.join))
         return [(file.strip(), sheet.strip() or None) for file, _, sheet in pairs]
-
-
-def survey_files(source: SurveyFile, layout: Layout) -> list[str]:
-    """Every file that is read for a survey, as the user wrote it."""
-    return list(dict.fromkeys([source.file, *(file for file, _ in source.second_files())]))
 
 
 def _parts(text: str | None) -> list[str]:

@@ -12,10 +12,10 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
-from charset_normalizer import from_bytes
 
 from hiddenpop.errors import InputError
 from hiddenpop.tables.column import Column
+from hiddenpop.tables.encoding import encoding_of
 from hiddenpop.tables.grid import TOP_ROWS, Top, find_top, require_header, table_of_rows
 from hiddenpop.tables.limits import MOST_BYTES, check_bytes, check_rows
 from hiddenpop.tables.names import Headers
@@ -25,8 +25,6 @@ from hiddenpop.tables.tidy import NOTE
 
 BLOCK = 2**20
 LONG = 2**20
-# A table has too few words to tell close code pages apart: among all, São Paulo is "Săo Paulo".
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp1256"]
 csv.field_size_limit(16 * BLOCK)
 
 
@@ -61,12 +59,7 @@ def _encoding(stream: IO[bytes]) -> str:
         check_bytes(stream.tell(), MOST_BYTES)
     while sample[-1:] >= b"\x80" and (rest_of_letter := stream.read(2)):
         sample += rest_of_letter
-    match = from_bytes(sample, cp_isolation=ENCODINGS).best()
-    if match is None:
-        raise InputError(
-            "The file is in no format or encoding that is read. Save it as Excel or as CSV UTF-8."
-        )
-    return match.encoding
+    return encoding_of(sample)
 
 
 def _lines(text: IO[str]) -> Iterator[str]:
