@@ -5,9 +5,11 @@ READY := .venv/installed
 .PHONY: run test check bench calibrate generated
 
 run: $(READY)  ## Run the study in this folder: the example, until you replace it
+	$(BIN)/python -m compileall -q src
 	$(BIN)/hiddenpop run .
 
 test: $(READY)
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 check: $(READY)  ## Style and types

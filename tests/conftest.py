@@ -14,12 +14,22 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def reference():
+def checkout():
+    return CHECKOUT
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skips a test for want of something, except in CI, which must have everything."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def reference(unavailable):
     """The folder of public data sets and of what the R packages compute on them."""
     folder = CHECKOUT / os.environ.get("HIDDENPOP_REFERENCE", "../shared")
     if not (folder / "expected").is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"No reference data in {folder}; set HIDDENPOP_REFERENCE to its folder.")
+        unavailable(f"No reference data in {folder}; set HIDDENPOP_REFERENCE to its folder.")
     return folder.resolve()
 
 

@@ -12,6 +12,8 @@ groups:
   - ingest=survey
   - weight=survey
   - sspse=survey
+  - analyse=survey
+  - regress=survey
   - triangulate=summary
   - results=summary
   - report=summary

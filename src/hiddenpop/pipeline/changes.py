@@ -57,7 +57,8 @@ def changes_since(release: Release, now: Release) -> Since:
             c for gives, causes in recipes if any(_matches(name, g) for g in gives) for c in causes
         }
         cause = "; ".join(altered[key] for key in sorted(keys)) or _indirect(name, altered)
-        changes.append(Change(row["table"], row["name"], old, new, cause))
+        named = {c: row["name"][c] for c in NAMING[row["table"]] if c in row["name"]}
+        changes.append(Change(row["table"], named, old, new, cause))
     return Since(release.name, changes, list(altered.values()), list(_late_priors(release, now)))
 
 

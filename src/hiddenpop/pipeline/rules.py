@@ -61,8 +61,8 @@ def refuse_overrides(given: bool) -> None:
 
 
 def command(step: str) -> list[str]:
-    """-P keeps the scripts' own folder off the import path."""
-    return [sys.executable, "-P", str(script_file(step))]
+    """-P keeps the study's folder off the import path."""
+    return [sys.executable, "-P", "-m", "hiddenpop.pipeline.script", str(script_file(step))]
 
 
 def earlier(job: str) -> Callable[[Any], list[str]]:

@@ -68,8 +68,10 @@ def _snakemake(root: Path, options: Sequence[str], jobs: int) -> str | None:
     log = LOGS / "snakemake.log"
     (root / log).write_text(said, encoding="utf-8")
     tighten(root)
-    if "snakemake: error: " in said:
-        raise InputError(f"Snakemake's options: {said.split('snakemake: error: ')[-1].strip()}")
+    if code and (
+        refusal := re.search(r"^usage: .*^\S+: error: (.*)", said, re.DOTALL | re.MULTILINE)
+    ):
+        raise InputError(f"Snakemake's options: {refusal[1].strip()}. See 'snakemake --help'.")
     last_words = "\n".join(said.strip().splitlines()[-12:])
     return f"Snakemake stopped. Its log, {log}, ends:\n{last_words}" if code else None
 

@@ -1,6 +1,7 @@
 """A job as its script sees it: what it was told, what it may read, and how it ends."""
 
 import errno
+import gc
 import json
 import os
 import sys
@@ -88,6 +89,8 @@ class RunningJob:
 
 def run_job(work: Callable[[RunningJob], None]) -> None:
     """Run the job whose file is the script's argument, and leave a receipt or a problem."""
+    gc.freeze()
+    gc.enable()
     text = Path(sys.argv[1]).read_bytes()
     told = json.loads(text)
     usual_umask = os.umask(private_umask(Path()))

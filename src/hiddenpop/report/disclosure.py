@@ -33,6 +33,8 @@ class Rule:
     company."""
     groups: tuple[str, ...] = ("group",)
     """The columns that name a group of the row's `by`."""
+    dropped_by: str | None = None
+    """A column of head counts, itself dropped. A row goes, names and all, where that is small."""
     listed: bool = True
     """False for the data of a figure, which stay out of the CSV files and the workbook."""
 
@@ -87,6 +89,8 @@ def _indicators(
 def _apply(
     rule: Rule, table: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
 ) -> pd.DataFrame:
+    if rule.dropped_by:
+        table = table[~is_small(table[rule.dropped_by], limits)].drop(columns=rule.dropped_by)
     if {"survey", "indicator"} <= set(table):
         for column in rule.groups:
             table = table[~_is_withheld(table.assign(group=table.get(column)), withheld)]

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hiddenpop.study.analyses import Integration, Pool, Regression
 from hiddenpop.study.base import Section
 from hiddenpop.study.designs import AnyLayout
 from hiddenpop.study.national import NationalSettings
 from hiddenpop.study.plan import PlanSettings
 from hiddenpop.study.rds import RdsSettings
+from hiddenpop.study.sample_settings import Integration, Pool, Regression
 from hiddenpop.study.size_methods import Recapture, ScaleUp
 
 

@@ -1,0 +1,179 @@
+import io
+import json
+import os
+import re
+import shutil
+import zipfile
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+from python_calamine import CalamineWorkbook
+
+from hiddenpop.example.country import INJECTORS, LATEST, TOWNS
+from hiddenpop.example.rds import simulate_round
+from hiddenpop.report.pdf import letters_without_font
+from hiddenpop.study.targets import Target
+
+POPULATION, AREA, SURVEY = "=1+1", "Գյումրի <script>alert(1)</script>", 'it\'s a "survey" $(id)'
+INDICATOR, EXPERT, TITLE = "$x$ #panic()", "@SUM(A1) *bold*", "</title> & `raw` \\ ሀ"
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory, write_study, hiddenpop):
+    people = simulate_round(Target(INJECTORS, TOWNS[0], LATEST)).file
+    people["coupon"] = people["pid"].str.replace("SIM", "CPN")
+    people["edu"] = people["edu"].map(
+        {"Primary": "-2+3", "Secondary": "<b>$y$</b>", "Higher": "_x"}
+    )
+    layout = {"id": "pid", "recruiter": "recruiter_id", "degree": "network_size", "design": "rds"}
+    layout |= {"date": "interview_date", "missing": {"network_size": 999}, "by": "edu"}
+    layout["indicators"] = {
+        INDICATOR: {"column": "tested_6m", "positive": 1},
+        "e": {"column": "edu"},
+    }
+    target = {"population": POPULATION, "area": AREA}
+    files = {
+        "config/config.yaml": json.dumps({"title": TITLE, "layouts": {"a": layout}}),
+        "config/surveys.csv": pd.DataFrame(
+            [{"survey": SURVEY, "file": "data/raw/a $b'.csv", "layout": "a", **target}]
+        ),
+        "config/experts.csv": pd.DataFrame([{**target, "expert": EXPERT, "median": 600}]),
+        "config/multipliers.csv": pd.DataFrame(
+            [{"survey": SURVEY, "indicator": INDICATOR, "count": 180}]
+        ),
+        "data/raw/a $b'.csv": people,
+    }
+    root = write_study(tmp_path_factory.mktemp("a study's $HOME"), files)
+    hiddenpop("run", root)
+    hiddenpop("release", root, "first")
+    return root
+
+
+def pdf_text(content):
+    return "".join(
+        "".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages
+    )
+
+
+def test_names_are_text_in_the_html(study):
+    tags, text = [], []
+    parser = HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.append(tag), text.append
+    parser.feed((study / "reports/report.html").read_text(encoding="utf-8"))
+    assert tags.count("script") == 1
+    assert "b" not in tags
+    assert all(
+        name in "".join(text) for name in (POPULATION, AREA, SURVEY, INDICATOR, EXPERT, TITLE)
+    )
+
+
+def test_names_are_text_in_the_pdf_and_the_figures(study):
+    text = pdf_text((study / "reports/report.pdf").read_bytes())
+    assert all(
+        "".join(name.split()) in text
+        for name in (POPULATION, "Գյումրի<script>", SURVEY, INDICATOR, EXPERT)
+    )
+    drawn = "".join(
+        "".join(ElementTree.parse(f).getroot().itertext()) for f in study.glob("reports/figures/*")
+    )
+    assert INDICATOR in drawn
+
+
+def test_names_are_text_in_spreadsheets(study):
+    assert (study / "reports/tables/sizes.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    for path in [*study.glob("reports/**/*.csv"), *study.glob("releases/**/*.csv")]:
+        text = pd.read_csv(path).select_dtypes("str").stack().dropna()
+        assert not [cell for cell in text if cell[0] in "=+-@"], path
+    assert set(pd.read_csv(study / "reports/tables/sizes.csv")["population"]) == {"'=1+1"}
+    workbook = study / "reports/results.xlsx"
+    assert CalamineWorkbook.from_path(workbook).get_sheet_by_name("sizes").to_python()[1][:2] == [
+        POPULATION,
+        AREA,
+    ]
+    with zipfile.ZipFile(workbook) as archive:
+        assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_letter_that_the_pdf_cannot_draw_gets_a_message(study):
+    [warning] = [
+        w
+        for w in json.loads((study / "data/processed/summary.json").read_bytes())["warnings"]
+        if "font" in w
+    ]
+    assert "U+1200" in warning
+    assert "config/fonts" in warning
+    assert letters_without_font("Երևան Київ عمان é ≥") == ""
+
+
+def test_nothing_published_holds_an_id_a_coupon_or_a_date_of_interview(study):
+    people = pd.read_csv(study / "data/raw/a $b'.csv")
+    secrets = re.compile("|".join({*people["pid"], *people["coupon"], *people["interview_date"]}))
+    files = [
+        path
+        for folder in ("reports", "releases")
+        for path in (study / folder).rglob("*")
+        if path.is_file()
+    ]
+    assert {".pdf", ".xlsx", ".html", ".svg", ".csv", ".json"} <= {path.suffix for path in files}
+    for path in files:
+        if path.suffix == ".xlsx":
+            with zipfile.ZipFile(path) as archive:
+                text = b"".join(map(archive.read, archive.namelist())).decode()
+        else:
+            text = (
+                pdf_text(path.read_bytes())
+                if path.suffix == ".pdf"
+                else path.read_text(encoding="utf-8")
+            )
+        assert not secrets.search(text), path
+
+
+@pytest.mark.parametrize("width", [1400, 390])
+def test_the_page_works_offline_in_a_browser(study, unavailable, width, tmp_path):
+    from selenium import webdriver
+
+    browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (browser and driver):
+        unavailable("Chromium and its driver are not installed.")
+    options = webdriver.ChromeOptions()
+    options.binary_location = browser
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking "
+    flags += "disable-component-update disable-sync disable-dev-shm-usage"
+    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    for flag in [
+        *flags.split(),
+        f"user-data-dir={tmp_path}",
+        "host-resolver-rules=MAP * ~NOTFOUND",
+    ]:
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    address = (study / "reports/report.html").as_uri()
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as page:
+        screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+        page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        page.get(address)
+        assert page.execute_script("return document.documentElement.scrollWidth") <= width
+        assert page.execute_script(
+            "return [...document.images].every(i => i.naturalWidth && i.alt)"
+        )
+        assert page.execute_script(
+            "return [...document.links].every(a => document.querySelector(a.hash))"
+        )
+
+        table = page.find_element("xpath", "//table[caption[contains(., 'the evidence')]]")
+        page.execute_script(
+            "arguments[0].click()", table.find_element("xpath", ".//button[.='Estimate']")
+        )
+        cells = table.find_elements("xpath", "./tbody/tr/td[2]")
+        sizes = [int(cell.get_attribute("textContent").replace(",", "")) for cell in cells]
+        assert len(sizes) > 3
+        assert sizes == sorted(sizes)
+
+        assert page.get_log("browser") == []
+        events = [json.loads(entry["message"])["message"] for entry in page.get_log("performance")]
+    sent = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
+    asked = {each["request"]["url"] for each in sent if each["documentURL"].startswith("file:")}
+    assert len([url for url in asked if not url.startswith("data:")]) == 1
