@@ -30,12 +30,15 @@ def rank(start, designs, errors):
 
 
 def main():
-    surveys = [Design(respondents=n, objects=500) for n in range(100, 700, 50)]
+    surveys = [Design(respondents=n, objects=500, captures=(n, n, n)) for n in range(100, 700, 50)]
     cases = {
         "The usual twelve, from the experts, N ≈ 5,000": (belief(5000), usual_designs(5000)),
         "The usual twelve, from four estimates, N ≈ 5,000": (belief(5000, 4), usual_designs(5000)),
         "The usual twelve, from the experts, N ≈ 500,000": (belief(5e5), usual_designs(5e5)),
-        "Twelve sizes of survey, from four estimates": (belief(5000, 4), surveys),
+        "Twelve survey sizes, each with all methods, from four estimates": (
+            belief(5000, 4),
+            surveys,
+        ),
     }
     rows = []
     for name, (start, designs) in cases.items():

@@ -25,7 +25,7 @@ from hiddenpop.report.document import Block, Bullets, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.base import validate
 from hiddenpop.study.load import load_study
-from hiddenpop.study.plan import PlanSettings, unknown_names
+from hiddenpop.study.plan import SCENARIOS, PlanSettings, unknown_names
 from hiddenpop.study.study import Study
 
 WIDTH = 100
@@ -46,14 +46,14 @@ def _design_options(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{name}", type=people, nargs="+", metavar="N", help=meaning)
     parser.add_argument("--budget", type=people, help="for all the targets together")
     parser.add_argument("--goal", help="how many times its lower end the upper end may be")
-    parser.add_argument("--scenarios", help="the possible populations to simulate (24)")
+    parser.add_argument("--scenarios", help=f"the possible populations to simulate ({SCENARIOS})")
 
 
 def _fieldwork_options(parser: ArgumentParser) -> None:
     parser.add_argument("study", type=Path, metavar="DIR", help="the study's folder")
     parser.add_argument("survey", metavar="SURVEY", help="as named in the surveys sheet")
     parser.add_argument("--more", nargs="+", help="further respondents to look ahead by (50 100)")
-    parser.add_argument("--scenarios", help="the possible populations to simulate (24)")
+    parser.add_argument("--scenarios", help=f"the possible populations to simulate ({SCENARIOS})")
 
 
 def designs(options: Namespace) -> Iterator[str]:
