@@ -1,13 +1,218 @@
-"""Not yet written."""
+"""Capture-recapture: the lists, the range across models, and how lists depend on each other."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
-from hiddenpop.report.published import Published
+import pandas as pd
 
-TABLES: dict[str, Rule] = {}
+from hiddenpop.report import words
+from hiddenpop.report.disclosure import WITHHELD, Rule
+from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
+from hiddenpop.report.plots import captures as plots
+from hiddenpop.report.plots.style import rows_height
+from hiddenpop.report.published import Published, target_of
+
+TABLES = {
+    "captures": Rule(),
+    "capture_counts": Rule(figures=("people",), private=("n",)),
+    "capture_models": Rule(figures=("deviance", "bic"), private=("n",)),
+    "list_dependence": Rule(figures=("odds_ratio", "lower", "upper"), private=("n",)),
+    "recaptures": Rule(figures=("in_both", "lincoln_petersen")),
+}
+BEST_MODELS = 6
+MOST_PAIRS = 15
+MOST_FIGURES = 24
+COMPARED = {"independence": "Independent lists", "latent_class": "Latent class model"}
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    files, pairs = results.rows("captures"), results.rows("recaptures")
+    if not (files or pairs):
+        return
+    yield Heading("Capture-recapture")
+    yield Paragraph(
+        "The less that lists of one population overlap, the more people they have all missed. "
+        "This assumes that the population did not change while the lists were made, that people "
+        "were matched between lists without error, and that nobody is beyond the reach of them all."
+    )
+    if any(file.models > 1 for file in files):
+        yield Paragraph(
+            "With three or more lists, log-linear models let one list depend on another, as when a "
+            "clinic refers people to outreach. Darroch's model instead lets some people be harder "
+            "for every list to find. The estimate is an average of these, in which a model that "
+            "fits well with few terms (by BIC) weighs most, and only it counts in the consensus. "
+            "Models that fit alike can give very different sizes, so read the range as well."
+        )
+    for position, file in enumerate(files):
+        yield from _lists(results, file, with_figure=position < MOST_FIGURES)
+    if pairs:
+        yield from _two_surveys(results, pairs)
+
+
+def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Block]:
+    match = {**target_of(file), "survey": file.survey}
+    name = words.target_name(file) + f" ({file.survey})" * pd.notna(file.survey)
+    lead, *others = results.rows("sizes", **match, method="capture_recapture")
+    counts = results.rows("capture_counts", **match)
+    yield Heading(name, 2)
+    found = f"The lists give {words.with_interval(lead)} people, with a {results.level} interval."
+    if pd.isna(lead.estimate):
+        found = f"There are {words.with_interval(lead)} people." * pd.notna(lead.lower)
+    if lead.status == "ok":
+        yield Paragraph(f"{found} {lead.note}")
+    else:
+        yield Paragraph(found or "The lists give no estimate.")
+        yield Notice(lead.status.capitalize(), [lead.note])
+    yield _counts_table(results, name, counts)
+    if models := results.rows("capture_models", **match):
+        compared = [row for row in others if row.label in COMPARED]
+        shown = _shown_models(lead, models, compared)
+        if with_figure:
+            yield Figure(
+                f"{name}: the range across models, with {results.level} intervals",
+                "; ".join(f"{row.name}: {words.with_interval(row)}" for row in shown.itertuples()),
+                plots.across_models,
+                {"names": shown["name"].tolist(), "models": shown.drop(columns=["name", "weight"])},
+                wide=True,
+                height=rows_height(len(shown)),
+            )
+        yield _models_table(results, name, file, shown, models)
+    if pairs := results.rows("list_dependence", **match):
+        yield _dependence_table(results, name, pairs, counts)
+
+
+def _people(results: Published, row: Any) -> Number:
+    if pd.notna(row.people):
+        return words.count(row.people)
+    if pd.notna(row.about):
+        return Number("about " * bool(row.about) + words.count(row.about))
+    return Number(f"under {2 * results.settings.disclosure.smallest_count}")
+
+
+def _counts_table(results: Published, name: str, counts: list[Any]) -> Table | Paragraph:
+    seen, recaptured, *rest = counts
+    if pd.isna(seen.people) and pd.isna(seen.about):
+        lists = words.listed(row.first for row in rest if row.kind == "list")
+        return Paragraph(f"The numbers on the lists ({lists}) are withheld, to protect people.")
+    named = [(row.first, row) for row in rest if row.kind == "list"]
+    named += [("On any list", seen), ("On more than one", recaptured)]
+    return Table.of(
+        f"{name}: the lists",
+        ({"List": label, "People": _people(results, row)} for label, row in named),
+        footnote="Rounded, because exact numbers would give away a small count."
+        * pd.isna(seen.people),
+    )
+
+
+def _shown_models(lead: Any, models: list[Any], compared: list[Any]) -> pd.DataFrame:
+    """The average, the models that weigh most in it, and others of each kind."""
+    finite = [row for row in models if pd.notna(row.estimate)]
+    best = sorted((row for row in finite if row.weight > 0), key=lambda row: -row.weight)
+    best = best[:BEST_MODELS]
+    uneven = [row for row in finite if row.kind == "heterogeneity" and row not in best]
+
+    def name(row: Any) -> str:
+        if row.kind == "heterogeneity":
+            return f"People differ: {row.model}" + "'s lower bound" * (row.model == "Chao")
+        return ", ".join(t for t in row.model.split(" + ") if "×" in t) or COMPARED["independence"]
+
+    named = {"Average of the models": (lead, "estimate", None)}
+    for row in [*best, *uneven]:
+        named[name(row)] = (row, "averaged" if row.weight else "other", row.weight or None)
+    for row in compared:
+        named.setdefault(COMPARED[row.label], (row, "other", None))
+    return pd.DataFrame(
+        [(n, r.estimate, r.lower, r.upper, role, w) for n, (r, role, w) in named.items()],
+        columns=["name", "estimate", "lower", "upper", "role", "weight"],
+    )
+
+
+def _models_table(
+    results: Published, name: str, file: Any, shown: pd.DataFrame, models: list[Any]
+) -> Table:
+    footnote = (
+        f"A × B lets those two lists depend on each other. Of {file.models:,} models, the table "
+        "capture_models has the best."
+    )
+    if any(pd.isna(row.estimate) for row in models):
+        footnote += " Some give no size, because of empty overlaps, and have no weight."
+    if pd.notna(file.r_hat):
+        footnote += (
+            " The latent class model sorts people into kinds whom the lists find more or less "
+            f"easily. It rests on {words.rough_size(file.effective_draws)} effective draws, with "
+            f"an R-hat of {file.r_hat:.2f}, which should be at most 1.05."
+        )
+    return Table.of(
+        f"{name}: the models",
+        (
+            {
+                "Model": row.name,
+                "Estimate": words.size(row.estimate),
+                f"{results.level} interval": words.interval(row.lower, row.upper),
+                "Weight": words.percent(row.weight, 0),
+            }
+            for row in shown.itertuples()
+        ),
+        footnote=footnote,
+    )
+
+
+def _dependence_table(results: Published, name: str, pairs: list[Any], counts: list[Any]) -> Table:
+    def reading(pair: Any) -> str:
+        if pd.isna(pair.odds_ratio):
+            return "Too few people to say"
+        if pair.lower > 1:
+            return "Tend to find the same people"
+        return "Tend to find different people" if pair.upper < 1 else "No clear link"
+
+    def ratio(value: float) -> Number:
+        return words.number(value, 2)
+
+    overlaps = {(row.first, row.second): row for row in counts if row.kind == "pair"}
+    has_counts = pd.notna(counts[0].people) or pd.notna(counts[0].about)
+    clearest = sorted(pairs, key=lambda pair: not (pair.lower > 1 or pair.upper < 1))[:MOST_PAIRS]
+    return Table.of(
+        f"{name}: dependence between the lists",
+        (
+            {
+                "Lists": f"{pair.first} and {pair.second}",
+                "On both": _people(results, overlaps[pair.first, pair.second])
+                if has_counts
+                else "",
+                "Odds ratio": ratio(pair.odds_ratio),
+                f"{results.level} interval": words.interval(pair.lower, pair.upper, ratio),
+                "Reading": reading(pair),
+            }
+            for pair in clearest
+        ),
+        footnote="The odds ratio is taken among people on some other list, and is 1 for "
+        "independent lists. Above 1, an estimate that ignored the link would be too small."
+        + " The table list_dependence has every pair."
+        * (len(pairs) > MOST_PAIRS),
+    )
+
+
+def _two_surveys(results: Published, pairs: list[Any]) -> Iterator[Block]:
+    def row(pair: Any) -> dict[str, str]:
+        match = {"survey": pair.survey, "method": "capture_recapture", "label": pair.label}
+        [size] = results.rows("sizes", **match)
+        both = f"{words.count(pair.in_both)} of {words.count(pair.n)}"
+        return {
+            "Target": words.target_name(size),
+            "First survey": f"{pair.first} ({words.count(pair.first_size)} people)",
+            "Second survey": pair.survey,
+            "In both": Number(both) if pd.notna(pair.in_both) else WITHHELD,
+            "Simple estimate": words.size(pair.lincoln_petersen),
+            f"Estimate ({results.level} interval)": words.with_interval(size),
+            "Note": "" if size.status == "ok" else size.note,
+        }
+
+    yield Heading("Two respondent-driven surveys", 2)
+    yield Paragraph(
+        "The second survey asked who had taken part in the first. Well-connected people are "
+        "likelier to be in both, which tends to make the simple (Lincoln–Petersen) estimate too "
+        "small. The estimate allows for that, sets the seeds' answers aside, and has an interval "
+        "that allows for recruitment in chains. It also uses the second survey's order of "
+        "enrolment, so it shares one weight in the consensus with that survey's SS-PSE."
+    )
+    yield Table.of("The overlap between surveys", map(row, pairs))

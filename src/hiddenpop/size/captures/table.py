@@ -145,7 +145,8 @@ def list_dependence(table: CaptureTable, *, level: float) -> pd.DataFrame:
     Among them even those on neither list of the pair are counted, so no model is needed. Half a
     person is added to each of the four counts, and the interval is normal in the logarithm. Above
     1, being on one list goes with being on the other. It is NaN with two lists, or where either
-    list holds all or none of those people.
+    list holds all or none of those people. `n` counts them, and `fewest` is the least of the four
+    counts that is above 0.
     """
     cells, z = table.cells, critical_value(level)
     rows = []
@@ -158,7 +159,12 @@ def list_dependence(table: CaptureTable, *, level: float) -> pd.DataFrame:
         ratio = square[0, 0] * square[1, 1] / (square[0, 1] * square[1, 0])
         reach = np.exp(z * np.sqrt((1 / square).sum()))
         overlap = int(table.counts[corner == 3].sum())
-        rows.append((table.lists[i], table.lists[j], overlap, ratio, ratio / reach, ratio * reach))
-    return pd.DataFrame(
-        rows, columns=["first", "second", "overlap", "odds_ratio", "lower", "upper"]
-    )
+        figures = (ratio, ratio / reach, ratio * reach, people.sum(), fewest(people))
+        rows.append((table.lists[i], table.lists[j], overlap, *figures))
+    columns = ["first", "second", "overlap", "odds_ratio", "lower", "upper", "n", "fewest"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def fewest(counts: FloatArray) -> float:
+    """The least count above 0, or 0 if there is none."""
+    return float(min(counts[counts > 0], default=0))

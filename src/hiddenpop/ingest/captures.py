@@ -1,0 +1,169 @@
+"""From a file of who is on which list to patterns and their counts, with no trace of anyone."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, FloatArray
+from hiddenpop.errors import InputError, Problems, some
+from hiddenpop.ingest.codes import repeats
+from hiddenpop.ingest.guess import named_like
+from hiddenpop.ingest.sources import in_file
+from hiddenpop.tables.column import NO_VALUE, Column
+from hiddenpop.tables.read import read_table
+from hiddenpop.tables.table import Table, row_list
+
+ON = ("1", "yes", "y", "true", "t", "x", "×", "✓", "✔", "checked", "oui", "si", "sí", "sim", "да")
+OFF = ("0", "no", "n", "false", "f", "-", "–", "unchecked", "non", "não", "нет")
+_ID = r"(^|_)(id|pid|uid|uic|uuid|ident\w*)$"
+_PERSONAL = r"(^|_)(\w*name|nom|nombre|initials|alias|phone|dob|birth\w*|age|notes?|comments?)$"
+_SEX = r"^(sex|gender|female|male)$"
+_COUNT = r"^(counts?|freq\w*|total|people|persons)$"
+_OR_NAME_THEM = "If it is not a list, name the lists under `lists` in the captures sheet."
+REPEATED_IDS = (
+    "Some ids are in more than one row of the file. If those rows are one person, the estimate is "
+    "too large: give each person a single row."
+)
+
+
+@dataclass(frozen=True)
+class Lists:
+    """Each pattern of True (on the list) and False, and the people who have it."""
+
+    histories: pd.DataFrame
+    counts: FloatArray
+    doubts: tuple[str, ...]
+
+
+def read_lists(
+    root: Path,
+    file: str,
+    *,
+    sheet: str | None = None,
+    count: str | None = None,
+    lists: str | None = None,
+) -> Lists:
+    """Read one row a person or, with `count`, a pattern.
+
+    `lists` has commas or semicolons between its columns. By default every column is a list, but
+    for `count` and those that number or describe people.
+    """
+    given = [name.strip() for name in re.split("[,;]", lists or "") if name.strip()]
+    with in_file(file):
+        table = read_table(root / file, optional=[*given, *filter(None, [count])], sheet=sheet)
+        if not len(table):
+            raise InputError("The file has column names but no rows. Export the data again.")
+        names, others = _choose(table, given, count)
+        problems, marks = Problems(), {}
+        listed = np.any([_cells(table.column(name), ON) for name in names] or [[False]], axis=0)
+        for name in names:
+            with problems.gather():
+                marks[name] = _on_list(table, name, listed)
+        problems.raise_any()
+        if len(names) < 2:
+            raise InputError(
+                "Capture-recapture needs at least two lists, each a column of 1 and 0 with a name "
+                f"above it. Those found: {some(names) or 'none'}. Give the file one row a person "
+                "and one column a list."
+            )
+        histories = pd.DataFrame(marks)
+        if count:
+            people = _counts(table, count, listed)
+        else:
+            people = np.ones(len(table))
+            _check_rows_are_people(table, others, histories)
+    totals = pd.Series(people).groupby([histories[name] for name in names]).sum()
+    doubts = (REPEATED_IDS,) if not count and _has_repeated_ids(table, others) else ()
+    return Lists(totals.index.to_frame(index=False), totals.to_numpy(), doubts)
+
+
+def _choose(table: Table, given: list[str], count: str | None) -> tuple[list[str], list[str]]:
+    """The lists and the other columns, as the file spells them."""
+    problems, spelled = Problems(), {}
+    for name in [*given, *filter(None, [count])] + ([] if given else table.names):
+        with problems.gather():
+            spelled[name] = table.header.names[table.header.position(name)]
+    problems.raise_any()
+    rest = [name for name in table.names if name != spelled.get(count or "")]
+    names = [spelled[name] for name in given] or [n for n in rest if not _is_about_people(table, n)]
+    if len(set(names) & set(rest)) < len(names):
+        raise InputError("Name each column only once under `lists` and `count`.")
+    return names, [name for name in rest if name not in names and rest.count(name) == 1]
+
+
+def _cells(column: Column, answers: tuple[str, ...]) -> BoolArray:
+    return column.among(answers)[column.codes]
+
+
+def _is_mostly_marks(column: Column) -> bool:
+    return bool(2 * _cells(column, ON + OFF).sum() >= (~_cells(column, NO_VALUE)).sum())
+
+
+def _is_about_people(table: Table, name: str) -> bool:
+    """A list with a slip in it must be an error, so this goes by a telling name or by variety."""
+    column = table.column(name)
+    if named_like([name], _SEX):
+        return True
+    is_varied = len(np.unique(column.codes)) >= 0.8 * len(table)
+    return not _is_mostly_marks(column) and (is_varied or bool(named_like([name], _ID, _PERSONAL)))
+
+
+def _on_list(table: Table, name: str, listed: BoolArray) -> BoolArray:
+    """A blank means "not on the list" only in a column that never says so in another way."""
+    column = table.column(name)
+    on, off, blank = (_cells(column, answers) for answers in (ON, OFF, NO_VALUE))
+    if (on & off).any():
+        raise InputError(f"Column '{name}' has codes that say the opposite of their labels.")
+    if (other := ~(on | off | blank)).any():
+        # What is not a list may hold names, which no message should repeat.
+        found = f"other values in {row_list(table.rows[other])}"
+        if _is_mostly_marks(column):
+            found = table.quote(name, np.isin(np.arange(len(column.values)), column.codes[other]))
+        raise InputError(
+            f"Column '{name}' should hold 1 and 0, yes and no, or x and blank, but has {found}. "
+            f"Correct that. {_OR_NAME_THEM} If it holds frequencies, name it under `count`."
+        )
+    if off.any() and (unknown := blank & listed).any():
+        raise InputError(
+            f"Column '{name}' is blank in {row_list(table.rows[unknown])}, though other rows say "
+            f"0 or no. Write 0 for someone who is not on the list. {_OR_NAME_THEM}"
+        )
+    return on
+
+
+def _counts(table: Table, name: str, listed: BoolArray) -> FloatArray:
+    """The row of people on no list is often written out, with a blank or a question mark."""
+    rows = table.take(np.flatnonzero(listed))
+    numbers = rows.numbers(name)
+    if (wrong := ~((numbers >= 0) & (numbers == np.floor(numbers)))).any():
+        raise InputError(
+            f"Column '{name}' is not a number of people in {row_list(rows.rows[wrong])}. "
+            "Write a whole number, and 0 for nobody."
+        )
+    people = np.zeros(len(table))
+    people[listed] = numbers
+    return people
+
+
+def _check_rows_are_people(table: Table, others: list[str], histories: pd.DataFrame) -> None:
+    """Frequencies that were passed over would turn each pattern into one person."""
+    is_each_once = not histories.duplicated().any()
+    for name in others:
+        numbers = pd.to_numeric(table.text(name), errors="coerce").dropna()
+        is_numbering = (numbers.sort_values().diff().dropna() == 1).all()
+        if is_numbering or named_like([name], _ID, _PERSONAL, _SEX):
+            continue
+        # Beside the lists, a total may be that of each person's marks.
+        if is_each_once or (named_like([name], _COUNT) and numbers.max() > histories.shape[1]):
+            raise InputError(
+                f"Column '{name}' seems to say how many people have each pattern. Name it under "
+                "`count` in the captures sheet. If each row is one person, rename the column 'id'."
+            )
+
+
+def _has_repeated_ids(table: Table, others: list[str]) -> bool:
+    ids = [table.text(name).fillna("") for name in named_like(others, _ID)]
+    return bool(ids) and all(repeats(codes).any() for codes in ids)

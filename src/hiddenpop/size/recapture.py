@@ -1,0 +1,57 @@
+"""Two ingested RDS surveys of one population, as the tables that the workflow keeps."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.size.sspse.models import ErrorModel
+from hiddenpop.size.sspse.two_surveys import two_survey_evidence
+from hiddenpop.size.stored import evidence_table
+
+YEARS_APART = (
+    "The two surveys are two or more years apart. People who joined or left the population in "
+    "between make the estimate too large."
+)
+
+
+def recapture_tables(
+    first_size: int,
+    respondents: pd.DataFrame,
+    answers: pd.Series,
+    *,
+    first: str,
+    second: str,
+    label: str,
+    years_apart: int,
+    error_model: ErrorModel,
+    level: float,
+) -> dict[str, pd.DataFrame]:
+    """`respondents` are the second survey's, and `answers` say who took part in the first.
+
+    The likelihood holds the second survey's order of enrolment, as that survey's SS-PSE does, so
+    the two have one source. Of the first survey it holds only the size.
+    """
+    said = answers.to_numpy(dtype=float, na_value=np.nan)
+    found = two_survey_evidence(
+        first_size,
+        respondents["report"],
+        said,
+        recruiter=respondents["recruiter"],
+        order=respondents["order"],
+        error_model=error_model,
+        level=level,
+    )
+    found = replace(
+        found,
+        label=label,
+        source=f"sspse:{second}",
+        doubts=found.doubts + (YEARS_APART,) * (years_apart > 1),
+        note=found.note
+        or f"From the overlap with {first}. It rests on the same data as SS-PSE in {second}, so "
+        "the two count as one source.",
+    )
+    n, both = int(np.isfinite(said).sum()), int(np.nansum(said))
+    row = {"label": label, "first": first, "first_size": first_size, "n": n, "numerator": both}
+    row |= {"in_both": both, "lincoln_petersen": first_size * n / both if both else np.nan}
+    return {"evidence": evidence_table([found]), "recaptures": pd.DataFrame([row])}

@@ -1,0 +1,27 @@
+"""Estimate one target's size from who is on which list."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from hiddenpop.ingest.captures import read_lists
+from hiddenpop.ingest.sources import in_file
+from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.size.captures.estimate import capture_recapture
+from hiddenpop.size.captures.results import capture_tables
+from hiddenpop.size.stored import evidence_table
+
+
+def captures(job: RunningJob) -> None:
+    spec = job.spec
+    lists = read_lists(Path(), **spec["reading"])
+    with in_file(spec["reading"]["file"]):
+        found = capture_recapture(
+            lists.histories, lists.counts, level=spec["level"], rng=spec["seed"], source=job.id
+        )
+    evidence = [replace(each, doubts=each.doubts + lists.doubts) for each in found.evidence]
+    job.write({"evidence": evidence_table(evidence)}, survey=spec["survey"])
+    tables = capture_tables(found, smallest_count=spec["smallest_count"])
+    job.write(tables, **spec["target"], survey=spec["survey"] or None)
+
+
+run_job(captures)
