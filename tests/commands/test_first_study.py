@@ -46,7 +46,8 @@ def test_check_lists_mistakes_in_settings_sheets_and_data_at_once(write_study, h
         "config/config.yaml": """\
             titel: x
             layouts:
-              a: {design: rds, id: id, recruiter: by, degree: net, indicators: {hiv: {column: hiv, positive: 1}}}
+              a: {design: rds, id: id, recruiter: by, degree: net,
+                  indicators: {hiv: {column: hiv, positive: 1}}}
             """,
         "config/surveys.csv": "survey,file,layout\ns,s.csv,a\nt,t.csv,a\n",
         "config/experts.csv": "population,expert,low,median\ns,A,9,5\n",

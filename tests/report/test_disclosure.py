@@ -97,6 +97,14 @@ def test_a_pool_does_not_reveal_its_one_withheld_survey():
     assert pooled((3, 50), (4, 30)) == {"both"}
 
 
+def test_a_multiplier_does_not_reveal_its_withheld_share():
+    sizes = pd.DataFrame(
+        {"survey": "s", "method": ["multiplier", "other"], "label": "x", "estimate": 3100.0}
+    )
+    published = publish(indicators(people(*yes_no("a", 2, 60))), {"sizes": Rule()}, sizes=sizes)
+    assert shown(published["sizes"], "method") == {"other"}
+
+
 def test_other_tables_need_a_rule_and_follow_the_indicators():
     table = indicators(people(*yes_no("a", 2, 60)))
     waves = pd.DataFrame({"survey": "s", "people": [30, 12, 0, 2], "secret": "x"})

@@ -19,7 +19,8 @@ layouts:
 EXPERTS = "population,area,year,expert,low,median,high\nFSW,North,,A,1500,3000,9000\n"
 FILES = {
     "config/config.yaml": CONFIG,
-    "config/surveys.csv": "survey,file,layout,population,area,year\ns,data/raw/s.csv,bbs,FSW,North,2026\n",
+    "config/surveys.csv": "survey,file,layout,population,area,year\n"
+    "s,data/raw/s.csv,bbs,FSW,North,2026\n",
     "config/experts.csv": EXPERTS,
     "data/raw/s.csv": "pid,rec,net,art\n1,,3,Yes\n",
 }
@@ -48,6 +49,8 @@ def test_yaml_values_stay_as_they_were_typed(load):
     [
         CONFIG.encode("utf-8-sig"),
         CONFIG.encode("utf-16"),
+        CONFIG.encode("cp1252"),
+        CONFIG.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         CONFIG.replace("\n", "\r\n").encode(),
         CONFIG.replace("title", "Title").replace("design: rds", "Design: RDS").encode(),
         ("---\n" + CONFIG + "seed:\nlevel: 0.95   # usual\n").encode(),
@@ -63,6 +66,7 @@ def test_settings_are_the_same_however_they_were_saved(load, tmp_path, content):
     "experts",
     [
         EXPERTS.replace(",", ";"),
+        EXPERTS.replace("FSW,North", "ＦＳＷ,North."),
         EXPERTS.upper().replace(",A,", ", A ,"),
         "Experts' meeting\n\n" + EXPERTS + ",,,,,,\n",
         EXPERTS.replace("1500,3000,9000", '"1,500","3,000","9,000"'),
@@ -113,7 +117,7 @@ def test_a_row_for_one_year_replaces_that_experts_row_for_every_year(load):
         ({"experts": EXPERTS.replace("3000", "many")}, "experts.csv: .*'many'"),
         ({"experts": EXPERTS.replace("3000", "")}, "row 2: 'median' is missing"),
         ({"experts": EXPERTS.replace("high", "hihg")}, "'hihg' is unknown. Name it 'high'"),
-        ({"experts": EXPERTS.replace("North", "Nort")}, "Did you mean 'FSW, North'"),
+        ({"experts": EXPERTS.replace("North", "Nort")}, "Did you mean 'North'"),
         (
             {"experts": EXPERTS + "fsw,north,,a,,1,\n"},
             "row 3: has the same .* as config/experts.csv, row 2",

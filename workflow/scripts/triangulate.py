@@ -1,49 +1,9 @@
 """Combine each target's evidence with its experts and decisions."""
 
-from dataclasses import replace
-from typing import Any
-
+from hiddenpop.pipeline.cases import read_case
 from hiddenpop.pipeline.running import RunningJob, run_job
-from hiddenpop.size.outside import outside_evidence
-from hiddenpop.size.stored import read_evidence
-from hiddenpop.study.rows import DecisionRow
 from hiddenpop.study.settings import ConsensusSettings
-from hiddenpop.study.targets import Target
-from hiddenpop.triangulate.cases import Case
-from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.targets import triangulate
-
-FIGURES = ("median", "low", "high", "q25", "q75")
-
-
-def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
-    level = job.spec["level"]
-    doubts = dict(job.read_all("survey_doubts", told["jobs"]).itertuples(index=False))
-    found = [
-        replace(each, doubts=(*each.doubts, doubts[each.survey])) if each.survey in doubts else each
-        for each in read_evidence(job.read_all("evidence", told["jobs"]))
-    ]
-    found += [
-        outside_evidence(
-            row["label"],
-            row["estimate"],
-            row["lower"],
-            row["upper"],
-            interval_level=row["level"],
-            level=level,
-        )
-        for row in told["outside"]
-    ]
-    return Case(
-        target=Target(*told["target"]),
-        found=found,
-        variants=read_evidence(job.read_all("variants", told["jobs"])),
-        experts=[Expert(row["expert"], *map(row.get, FIGURES)) for row in told["experts"]],
-        decisions=[DecisionRow(**row) for row in told["decisions"]],
-        adults=told["adults"],
-        prior_kind=job.spec["sspse"]["prior"],
-        level=level,
-    )
 
 
 def combine(job: RunningJob) -> None:

@@ -118,7 +118,7 @@ def _read_answers(
                 sources, variable, layout.groups, asked=asked, published=published
             )
             name = source_column(variable, layout.groups)
-            if published and variable.kind == "number":
+            if variable.kind == "number" and (published or key.startswith("contacts:")):
                 note_suspicious_codes(sources, name, answers[key])
             if published and asked is None and (blank := pd.isna(answers[key])).all():
                 sources.note("no_answers", blank, f"It is column '{name}'.")

@@ -1,7 +1,8 @@
 """The disclosure rules. Every table and figure under reports/ comes from what they let through."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -31,10 +32,14 @@ class Rule:
     totals_by: tuple[str, ...] = ()
     """The rows that share these columns add up to a known total, so small counts among them need
     company."""
+    surveys: tuple[str, ...] = ("survey",)
+    """The columns that name a survey whose indicator the row is about."""
     groups: tuple[str, ...] = ("group",)
     """The columns that name a group of the row's `by`."""
     dropped_by: str | None = None
     """A column of head counts, itself dropped. A row goes, names and all, where that is small."""
+    coarsen: Callable[[pd.DataFrame, DisclosureSettings], pd.DataFrame] | None = None
+    """For rows that overlap or add up: drops or blurs those that subtraction would expose."""
     listed: bool = True
     """False for the data of a figure, which stay out of the CSV files and the workbook."""
 
@@ -47,7 +52,17 @@ def publishable(
     for name, rule in rules.items():
         if name in tables:
             published[name] = _apply(rule, tables[name], withheld, limits)
+    if "sizes" in published:
+        published["sizes"] = _without_thin_multipliers(published["sizes"], withheld)
     return published
+
+
+def _without_thin_multipliers(sizes: pd.DataFrame, withheld: set[tuple[str, ...]]) -> pd.DataFrame:
+    """A programme's count over the estimate is the share, so they are withheld together."""
+    shares = sizes[["survey"]].assign(indicator=sizes["label"])
+    hidden = (sizes["method"] == "multiplier") & _is_withheld(shares, withheld)
+    figures = sizes.columns.intersection(["estimate", "lower", "upper", "share_of_adults"])
+    return _blank(sizes, hidden, tuple(figures))
 
 
 def _is_withheld(table: pd.DataFrame, withheld: set[tuple[str, ...]]) -> np.ndarray:
@@ -91,9 +106,12 @@ def _apply(
 ) -> pd.DataFrame:
     if rule.dropped_by:
         table = table[~is_small(table[rule.dropped_by], limits)].drop(columns=rule.dropped_by)
-    if {"survey", "indicator"} <= set(table):
-        for column in rule.groups:
-            table = table[~_is_withheld(table.assign(group=table.get(column)), withheld)]
+    if {*rule.surveys, "indicator"} <= set(table):
+        for survey, group in product(rule.surveys, rule.groups):
+            cells = table.assign(survey=table[survey], group=table.get(group))
+            table = table[~_is_withheld(cells, withheld)]
+    if rule.coarsen:
+        table = rule.coarsen(table, limits)
     if rule.figures:
         n, numerator = table["n"], table.get("numerator", table["n"] * np.nan)
         few = (

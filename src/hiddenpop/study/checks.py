@@ -1,12 +1,12 @@
 """Mistakes that show only when settings and sheets are read together."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 from hiddenpop.errors import suggest
 from hiddenpop.study import analyses, national, plan, size_methods
+from hiddenpop.study.rows import TargetRow
 from hiddenpop.study.study import Study
-from hiddenpop.study.targets import Target
 
 TOPIC_CHECKS = (analyses.check, size_methods.check, national.check, plan.check)
 
@@ -22,7 +22,7 @@ def check_study(study: Study, *, is_whole: bool) -> list[str]:
             + suggest(row.layout, study.settings.layouts)
             for row in unknown
         ]
-    checks = (_sources, _multipliers, _experts, _decisions, *TOPIC_CHECKS)
+    checks = (_sources, _multipliers, _spellings, _quartiles, _decisions, *TOPIC_CHECKS)
     return problems + [problem for check in checks for problem in check(study)]
 
 
@@ -67,14 +67,42 @@ def _multipliers(study: Study) -> Iterator[str]:
             )
 
 
-def _experts(study: Study) -> Iterator[str]:
-    """A slip in a name would quietly leave a target without its prior."""
-    alone = {_place(t): t for t in study.measured_targets if not study.experts_for(t)}
-    measured = {_place(target) for target in study.measured_targets}
+def _spellings(study: Study) -> Iterator[str]:
+    """A slip in a name would quietly part a target from an expert or an estimate."""
+    rows: list[TargetRow] = [*study.experts, *study.other_estimates, *study.captures]
+    for column, declared, where in (
+        ("population", {*study.settings.populations}, "under 'populations' in config.yaml"),
+        ("area", {row.area for row in study.areas}, "in the areas sheet"),
+    ):
+        known = sorted(declared | {getattr(row, column) or "" for row in study.surveys})
+        for row in rows:
+            name = getattr(row, column)
+            if not name or name in known:
+                continue
+            if meant := next((other for other in known if _is_slip(name, other)), None):
+                yield (
+                    f"{row.origin}: no survey has the {column} '{name}'. Did you mean '{meant}'? "
+                    f"If it is another {column}, list it {where}."
+                )
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """A letter or two amiss in a long word; not "Region A" for "Region B", or male for female."""
+    words = name.casefold().split(), other.casefold().split()
+    return len(words[0]) == len(words[1]) and all(
+        a == b
+        or (
+            min(len(a), len(b)) > 3
+            and abs(len(a) - len(b)) < 2
+            and (a + b).isalpha()
+            and SequenceMatcher(a=a, b=b).ratio() > 0.8
+        )
+        for a, b in zip(*words, strict=True)
+    )
+
+
+def _quartiles(study: Study) -> Iterator[str]:
     for row in study.experts:
-        near = get_close_matches(_place(row.target), alone, n=1, cutoff=0.9)
-        if near and _place(row.target) not in measured:
-            yield f"{row.origin}: no data are on '{_place(row.target)}'. Did you mean '{near[0]}'?"
         if study.settings.sspse.prior == "quartiles" and not (row.q25 and row.q75):
             yield f"{row.origin}: 'sspse.prior: quartiles' needs q25 and q75. Add them."
 
@@ -84,7 +112,3 @@ def _decisions(study: Study) -> Iterator[str]:
         if not any(row.target.covers(target) for target in study.targets):
             hint = suggest(str(row.target), map(str, study.targets))
             yield f"{row.origin}: nothing is estimated for '{row.target}'. {hint}"
-
-
-def _place(target: Target) -> str:
-    return str(target._replace(year=None))

@@ -43,8 +43,10 @@ def find_config(root: Path) -> Path:
 
 def read_config(path: Path) -> object:
     content = path.read_bytes()
+    # Lines copied from a web page or an e-mail are indented with no-break spaces.
+    text = content.decode(encoding_of(content)).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return yaml.load(content.decode(encoding_of(content)), _TextLoader) or {}
+        return yaml.load(text, _TextLoader) or {}
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
         raise InputError(

@@ -1,5 +1,6 @@
 """From a study's folder to one checked Study."""
 
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -56,14 +57,15 @@ def _sound_layouts(given: Any) -> dict[str, Layout]:
 
 
 def _spelled_alike(settings: Settings, sheets: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """Names that differ only in letter case or spacing take their first spelling.
+    """Names that differ only in letter case, spacing or a full stop take their first spelling.
 
     Rows are then sorted, so that their order in a sheet changes nothing.
     """
     spellings: dict[tuple[str, str], str] = {}
 
     def spelled(column: str, name: str) -> str:
-        return spellings.setdefault((column, " ".join(name.casefold().split())), name)
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        return spellings.setdefault((column, plain), name)
 
     for name in settings.populations:
         spelled("population", name)

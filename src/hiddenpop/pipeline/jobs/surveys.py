@@ -36,10 +36,9 @@ def rds_jobs(study: Study) -> Iterator[Job]:
                 "survey": survey.survey,
                 "error_model": study.settings.sspse.error_model,
                 "level": study.settings.level,
-                "seed": study.settings.seed,
             },
             after=[job_id("ingest", survey.survey)],
-            uses=["setting sspse", "setting seed"],
+            uses=["setting sspse"],
             gives=[{"survey": survey.survey, "method": m} for m in ("sspse", "sspse_plain")],
             target=survey.target,
         )

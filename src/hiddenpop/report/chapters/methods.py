@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
+from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.targets import Target
 
 ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
@@ -72,6 +73,8 @@ def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
     estimators = words.listed(
         map(words.ESTIMATORS.__getitem__, leads["estimator"][leads["survey"].isin(rds)])
     )
+    layouts = [layout for layout in settings.layouts.values() if isinstance(layout, RdsLayout)]
+    stand_in = " or ".join(dict.fromkeys(layout.missing_degree for layout in layouts))
     replicates = f", with {settings.rds.replicates:,} replicates" * (
         settings.rds.interval != "linearised"
     )
@@ -81,7 +84,7 @@ def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
         f"Shares and means lead with this estimator: {estimators or 'none'}. Gile's successive "
         "sampling (SS) weights take the population's size from the experts' median, never from the "
         "consensus. A network size below the ties seen in the survey is raised to them, and a "
-        f"missing one takes the survey's {settings.rds.missing_degree}. Intervals come from "
+        f"missing one takes the survey's {stand_in}. Intervals come from "
         f"{INTERVALS[settings.rds.interval]}{replicates}.",
     )
     centre = settings.sspse.prior

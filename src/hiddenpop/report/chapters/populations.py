@@ -160,6 +160,7 @@ def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
             }
             for row in trends
         ),
+        footnote="An interval that spans 1 does not mean that the size is unchanged.",
     )
     for method in ("consensus", "sspse"):
         years: dict[str, dict[str, Any]] = {}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.arrays import FloatArray
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
 from hiddenpop.size.sspse.laplace import Integral, Model, integrate, integrate_given
@@ -42,14 +42,13 @@ def sspse_evidence(
     visibility: bool = True,
     error_model: ErrorModel = "log_normal",
     level: float = 0.95,
-    rng: Seed = 0,
 ) -> SspseEvidence:
     """The successive-sampling likelihood of N, with no prior on N.
 
     `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
     are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how
     easily each person is reached, and those of `seeds` are set aside because staff chose them.
-    `level` is that of the one-sided lower bound. Nothing is random, so `rng` has no effect.
+    `level` is that of the one-sided lower bound.
     """
     check_level(level)
     sample = Sample.checked(reports, order, seeds if visibility else None)

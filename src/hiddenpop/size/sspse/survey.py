@@ -21,7 +21,6 @@ def sspse_tables(
     ordered_by: str,
     error_model: ErrorModel,
     level: float,
-    seed: int,
 ) -> dict[str, pd.DataFrame]:
     visibility, plain = (
         sspse_evidence(
@@ -31,7 +30,6 @@ def sspse_tables(
             visibility=imputed,
             error_model=error_model,
             level=level,
-            rng=seed,
         )
         for imputed in (True, False)
     )
