@@ -91,12 +91,14 @@ def simulate_round(target: Target) -> Round:
         bridging=0.01,
         trait_by_community=3.0 if split else 0.0,
     )
-    people = _people(population, target, rng)
+    people = simulate_people(population, target, rng)
     recruitment = simulate_rds(population, 300 if target.area == CAPITAL else 100, rng=rng)
     return Round(population, people, recruitment, survey_file(people, recruitment, target, rng))
 
 
-def _people(population: Population, target: Target, rng: np.random.Generator) -> pd.DataFrame:
+def simulate_people(
+    population: Population, target: Target, rng: np.random.Generator
+) -> pd.DataFrame:
     size, hiv = len(population.trait), population.trait
 
     def chance(probability: float | np.ndarray) -> np.ndarray:

@@ -40,6 +40,8 @@ class Rule:
     """A column of head counts, itself dropped. A row goes, names and all, where that is small."""
     coarsen: Callable[[pd.DataFrame, DisclosureSettings], pd.DataFrame] | None = None
     """For rows that overlap or add up: drops or blurs those that subtraction would expose."""
+    rounded: tuple[str, ...] = ()
+    """Columns cut to three significant digits, as more could give away the counts behind them."""
     listed: bool = True
     """False for the data of a figure, which stay out of the CSV files and the workbook."""
 
@@ -127,6 +129,7 @@ def _apply(
             siblings = counts.groupby([table[key] for key in rule.totals_by], dropna=False)
             hidden = siblings.transform(_with_company, limits).astype(bool)
         table = table.assign(**{column: counts.mask(hidden)})
+    table = table.assign(**{c: table[c].map("{:.3g}".format).astype(float) for c in rule.rounded})
     return table.drop(columns=[*rule.private, "numerator"], errors="ignore").reset_index(drop=True)
 
 

@@ -22,9 +22,6 @@ class RdsSettings(Section):
     replicates: int = Field(default=500, ge=50, le=20_000)
     """The number of bootstrap replicates. The linearised interval needs none."""
 
-    missing_degree: Literal["median", "maximum", "minimum"] = "median"
-    """Which of the reported network sizes stands in for a missing one."""
-
     tolerance: float = Field(default=0.02, gt=0, lt=1)
     """The least change in a share that can fail a diagnostic. For a mean it is twice this many
     standard deviations."""

@@ -98,9 +98,9 @@ def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
         "Successive sampling (SS-PSE)",
         "Well-connected people enrol first, so a fall in network size over a survey shows the "
         "population running out. The main model treats reported network sizes as signs of each "
-        f"person's visibility, with {ERROR_MODELS[settings.sspse.error_model]} errors, and sets the "
-        "seeds' reports aside. The plain model takes the reports at face value, and is shown for "
-        "comparison. The prior is a beta distribution for the share of the population that "
+        f"person's visibility, with {ERROR_MODELS[settings.sspse.error_model]} errors, and sets "
+        "the seeds' reports aside. The plain model takes the reports at face value, and is shown "
+        "for comparison. The prior is a beta distribution for the share of the population that "
         f"was sampled, set from {source}. Each target's figure shows the prior that was used.",
     )
     counts = results.sheet("multipliers")
@@ -130,8 +130,8 @@ def _consensus(results: Published) -> str:
     if results.settings.consensus.model == "triangulator":
         return (
             "The Triangulator's model is used. It treats estimates as independent, allows for bias "
-            "only where they plainly clash, and counts the prior twice when given an SS-PSE result. "
-            "Its intervals are therefore too narrow if any method is biased."
+            "only where they plainly clash, and counts the prior twice when given an SS-PSE "
+            "result. Its intervals are therefore too narrow if any method is biased."
         )
     overall, *by_method = results.rows("spreads")
     own = words.listed(f"{words.METHODS[row.method]} {row.scale:.2f}" for row in by_method)
