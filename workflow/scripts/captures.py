@@ -9,6 +9,7 @@ from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.size.captures.estimate import capture_recapture
 from hiddenpop.size.captures.results import capture_tables
 from hiddenpop.size.stored import evidence_table
+from hiddenpop.study.targets import Target
 
 
 def captures(job: RunningJob) -> None:
@@ -20,8 +21,8 @@ def captures(job: RunningJob) -> None:
         )
     evidence = [replace(each, doubts=each.doubts + lists.doubts) for each in found.evidence]
     job.write({"evidence": evidence_table(evidence)}, survey=spec["survey"])
-    tables = capture_tables(found, smallest_count=spec["smallest_count"])
-    job.write(tables, **spec["target"], survey=spec["survey"] or None)
+    tables = capture_tables(found)
+    job.write(tables, **Target(*spec["target"])._asdict(), survey=spec["survey"] or None)
 
 
 run_job(captures)

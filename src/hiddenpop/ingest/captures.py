@@ -58,17 +58,11 @@ def read_lists(
             raise InputError("The file has column names but no rows. Export the data again.")
         names, others = _choose(table, given, count)
         problems, marks = Problems(), {}
-        listed = np.any([_cells(table.column(name), ON) for name in names] or [[False]], axis=0)
+        listed = np.any([_cells(table.column(name), ON) for name in names], axis=0)
         for name in names:
             with problems.gather():
                 marks[name] = _on_list(table, name, listed)
         problems.raise_any()
-        if len(names) < 2:
-            raise InputError(
-                "Capture-recapture needs at least two lists, each a column of 1 and 0 with a name "
-                f"above it. Those found: {some(names) or 'none'}. Give the file one row a person "
-                "and one column a list."
-            )
         histories = pd.DataFrame(marks)
         if count:
             people = _counts(table, count, listed)
@@ -91,6 +85,12 @@ def _choose(table: Table, given: list[str], count: str | None) -> tuple[list[str
     names = [spelled[name] for name in given] or [n for n in rest if not _is_about_people(table, n)]
     if len(set(names) & set(rest)) < len(names):
         raise InputError("Name each column only once under `lists` and `count`.")
+    if len(names) < 2:
+        raise InputError(
+            "Capture-recapture needs at least two lists, each a column of 1 and 0 with a name "
+            f"above it. Those found: {some(names) or 'none'}. Give the file one row a person and "
+            "one column a list."
+        )
     return names, [name for name in rest if name not in names and rest.count(name) == 1]
 
 

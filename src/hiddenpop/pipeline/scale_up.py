@@ -11,6 +11,7 @@ from hiddenpop.size.scale_up import Measured, mean_visibility
 from hiddenpop.size.scale_up_survey import NetworkSurvey
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
+from hiddenpop.study.targets import Target
 
 
 def estimate_group(job: RunningJob) -> None:
@@ -29,7 +30,7 @@ def estimate_group(job: RunningJob) -> None:
         found[position] = replace(each, source=job.id, doubts=tuple(filter(None, doubts)))
     name = spec["samples"][0]["name"]
     job.write({"evidence": evidence_table(found)}, survey=name)
-    row = {"column": spec["column"], **spec["target"], "n": asked}
+    row = {"column": spec["column"], **Target(*spec["target"])._asdict(), "n": asked}
     row["visibility"] = visibility.estimate if visibility else np.nan
     row["visibility_se"] = visibility.se if visibility else np.nan
     tables = {"scale_up_groups": pd.DataFrame([row])}

@@ -11,11 +11,33 @@ from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Pa
 from hiddenpop.report.plots import captures as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.report.suppression import is_small
+from hiddenpop.study.settings import DisclosureSettings
+
+
+def _rough_counts(counts: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """`about` is so coarse that no small count follows from it by subtraction."""
+    people, step = counts["people"], 2 * limits.smallest_count
+    about = (step * ((people + step / 2) // step)).mask((people > 0) & (people < step))
+    # Even rough sizes of the lists, over the estimate, would give a small overlap exactly.
+    is_thin = is_small(counts["recaptured"], limits) | (counts["n"] < limits.withhold_below)
+    return counts.assign(about=about.mask(is_thin))
+
+
+def _rough_models(models: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """An estimate such as 5,375.333 shows the head count that it was divided by."""
+    models, sparse = models.copy(), is_small(models["numerator"], limits)
+    for column in ("estimate", "lower", "upper", "weight"):
+        models[column] = models[column].mask(
+            sparse, models[column].map(lambda v: float(f"{v:.3g}"))
+        )
+    return models.assign(**{c: models[c].mask(sparse) for c in ("deviance", "bic")})
+
 
 TABLES = {
     "captures": Rule(),
-    "capture_counts": Rule(figures=("people",), private=("n",)),
-    "capture_models": Rule(figures=("deviance", "bic"), private=("n",)),
+    "capture_counts": Rule(coarsen=_rough_counts, figures=("people",), private=("n", "recaptured")),
+    "capture_models": Rule(coarsen=_rough_models, private=("n",)),
     "list_dependence": Rule(figures=("odds_ratio", "lower", "upper"), private=("n",)),
     "recaptures": Rule(figures=("in_both", "lincoln_petersen")),
 }
@@ -55,13 +77,14 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
     lead, *others = results.rows("sizes", **match, method="capture_recapture")
     counts = results.rows("capture_counts", **match)
     yield Heading(name, 2)
-    found = f"The lists give {words.with_interval(lead)} people, with a {results.level} interval."
+    ends = words.interval(lead.lower, lead.upper)
+    found = f"The lists give {words.size(lead.estimate)} people ({results.level} interval {ends})."
     if pd.isna(lead.estimate):
-        found = f"There are {words.with_interval(lead)} people." * pd.notna(lead.lower)
+        found = f"The lists suggest {ends} people." if ends else "The lists give no estimate."
     if lead.status == "ok":
         yield Paragraph(f"{found} {lead.note}")
     else:
-        yield Paragraph(found or "The lists give no estimate.")
+        yield Paragraph(found)
         yield Notice(lead.status.capitalize(), [lead.note])
     yield _counts_table(results, name, counts)
     if models := results.rows("capture_models", **match):
@@ -70,9 +93,9 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
         if with_figure:
             yield Figure(
                 f"{name}: the range across models, with {results.level} intervals",
-                "; ".join(f"{row.name}: {words.with_interval(row)}" for row in shown.itertuples()),
+                "; ".join(f"{row.label}: {words.with_interval(row)}" for row in shown.itertuples()),
                 plots.across_models,
-                {"names": shown["name"].tolist(), "models": shown.drop(columns=["name", "weight"])},
+                {"models": shown.drop(columns="weight")},
                 wide=True,
                 height=rows_height(len(shown)),
             )
@@ -107,32 +130,35 @@ def _counts_table(results: Published, name: str, counts: list[Any]) -> Table | P
 def _shown_models(lead: Any, models: list[Any], compared: list[Any]) -> pd.DataFrame:
     """The average, the models that weigh most in it, and others of each kind."""
     finite = [row for row in models if pd.notna(row.estimate)]
-    best = sorted((row for row in finite if row.weight > 0), key=lambda row: -row.weight)
+    best = sorted((row for row in finite if row.weight >= 0.01), key=lambda row: -row.weight)
     best = best[:BEST_MODELS]
     uneven = [row for row in finite if row.kind == "heterogeneity" and row not in best]
 
     def name(row: Any) -> str:
         if row.kind == "heterogeneity":
             return f"People differ: {row.model}" + "'s lower bound" * (row.model == "Chao")
-        return ", ".join(t for t in row.model.split(" + ") if "×" in t) or COMPARED["independence"]
+        links = [words.spaced(term) for term in row.model.split(" + ") if "×" in term]
+        return ", ".join(links) or COMPARED["independence"]
 
     named = {"Average of the models": (lead, "estimate", None)}
     for row in [*best, *uneven]:
-        named[name(row)] = (row, "averaged" if row.weight else "other", row.weight or None)
+        named[name(row)] = (row, "averaged", row.weight) if row in best else (row, "other", None)
     for row in compared:
         named.setdefault(COMPARED[row.label], (row, "other", None))
-    return pd.DataFrame(
-        [(n, r.estimate, r.lower, r.upper, role, w) for n, (r, role, w) in named.items()],
-        columns=["name", "estimate", "lower", "upper", "role", "weight"],
-    )
+    # Long names are cut short in the figure, so a number tells them apart.
+    rows = [
+        (f"{place}. " * bool(place) + label, row.estimate, row.lower, row.upper, role, weight)
+        for place, (label, (row, role, weight)) in enumerate(named.items())
+    ]
+    return pd.DataFrame(rows, columns=["label", "estimate", "lower", "upper", "role", "weight"])
 
 
 def _models_table(
     results: Published, name: str, file: Any, shown: pd.DataFrame, models: list[Any]
 ) -> Table:
     footnote = (
-        f"A × B lets those two lists depend on each other. Of {file.models:,} models, the table "
-        "capture_models has the best."
+        f"A × B lets those two lists depend on each other. {file.models:,} models were compared; "
+        "the table capture_models has more of them."
     )
     if any(pd.isna(row.estimate) for row in models):
         footnote += " Some give no size, because of empty overlaps, and have no weight."
@@ -146,7 +172,7 @@ def _models_table(
         f"{name}: the models",
         (
             {
-                "Model": row.name,
+                "Model": row.label,
                 "Estimate": words.size(row.estimate),
                 f"{results.level} interval": words.interval(row.lower, row.upper),
                 "Weight": words.percent(row.weight, 0),

@@ -114,9 +114,8 @@ def _adjustments(settings: ScaleUp, group: HiddenGroup, row: Any) -> str:
     if group.top_code:
         sentences.append(f"Answers about this group were capped at {group.top_code:g}.")
     if divisors and (settings.known or settings.relations):
-        sentences.append(
-            f"The basic estimate and the mean of ratios were divided by {'; and by '.join(divisors)}."
-        )
+        by = "; and by ".join(divisors)
+        sentences.append(f"Basic estimates and the mean of ratios were divided by {by}.")
     if seen := group.visibility:
         mean = measured(row.visibility, row.visibility_se) if pd.notna(row.visibility) else ""
         sentences.append(

@@ -1,7 +1,5 @@
 """Figures of capture-recapture."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -10,12 +8,12 @@ from hiddenpop.report.plots.style import BLUE, GREY, INK, Axes, intervals, log_s
 
 MARKS: dict[str, dict[str, str]] = {
     "estimate": {"label": "The estimate", "color": INK, "marker": "D"},
-    "averaged": {"label": "Part of the average", "color": BLUE},
+    "averaged": {"label": "Weighs in the average", "color": BLUE},
     "other": {"label": "For comparison", "color": GREY, "markerfacecolor": "white"},
 }
 
 
-def across_models(axes: Axes, *, names: Sequence[str], models: pd.DataFrame) -> None:
+def across_models(axes: Axes, *, models: pd.DataFrame) -> None:
     figures = models[["estimate", "lower", "upper"]].to_numpy(dtype=float, copy=True)
     log_scale(axes, figures, SCALE)
     # An interval with no upper end runs off the right edge.
@@ -24,4 +22,4 @@ def across_models(axes: Axes, *, names: Sequence[str], models: pd.DataFrame) -> 
     for role, mark in MARKS.items():
         if len(rows := np.flatnonzero(models["role"] == role)):
             intervals(axes, rows, *figures[rows].T, **mark)
-    name_rows(axes, names, width=40)
+    name_rows(axes, models["label"].tolist(), width=44)

@@ -165,6 +165,6 @@ def list_dependence(table: CaptureTable, *, level: float) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def fewest(counts: FloatArray) -> float:
+def fewest(counts: np.ndarray) -> float:
     """The least count above 0, or 0 if there is none."""
     return float(min(counts[counts > 0], default=0))
