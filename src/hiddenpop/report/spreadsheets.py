@@ -1,13 +1,23 @@
 """Tables as CSV and as an Excel workbook, with users' text kept as text."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 import pandas as pd
 import xlsxwriter
 
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_STYLES = {
+    "title": {"bold": True, "font_color": "#12486b", "font_size": 14},
+    "heading": {"bold": True, "font_color": "white", "bg_color": "#12486b", "text_wrap": True},
+    "plain": {},
+    "whole": {"num_format": "#,##0"},
+    "decimal": {"num_format": "#,##0.000"},
+    "percent": {"num_format": "0.0"},
+    "small percent": {"num_format": "0.00"},
+}
 
 
 def render_csv(table: pd.DataFrame) -> bytes:
@@ -18,31 +28,48 @@ def render_csv(table: pd.DataFrame) -> bytes:
     return safe.to_csv(index=False, float_format="%.12g", lineterminator="\n").encode("utf-8-sig")
 
 
+def with_notes(table: pd.DataFrame, notes: Sequence[str]) -> pd.DataFrame:
+    """The table, with a title and other lines that the workbook prints above it."""
+    table.attrs["notes"] = tuple(notes)
+    return table
+
+
 def render_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     file = io.BytesIO()
     as_text = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
     with xlsxwriter.Workbook(file, as_text) as book:
         # A fixed date keeps the same results the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1)})
-        heading = book.add_format(
-            {"bold": True, "font_color": "white", "bg_color": "#12486b", "text_wrap": True}
-        )
-        whole, decimal = (book.add_format({"num_format": f}) for f in ("#,##0", "#,##0.000"))
+        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         for name, table in sheets.items():
-            sheet = book.add_worksheet(name[:31])
-            sheet.write_row(0, 0, table.columns, heading)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
-            for position, (title, column) in enumerate(table.items()):
-                known = column.reset_index(drop=True).dropna()
-                if pd.api.types.is_numeric_dtype(column):
-                    is_whole = column.dtype.kind != "f" or (known.abs() >= 100).mean() > 0.5
-                    style = None if title.lower() == "year" else whole if is_whole else decimal
-                    write, width = sheet.write, 10
-                else:
-                    known = known.astype("str")
-                    write, style, width = sheet.write_string, None, max(map(len, known), default=0)
-                sheet.set_column(position, position, min(max(width, len(title)), 60) + 3, style)
-                for row, value in zip(known.index, known.tolist(), strict=True):
-                    write(row + 1, position, value)
+            _fill(book.add_worksheet(name[:31]), table, styles)
     return file.getvalue()
+
+
+def _fill(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:
+    notes = table.attrs.get("notes", ())
+    for row, line in enumerate(notes):
+        sheet.write_string(row, 0, line, None if row else styles["title"])
+    top = len(notes)
+    sheet.write_row(top, 0, table.columns, styles["heading"])
+    sheet.freeze_panes(top + 1, 0)
+    sheet.autofilter(top, 0, top + len(table), table.shape[1] - 1)
+    for position, (title, column) in enumerate(table.items()):
+        known = column.reset_index(drop=True).dropna()
+        if pd.api.types.is_numeric_dtype(column):
+            write, style, width = sheet.write, styles[_number_style(str(title), known)], 8
+        else:
+            known = known.astype("str")
+            write, style, width = sheet.write_string, None, max(map(len, known), default=0)
+        sheet.set_column(position, position, min(max(width, len(title)), 60) + 4, style)
+        for row, value in zip(known.index, known.tolist(), strict=True):
+            write(top + 1 + row, position, value)
+
+
+def _number_style(title: str, values: pd.Series) -> str:
+    if title.lower().endswith("year") or values.dtype.kind == "b":
+        return "plain"
+    if title.endswith("(%)"):
+        return "percent" if (values >= 10).any() else "small percent"
+    is_whole = (values % 1 == 0).all() or (values.abs() >= 100).mean() > 0.5
+    return "whole" if is_whole else "decimal"

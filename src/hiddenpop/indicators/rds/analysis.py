@@ -76,6 +76,7 @@ def analyse_rds(
     tables = {
         "indicators": _with_status(indicators, doubts),
         "comparisons": _with_status(compare_groups(sample, respondents, level=level), doubts),
+        "network_sizes": recruitment.network_sizes(survey),
         "diagnostics": _verdict_table([divided, *verdicts]),
     }
     bottleneck = divided.sentence if divided.passed is False else None

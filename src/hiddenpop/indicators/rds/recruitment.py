@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict, blocks
+from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict, block_ends, blocks
 
 MOST_NEAR_SEEDS = 0.5
 HEAVIEST_SHARE, HEAVIEST_OVER_MEAN = 0.1, 10
@@ -64,6 +64,15 @@ def largest_weight(survey: Survey) -> Verdict:
     return Verdict("largest_weight", share, passed, sentence, n)
 
 
+def network_sizes(survey: Survey) -> pd.DataFrame:
+    """The mean and quartiles of the reported sizes. The extremes are single people's answers."""
+    reports = survey.respondents["report"].dropna()
+    quartiles = dict(
+        zip(("q25", "median", "q75"), reports.quantile([0.25, 0.5, 0.75]), strict=True)
+    )
+    return pd.DataFrame([{"n": len(reports), "mean": reports.mean(), **quartiles}])
+
+
 def heaping(survey: Survey) -> Diagnosis:
     """Reported sizes in bins, each with its multiples of 5. The value is their share above 5."""
     reports = survey.respondents["report"].dropna().to_numpy(dtype=float)
@@ -92,15 +101,17 @@ def degree_by_enrolment(survey: Survey) -> Diagnosis:
     """Reported sizes in blocks of enrolment. The value is the correlation of log size and order."""
     reported = survey.respondents["report"].notna().to_numpy()
     turn = survey.turn[reported]
+    ends = block_ends(np.bincount(survey.turn, reported), survey.block)
+    block = np.searchsorted(ends, survey.turn)
     degrees = survey.respondents["degree"].to_numpy(dtype=float)[reported]
     people = pd.DataFrame({"degree": degrees, "log": np.log(degrees), "rank": turn}).assign(
         rank=lambda frame: frame["rank"].rank()
     )
-    table = people.groupby(blocks(turn, survey.block)).agg(
+    table = people.groupby(block[reported]).agg(
         n=("degree", "size"), mean=("degree", "mean"), geometric_mean=("log", "mean")
     )
     table["geometric_mean"] = np.exp(table["geometric_mean"])
-    table.insert(0, "enrolled", table["n"].cumsum())
+    table.insert(0, "enrolled", np.cumsum(np.bincount(block)))
 
     (size_variance, both), (_, rank_variance) = np.cov(people["log"], people["rank"], ddof=0)
     trend = float(ratio(both, np.sqrt(size_variance * rank_variance) * (np.ptp(degrees) > 0)))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
+from hiddenpop.indicators.rds.survey import FEWEST_ALIKE, Diagnosis, Survey, Verdict, blocks
 from hiddenpop.ingest.degrees import repair_degrees
 from hiddenpop.weights.rds import rds_weights
 
@@ -23,7 +23,7 @@ def to_population_size(survey: Survey, size: float | None, margin: FloatArray) -
     scenarios = {
         f"{each:,.0f} people": rds_weights(degrees, population_size=each) for each in sizes
     }
-    shift, table = _rerun(survey, "population_size", scenarios)
+    shift, table = _rerun(survey, "population_size", scenarios, np.ones(n, dtype=bool))
     if size is None:
         verdicts = survey.verdicts(
             "population_size",
@@ -50,30 +50,27 @@ def to_missing_degrees(
         rule: weigh(repair_degrees(reports, ties, missing=rule))
         for rule in ("minimum", "median", "maximum")
     }
-    shift, table = _rerun(survey, "missing_degree", scenarios)
+    shift, table = _rerun(survey, "missing_degree", scenarios, np.isnan(reports))
     if not np.isnan(reports).any():
         return Diagnosis([], table[:0])
     return Diagnosis(_judge(survey, "missing_degree", shift, margin, _MISSING), table)
 
 
 def to_seeds(survey: Survey) -> Diagnosis:
-    """The estimate without the first waves or the largest chain, and the seeds' remaining pull.
+    """The estimate without the first waves, and the seeds' remaining pull.
 
     With correlation λ between recruiter and recruit, a seed's departure from the mean lingers
-    as λ^wave in each descendant. The pull is the weighted mean of that.
+    as λ^wave in each descendant. The pull is the weighted mean of that. It is not judged for
+    a handful of seeds, whom their peers know: to call them unusual would be to tell their answers.
     """
-    kept = {
-        "without the seeds": survey.tree.wave > 0,
-        "without the seeds and their recruits": survey.tree.wave > 1,
-        "without the largest chain": survey.chain > 0,
-    }
-    _, table = _rerun(survey, "seeds", {name: survey.weights * who for name, who in kept.items()})
+    early = blocks(survey.tree.wave, survey.block) == 0
+    _, table = _rerun(survey, "seeds", {"without the first waves": survey.weights * ~early}, early)
     seeds, decay = survey.tree.is_seed, np.clip(np.nan_to_num(survey.correlation), 0, 1)
     weights = survey.weights[:, None] * survey.known
     sway = ratio(survey.tree.subtree_sums(weights, decay)[seeds], weights.sum(axis=0))
     pull = np.abs(np.sum(sway * survey.departures[seeds], axis=0))
     chance = survey.spread * np.sqrt(np.sum(sway**2 * survey.known[seeds], axis=0))
-    value = ratio(pull, survey.unit)
+    value = np.where(seeds @ survey.known < FEWEST_ALIKE, np.nan, ratio(pull, survey.unit))
     verdicts = survey.verdicts(
         "seeds",
         value,
@@ -85,6 +82,7 @@ def to_seeds(survey: Survey) -> Diagnosis:
             if failed
             else "The seeds have no more pull on the estimate than the interval allows for."
         ),
+        unchecked="Too few seeds answered for their pull to be judged without exposing them.",
     )
     return Diagnosis(verdicts, table[table["n"] > 0])
 
@@ -116,7 +114,7 @@ def _judge(
 
 
 def _rerun(
-    survey: Survey, check: str, scenarios: Mapping[str, FloatArray]
+    survey: Survey, check: str, scenarios: Mapping[str, FloatArray], affected: BoolArray
 ) -> tuple[FloatArray, pd.DataFrame]:
     """The largest change from the lead estimate, in `survey.unit`, and each scenario's rows."""
     weights = np.array(list(scenarios.values()))
@@ -128,6 +126,8 @@ def _rerun(
         "scenario": pd.array(list(scenarios), dtype="str")[scenario],
         "n": ((weights > 0) @ survey.known).ravel(),
         "numerator": ((weights > 0) @ survey.filled).ravel(),
+        "n_affected": (affected @ survey.known)[columns],
+        "numerator_affected": (affected @ survey.filled)[columns],
         "estimate": estimates.ravel(),
         "change": change.ravel(),
     }

@@ -1,13 +1,196 @@
-"""Not yet written."""
+"""The respondent-driven surveys: what STROBE-RDS asks for, their estimates and their checks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from hiddenpop.ingest.findings import DESCRIPTIONS
+from hiddenpop.report import overlaps, words
+from hiddenpop.report.chapters.diagnostics import Checks
+from hiddenpop.report.chapters.indicators import indicator_tables, some_of
 from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
-from hiddenpop.report.published import Published
+from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
+from hiddenpop.report.published import Published, target_of
+from hiddenpop.report.suppression import is_small
 
-TABLES: dict[str, Rule] = {}
+TABLES = {
+    "comparisons": Rule(
+        groups=("group", "versus"), private=("numerator_versus",), coarsen=overlaps.comparisons
+    ),
+    # A check's value can turn on one answer: a seed's, or that of the last person enrolled.
+    "diagnostics": Rule(private=("value", "n")),
+    "network_sizes": Rule(figures=("mean", "q25", "median", "q75"), private=("n",)),
+    "recruitment_by_wave": Rule(counts=("n",), totals_by=("survey",)),
+    "recruitment_by_seed": Rule(counts=("n",), totals_by=("survey",), listed=False),
+    "convergence": Rule(coarsen=overlaps.running_estimates, listed=False),
+    "bottlenecks": Rule(coarsen=overlaps.chain_estimates, listed=False),
+    "sensitivity": Rule(
+        coarsen=overlaps.reruns,
+        private=("n", "n_affected", "numerator_affected", "estimate"),
+        listed=False,
+    ),
+    "homophily": Rule(figures=("correlation", "homophily"), listed=False),
+    "differential_activity": Rule(
+        figures=("ratio",), private=("degree_with", "degree_without"), listed=False
+    ),
+    "heaping": Rule(figures=("share",), listed=False),
+    "network_fit": Rule(counts=("observed",), totals_by=("survey",), listed=False),
+}
+FROM_THE_TEAM = (
+    "Why RDS was chosen, the formative work, and the sites and dates of recruitment.",
+    "Who was eligible, how that was checked, and how enrolling twice was prevented.",
+    "How the seeds were chosen, and whether more were added or the design changed on the way.",
+    "Coupons given to each person, incentives, and the wording of the network size question.",
+    "How the sample size was set, and how many were screened, found ineligible or refused.",
+    "Limitations, how far the findings carry, ethical approval and funding.",
+)
+ORDERS = {
+    "order": "The order of enrolment was recorded.",
+    "date": "The order of enrolment comes from interview dates.",
+    "wave": "The order of enrolment is not known, so waves stand in for it.",
+}
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    surveys = results.rows("surveys", design="rds")
+    if not surveys:
+        return
+    multipliers = defaultdict(set)
+    for row in results.sheet("multipliers"):
+        multipliers[row["survey"]].add(row["indicator"])
+    checked = [(row, Checks(results, row.survey, multipliers[row.survey])) for row in surveys]
+    yield Heading("Respondent-driven surveys")
+    yield Paragraph(_opening(results, [checks for _, checks in checked]))
+    yield Table.of(
+        "The surveys at a glance",
+        (_overview(results, *pair) for pair in checked),
+        footnote="Seeds are wave 0. A design effect of 2 means that the survey is as precise as "
+        "a random sample of half its size; this is the median over its indicators.",
+    )
+    yield Paragraph(
+        "Each section gives the items of the STROBE-RDS reporting guideline (White and others "
+        "2015) that the data can supply. Only the survey team can add the rest:"
+    )
+    yield Bullets(FROM_THE_TEAM)
+    for survey, checks in checked:
+        yield from _section(results, survey, checks)
+
+
+def _opening(results: Published, checked: list[Checks]) -> str:
+    failing = sum(bool(checks.failed) for checks in checked)
+    where = f" in {failing} of the {len(checked)} surveys" * (len(checked) > 1)
+    verdict = (
+        f"A check failed{where}, so read the box at the head of a section before quoting from it."
+        if failing
+        else "No check failed."
+    )
+    limits = results.settings.disclosure
+    return (
+        "In these surveys a few chosen people, the seeds, recruited their peers, who recruited "
+        "theirs. People who know many others are reached more easily, so quote the weighted "
+        f"estimates, which correct for that. {verdict} Every indicator is checked, and the "
+        "figures show a few: multiplier questions and failures first. To protect respondents, "
+        "they merge small waves and chains, skip some points, and round a chain's share and the "
+        f"effect of missing network sizes to steps of {limits.smallest_count} people."
+    )
+
+
+def _overview(results: Published, survey: Any, checks: Checks) -> dict[str, str]:
+    effects = [row.design_effect for row in checks.lead if pd.notna(row.design_effect)]
+    sizes = results.rows("network_sizes", survey=survey.survey)
+    return {
+        "Survey": survey.survey,
+        "People": words.count(survey.n),
+        "Seeds": words.count(survey.seeds),
+        "Waves": words.count(survey.waves),
+        "Median network size": words.count(sizes[0].median if sizes else None),
+        "Design effect": Number(f"{median(effects):.1f}" if effects else ""),
+        "Failed checks": checks.failures or "None",
+    }
+
+
+def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]:
+    yield Heading(survey.survey, 2)
+    yield checks.notice()
+    yield Paragraph(
+        f"{words.target_name(survey)}. {_recruitment(results, survey)} "
+        f"{ORDERS[survey.ordered_by]} {_weighting(results, survey, checks)}".strip()
+    )
+    yield Bullets(
+        [
+            f"{DESCRIPTIONS[row.kind]} Count: {_count(results, row.count)}."
+            for row in results.rows("findings", survey=survey.survey)
+        ]
+        + _missing_answers(results, survey, checks)
+    )
+    if survey.n < results.settings.disclosure.withhold_below:
+        yield Paragraph("So few people took part that estimates and figures are withheld.")
+        return
+    if not results.rows("indicators", survey=survey.survey):
+        yield Paragraph("The layout lists no indicators, so only recruitment is checked.")
+    told = {words.text(row.indicator) for row in checks.failed}
+    doubted = {row.indicator for row in checks.lead if row.status == "doubtful"}
+    yield from indicator_tables(results, survey.survey, doubts_told=doubted <= told)
+    yield from checks.blocks()
+
+
+def _count(results: Published, people: Any) -> str:
+    limits = results.settings.disclosure
+    if pd.isna(people) or is_small(people, limits):
+        return f"fewer than {limits.smallest_count}"
+    return words.count(people)
+
+
+def _recruitment(results: Published, survey: Any) -> str:
+    recruiter = results.table("trees", survey=survey.survey)["recruiter"].to_numpy()
+    recruits = np.unique(recruiter[recruiter >= 0], return_counts=True)[1]
+    start = f"{survey.n:,} people took part, from {survey.seeds:,} seed{'s' * (survey.seeds != 1)}"
+    if not len(recruits):
+        return f"{start}, and nobody recruited anyone."
+    spread = ", ".join(
+        f"{_count(results, people)} recruited {number}"
+        for number, people in zip(
+            ("nobody", "one", "two", "three or more"),
+            (survey.n - len(recruits), *np.bincount(recruits.clip(max=3), minlength=4)[1:]),
+            strict=True,
+        )
+        if people
+    )
+    return f"{start}, in chains that reached wave {survey.waves}. Of them, {spread}."
+
+
+def _weighting(results: Published, survey: Any, checks: Checks) -> str:
+    sentences = [
+        f"The median network size is {words.count(row.median)} (middle half "
+        f"{words.interval(row.q25, row.q75)}, mean {words.number(row.mean)})."
+        for row in results.rows("network_sizes", survey=survey.survey)
+        if pd.notna(row.median)
+    ]
+    if checks.lead:
+        estimator, assumed = checks.lead[0].estimator, ""
+        if estimator == "gile_ss":
+            [target] = results.rows("targets", **target_of(survey))
+            assumed = f", with the experts' population of {words.size(target.expert_median)}"
+        sentences.append(
+            f"Estimates include the seeds, and lead with this estimator: "
+            f"{words.ESTIMATORS[estimator]}{assumed}."
+        )
+    return " ".join(sentences)
+
+
+def _missing_answers(results: Published, survey: Any, checks: Checks) -> list[str]:
+    """A step of a cascade is put only to those with a yes at the step before."""
+    asked = {row.indicator: row.numerator for row in checks.lead} | {"": survey.n}
+    missing = {
+        words.spaced(row.indicator): asked.get(words.text(getattr(row, "among", "")), 0) - row.n
+        for row in checks.lead
+    }
+    gaps = sorted((name for name in missing if missing[name] > 0), key=lambda n: -missing[n])
+    if not gaps:
+        return ["No answer is missing from the indicators shown."] * bool(missing)
+    listed = some_of([f"{name} ({_count(results, missing[name])})" for name in gaps], 10)
+    return [f"Missing answers, left out of their question's estimate: {listed}."]

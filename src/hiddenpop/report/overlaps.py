@@ -1,0 +1,75 @@
+"""Disclosure rules for the rows of a survey's diagnostics, which overlap or add up to the whole."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.report.suppression import is_small
+from hiddenpop.study.settings import DisclosureSettings
+
+SERIES = ["survey", "indicator", "category"]
+
+
+def _series(table: pd.DataFrame) -> pd.Series:
+    return table.groupby(SERIES, dropna=False, sort=False).ngroup()
+
+
+def _is_safe(people: Any, positive: Any, limits: DisclosureSettings) -> Any:
+    small = is_small(positive, limits) | is_small(people - positive, limits)
+    return (people >= limits.withhold_below) & np.logical_not(small)
+
+
+def running_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """Points of each curve, skipping as many as it takes for no step to hold a small count."""
+    n, yes = table["n"].tolist(), table["numerator"].fillna(0).tolist()
+
+    kept = []
+    for *points, last in table.groupby(_series(table)).indices.values():
+        before = (0, 0)
+        for at in points:
+            step, rest = (
+                (n[at] - before[0], yes[at] - before[1]),
+                (n[last] - n[at], yes[last] - yes[at]),
+            )
+            if _is_safe(*step, limits) and _is_safe(*rest, limits):
+                kept.append(at)
+                before = (n[at], yes[at])
+        kept.append(last)
+    return table.take(np.sort(np.array(kept, dtype=np.int64)))
+
+
+def chain_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """Chains with enough answers, each share moved to the middle of a band of five people.
+
+    Withholding would hide just what the plot is for: a chain in which an answer is very rare.
+    """
+    series, shown = _series(table), table["n"] >= limits.withhold_below
+    left_over = table["n"].mask(shown, 0).groupby(series).transform("sum")
+    smallest = table["n"].where(shown).groupby(series).rank(method="first") == 1
+    table = table[shown & ~(smallest & is_small(left_over, limits))]
+    n, share, band = table["n"], table["estimate"], limits.smallest_count
+    if band == 1:
+        return table
+    rarer = np.minimum((np.minimum(share, 1 - share) * n // band + 0.5) * band / n, 0.5)
+    blurred = rarer.where(share < 0.5, 1 - rarer)
+    return table.assign(estimate=blurred.where(table["statistic"] == "share", share))
+
+
+def reruns(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """Changes that tell no small count, among the people affected by a rerun or among the rest.
+
+    Missing network sizes are nearly always few, so their change is rounded to five people's worth.
+    """
+    refilled = table["check"] == "missing_degree"
+    safe = _is_safe(table["n_affected"], table["numerator_affected"], limits)
+    safe = safe.mask(refilled, table["n_affected"] >= limits.smallest_count)
+    table = table[safe & _is_safe(table["n"], table["numerator"], limits)]
+    step = limits.smallest_count / table["n"]
+    rough = (table["check"] == "missing_degree") & (table["statistic"] == "share")
+    return table.assign(change=table["change"].mask(rough, (table["change"] / step).round() * step))
+
+
+def comparisons(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
+    """A group in which nobody answered is not withheld, but may be too small to be named."""
+    return table[(table["n"] > 0) & (table["n_versus"] > 0)]
