@@ -72,9 +72,8 @@ def time_study(root, count):
     costs["release"] = measure("release", root, "first")
     costs["diff"] = measure("diff", root, "first")
     costs["init, with every file"] = measure("init", root / "new", *root.glob("*.csv"))
-    print(
-        f"\nWith {count} surveys the HTML report is {(root / 'reports/report.html').stat().st_size / 1e6:.1f} MB."
-    )
+    megabytes = (root / "reports/report.html").stat().st_size / 1e6
+    print(f"\nWith {count} surveys the HTML report is {megabytes:.1f} MB.")
     return costs
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,12 +74,13 @@ def test_the_name_of_a_rare_answer_or_group_is_not_published():
     assert shown(table, "category") == {"p", "q"}
 
 
-def test_a_cascade_does_not_reveal_a_withheld_numerator_as_its_denominator():
+@pytest.mark.parametrize("among", [{"next": "x"}, {}])
+def test_a_cascade_does_not_reveal_a_withheld_numerator_as_its_denominator(among):
     frame = people(*yes_no("a", 57, 3), *yes_no("b", 60, 40), *yes_no("c", 90, 90))
     frame["indicator:next"] = pd.array(frame.index % 2 == 0, "boolean")
     frame.loc[~frame["indicator:x"], "indicator:next"] = None
     table = indicators(frame)
-    table["among"] = table["indicator"].map({"next": "x"})
+    table["among"] = table["indicator"].map(among)
     published = publish(table)["indicators"].query("indicator == 'next'")
     assert set(published.dropna(subset="n")["group"].fillna("all")) == {"all", "c"}
 

@@ -40,8 +40,6 @@ class Rule:
     """A column of head counts, itself dropped. A row goes, names and all, where that is small."""
     coarsen: Callable[[pd.DataFrame, DisclosureSettings], pd.DataFrame] | None = None
     """For rows that overlap or add up: drops or blurs those that subtraction would expose."""
-    rounded: tuple[str, ...] = ()
-    """Columns cut to three significant digits, as more could give away the counts behind them."""
     listed: bool = True
     """False for the data of a figure, which stay out of the CSV files and the workbook."""
 
@@ -106,6 +104,8 @@ def _indicators(
 def _apply(
     rule: Rule, table: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
 ) -> pd.DataFrame:
+    if table.empty:
+        return table.drop(columns=list(rule.private), errors="ignore")
     if rule.dropped_by:
         table = table[~is_small(table[rule.dropped_by], limits)].drop(columns=rule.dropped_by)
     if {*rule.surveys, "indicator"} <= set(table):
@@ -129,7 +129,6 @@ def _apply(
             siblings = counts.groupby([table[key] for key in rule.totals_by], dropna=False)
             hidden = siblings.transform(_with_company, limits).astype(bool)
         table = table.assign(**{column: counts.mask(hidden)})
-    table = table.assign(**{c: table[c].map("{:.3g}".format).astype(float) for c in rule.rounded})
     return table.drop(columns=[*rule.private, "numerator"], errors="ignore").reset_index(drop=True)
 
 

@@ -6,6 +6,7 @@ categories, from the next step of a cascade, or from a pool of surveys.
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -81,7 +82,19 @@ def _questions(indicators: pd.DataFrame) -> dict[tuple[str, str], _Question]:
         question.among = among
         question.people[by, group] = n
         question.answers.setdefault(category, {})[by, group] = yes
+    _find_undeclared_cascades(questions)
     return dict(questions)
+
+
+def _find_undeclared_cascades(questions: Mapping[tuple[str, str], _Question]) -> None:
+    """A question that only the positives were asked is a step of a cascade, `among` or not."""
+    positives = {
+        (survey, yes): indicator
+        for (survey, indicator), question in questions.items()
+        if 0 < (yes := question.answers.get("", {}).get(EVERYONE, 0)) < question.people[EVERYONE]
+    }
+    for (survey, _), question in questions.items():
+        question.among = question.among or positives.get((survey, question.people[EVERYONE]), "")
 
 
 def _suppress(
