@@ -63,7 +63,9 @@ def test_a_stratum_with_one_cluster_adds_variance_and_is_named():
     sample = probability_sample(np.ones(6), strata=strata, clusters=clusters)
     means = joint_means(sample, np.array([[0.0, 0, 0, 0, 1, 1]]).T)
     assert means.covariance[0, 0] == pytest.approx((2 * (1 - 1 / 3) / 6) ** 2)
-    assert "single cluster of 'psu' where 'area' is island" in sample.notes[0]
+    assert sample.lone_strata == ("island",)
+    assert "single cluster of 'psu' in some strata of 'area'" in sample.notes[0]
+    assert "island" not in sample.notes[0]
 
 
 def test_a_cluster_taken_with_certainty_varies_by_its_next_stage():

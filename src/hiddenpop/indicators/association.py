@@ -1,6 +1,6 @@
 """Whether two sets of categories are related, allowing for the design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,13 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError
 from hiddenpop.indicators.means import joint_means
 from hiddenpop.weights.columns import as_series
+from hiddenpop.weights.respondents import under
 from hiddenpop.weights.sample import WeightedSample
 
 MOST_CELLS = 400
 FEW_DEGREES_OF_FREEDOM = 30
+# A test holds a number for each person and cell.
+MOST_ENTRIES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -99,3 +102,23 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
         special.chdtrc(df, df * statistic),
         " ".join(doubt for doubt, holds in doubts.items() if holds),
     )
+
+
+def association_table(sample: WeightedSample, respondents: pd.DataFrame) -> pd.DataFrame:
+    """The test of each `indicator:NAME` that is not a number against each `group:NAME`.
+
+    `numerator` is the smallest head count in the two-way table, other than 0.
+    """
+    rows = []
+    questions = respondents.filter(regex="^indicator:").select_dtypes(["boolean", "category"])
+    for indicator, answers in under(questions, "indicator").items():
+        for by, groups in under(respondents, "group").items():
+            counts = answers.groupby([answers, groups]).size()
+            cells = answers.nunique() * groups.nunique()
+            if cells > min(MOST_CELLS, MOST_ENTRIES / len(answers)):
+                test = Association(counts.sum(), note="There are too many groups to test at once.")
+            else:
+                test = rao_scott(sample, answers, groups)
+            rows.append({"indicator": indicator, "by": by, **vars(test), "numerator": counts.min()})
+    columns = ["indicator", "by", *(field.name for field in fields(Association)), "numerator"]
+    return pd.DataFrame(rows, columns=columns)

@@ -75,7 +75,9 @@ def domain_means(
     residuals -= np.take(estimate, home, axis=0, out=scratch, mode="clip")
     np.copyto(residuals, 0.0, where=left_out)
     spread = by_domain(weights, np.square(residuals, out=scratch)) / total
-    variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
+    variance = sample.mean_variances(values, domains, count)
+    if variance is None:
+        variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
     variance[n < 2] = np.nan
     design_effect = ratio(variance * (n - 1), spread)
     return DomainMeans(

@@ -56,6 +56,10 @@ class Grouping:
     def everybody(cls, n: int) -> "Grouping":
         return cls(None, [None], np.zeros(n, dtype=np.int64))
 
+    def freedom(self, sample: WeightedSample) -> FloatArray:
+        """The degrees of freedom, with a row a group."""
+        return sample.domain_degrees_of_freedom(self.codes, len(self.groups))[:, None]
+
 
 def _columns(respondents: pd.DataFrame, prefix: str) -> Iterator[tuple[str, pd.Series]]:
     for name in respondents.columns:
@@ -114,7 +118,7 @@ def indicator_table(
     for grouping in read_groupings(respondents):
         means = domain_means(sample, answers.values, grouping.codes, len(grouping.groups))
         numbers_by_column = describe_means(
-            means, answers.is_share, level=level, degrees_of_freedom=sample.degrees_of_freedom
+            means, answers.is_share, level=level, degrees_of_freedom=grouping.freedom(sample)
         )
         parts.append(label_rows(answers.labels, grouping, numbers_by_column))
         for name, shares in quantiles.items():
@@ -131,7 +135,7 @@ def in_order(rows: pd.DataFrame, answers: Answers) -> pd.DataFrame:
 
 
 def describe_means(
-    means: DomainMeans, is_share: BoolArray, *, level: float, degrees_of_freedom: float
+    means: DomainMeans, is_share: BoolArray, *, level: float, degrees_of_freedom: float | FloatArray
 ) -> dict[str, np.ndarray]:
     """The table's numbers and notes, as arrays shaped like those of `means`."""
     estimate, se = means.estimate, means.se
@@ -208,7 +212,7 @@ def _quantile_rows(
     means = domain_means(sample, (values[:, None] <= estimate[codes]).astype(float), codes, count)
     # At the largest value everybody is at or below, which shows no error at all.
     binomial = np.sqrt(wanted * (1 - wanted) / means.effective_n)
-    t = critical_value(level, sample.degrees_of_freedom)
+    t = critical_value(level, grouping.freedom(sample))
     reach = t * np.where(means.se == 0, binomial, means.se)
     lower, upper = invert(wanted - reach), invert(wanted + reach)
     blank = np.full(wanted.shape, np.nan)

@@ -15,8 +15,10 @@ from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import Group, Variable
 from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
 from hiddenpop.tables.limits import MOST_CATEGORIES
+from hiddenpop.tables.numbers import read_numbers
 from hiddenpop.tables.table import Table, row_list
 
+MOST_CODES_WITH_TEXT = 10
 PLAIN_PAIRS = {"1": "0", "yes": "no", "true": "false", "positive": "negative"}
 _OPPOSITES = PLAIN_PAIRS | {no: yes for yes, no in PLAIN_PAIRS.items()}
 
@@ -51,7 +53,9 @@ def read_variable(
             values = pd.Series([*derived.categories, ""], dtype="str")
             column = Column(derived.codes.astype(np.int64) % len(values), values)
             table = table.with_column(name, column)
-        if variable.kind == "number":
+        if variable.kind == "number" or (
+            variable.kind == "number_or_category" and not group and _is_numbers(table.column(name))
+        ):
             answers = _numbers(table, variable)
         elif variable.kind == "yes_no":
             answers = _yes_no(table, replace(variable, column=name))
@@ -99,6 +103,18 @@ def _check_few(column: Column, name: str, group: Group | None) -> None:
                 f"Column '{name}' has {count:,} different answers, and the limit for categories "
                 f"is {MOST_CATEGORIES}. For a number, set `mean: true` or use `groups`."
             )
+
+
+def _is_numbers(column: Column) -> bool:
+    """Codes that all have labels are categories. So are a few numbers with text, as in 1, 2, 3+.
+
+    Text among many numbers is a mistake, which reading them as numbers reports.
+    """
+    given = (np.bincount(column.codes, minlength=len(column.values)) > 0) & ~column.among(NO_VALUE)
+    is_number = ~np.isnan(read_numbers(column.values).numbers())[given]
+    is_labelled = column.values[given].isin(list(column.labels or ()))
+    is_plain = bool(is_number.all() or is_number.sum() > MOST_CODES_WITH_TEXT)
+    return is_plain and not is_labelled.all()
 
 
 def _numbers(table: Table, variable: Variable) -> FloatArray:

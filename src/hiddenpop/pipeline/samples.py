@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from hiddenpop.errors import InputError, Problems
+from hiddenpop.indicators.exposure import fewest_by_covariate
 from hiddenpop.indicators.regression.layouts import outcome_based_sample
 from hiddenpop.pipeline.job import job_id
 from hiddenpop.pipeline.running import RunningJob
@@ -69,7 +70,7 @@ def build_integration(
 
     own, reference = sides = [build_sample(part, read) for part in spec["parts"]]
     frames = [named(s.respondents, keys) for s, keys in zip(sides, spec["columns"], strict=True)]
-    covariates = list(frames[0])
+    covariates = spec["covariates"]
     for name in covariates:
         frames[0][name], frames[1][name] = alike([frame[name] for frame in frames])
     with in_setting(f"integrations.{spec['name']}"):
@@ -83,7 +84,9 @@ def build_integration(
             rng=spec["seed"],
             **options,
         )
-    return LoadedSample(found.sample, own.respondents, found.doubt), found
+    comparison = found.comparison.assign(fewest=fewest_by_covariate(found.comparison, *frames))
+    loaded = LoadedSample(found.sample, own.respondents, found.doubt)
+    return loaded, replace(found, comparison=comparison)
 
 
 @contextmanager

@@ -1,128 +1,18 @@
-"""Pools, integrations and regressions: their settings, and the surveys and columns behind them."""
+"""Pools, integrations and regressions: the surveys and columns behind them, and their mistakes."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING
 
-from pydantic import BeforeValidator, Discriminator, Field, PositiveFloat, Tag, model_validator
-
-from hiddenpop.errors import suggest
-from hiddenpop.study.base import Section
-from hiddenpop.study.layouts import Names, Variable, listed
-from hiddenpop.study.rows import SurveyRow, Year
-from hiddenpop.study.sample_layouts import OutcomeBasedLayout
+from hiddenpop.errors import some, suggest
+from hiddenpop.study.layouts import Indicator, Variable
+from hiddenpop.study.rows import SurveyRow
+from hiddenpop.study.sample_layouts import ConvenienceLayout, OutcomeBasedLayout, is_weighted
+from hiddenpop.study.sample_settings import Integration, Pool, Regression, WithCovariates
 from hiddenpop.study.targets import Target
 
 if TYPE_CHECKING:
     from hiddenpop.study.study import Study
-
-Method = Literal["naive", "calibration", "ipw", "doubly_robust", "pmm", "cart", "forest", "latent"]
-_BY_SURVEY = Discriminator(lambda given: "<each>" if isinstance(given, dict) else "<all>")
-
-
-class Pool(Section):
-    """Surveys joined into one weighted sample, which can stand wherever a survey can."""
-
-    surveys: Names
-    """Two or more surveys or other pools. The pool has the indicators and groups that all have."""
-    factors: (
-        Annotated[
-            Annotated[Literal["effective_size", "size", "equal"], Tag("<all>")]
-            | Annotated[dict[str, PositiveFloat], Tag("<each>")],
-            _BY_SURVEY,
-        ]
-        | None
-    ) = None
-    """How much each survey counts: by `effective_size` (the default), by `size`, `equal`, or a
-    number for each survey."""
-    overlap: (
-        Annotated[
-            Annotated[str, Tag("<all>")] | Annotated[dict[str, str], Tag("<each>")], _BY_SURVEY
-        ]
-        | None
-    ) = None
-    """For two frames that overlap in part, the yes-or-no column that marks people who are in
-    both; or each survey's own column."""
-    population_sizes: dict[str, PositiveFloat] | None = None
-    """The size of each survey's population, to join different areas, or of each overlapping frame.
-    Surveys of different areas take the experts' medians by default."""
-    population: str | None = None
-    """What a multiplier on the pool measures. By default, its surveys' population."""
-    area: str | None = None
-    """Likewise. It is needed only for a multiplier on a pool of different areas."""
-    year: Year | None = None
-    """Likewise. By default, the latest of its surveys' years."""
-
-    def overlap_column(self, survey: str) -> str | None:
-        return self.overlap.get(survey) if isinstance(self.overlap, dict) else self.overlap
-
-
-class WithCovariates(Section):
-    covariates: Annotated[Names, Field(min_length=1)]
-    """Columns, or the layout's indicators or groups. A column of text is read as categories."""
-    categorical: Names = Field(default=[])
-    """The columns whose numbers are codes for categories."""
-
-    @property
-    def columns(self) -> list[str]:
-        return self.covariates
-
-    @model_validator(mode="after")
-    def _names_each_column_once(self) -> Self:
-        if twice := [name for name in self.columns if self.columns.count(name) > 1]:
-            raise ValueError(f"'{twice[0]}' is named twice. Keep it once.")
-        if unused := [name for name in self.categorical if name not in self.columns]:
-            hint = suggest(unused[0], self.columns)
-            raise ValueError(f"'{unused[0]}' is `categorical` but not among `covariates`. {hint}")
-        return self
-
-
-class Integration(WithCovariates):
-    """A convenience sample, adjusted to a reference that shares its covariates."""
-
-    sample: str
-    """The convenience sample."""
-    reference: str
-    """A weighted survey or pool of the same population."""
-    methods: Annotated[list[Method], BeforeValidator(listed)] = Field(default=[])
-    """The estimators to run. By default, all."""
-    lead: Method | None = None
-    """The one that the report leads with. By default `latent`, or else the last of `methods`."""
-    imputations: Annotated[int, Field(ge=2, le=1000)] = 10
-    """How many times each imputation is drawn."""
-
-    @model_validator(mode="after")
-    def _runs_the_lead(self) -> Self:
-        if self.lead and self.methods and self.lead not in self.methods:
-            raise ValueError(f"The lead, '{self.lead}', is not among `methods`. Add it.")
-        return self
-
-
-class Regression(WithCovariates):
-    """How an outcome goes with covariates, allowing for the way that the sample was drawn."""
-
-    survey: str
-    """A survey, pool or integration."""
-    outcome: str
-    """A column, or one of the layout's indicators."""
-    model: Literal["linear", "logit", "probit", "multinomial"] | None = None
-    """By default `logit` for two values, `multinomial` for more categories, and else `linear`."""
-    baseline: dict[str, str] = Field(default={})
-    """For an outcome or covariate with categories, the one that the others are compared with. By
-    default the first in order, unless it is too rare to publish."""
-    two_phase: bool = False
-    """For an outcome-based sample whose `population_counts` are of one cohort: add that cohort's
-    own chance variation to WESML's errors."""
-
-    @property
-    def columns(self) -> list[str]:
-        return [self.outcome, *self.covariates]
-
-    @model_validator(mode="after")
-    def _has_baselines_of_its_columns(self) -> Self:
-        if unused := [name for name in self.baseline if name not in self.columns]:
-            hint = suggest(unused[0], self.columns)
-            raise ValueError(f"'{unused[0]}' has a `baseline` but is not in the model. {hint}")
-        return self
 
 
 def members(study: "Study", name: str, _above: tuple[str, ...] = ()) -> list[SurveyRow]:
@@ -143,6 +33,12 @@ def derived(study: "Study") -> dict[str, str]:
     """Each pool and integration, and the survey whose layout names its indicators."""
     names = [*study.settings.pools, *study.settings.integrations]
     return {name: found[0].survey for name in names if (found := members(study, name))}
+
+
+def indicators(study: "Study", name: str) -> dict[str, Indicator]:
+    """The indicators that every survey behind a name has."""
+    first, *others = (study.layout(survey).indicators for survey in members(study, name))
+    return {key: each for key, each in first.items() if all(key in other for other in others)}
 
 
 def target(study: "Study", name: str) -> Target:
@@ -169,7 +65,10 @@ def population_sizes(study: "Study", pool: Pool) -> dict[str, float | None] | No
     parts = {name: target(study, name) for name in pool.surveys}
     if pool.population_sizes:
         return dict(pool.population_sizes)
-    if pool.factors or pool.overlap or len({each.area for each in parts.values()} - {None}) < 2:
+    areas = {each.area for each in parts.values() if each.area}
+    # A population that was left blank has taken the survey's name.
+    populations = {each.population for name, each in parts.items() if each.population != name}
+    if pool.factors or pool.overlap or max(len(areas), len(populations)) < 2:
         return None
     return {name: study.expert_median(each) for name, each in parts.items()}
 
@@ -224,4 +123,112 @@ def variables(study: "Study", survey: SurveyRow) -> dict[str, Variable]:
 
 def check(study: "Study") -> Iterator[str]:
     """Mistakes in what these settings refer to."""
-    yield from ()
+    settings = study.settings
+    problems = list(_references(study))
+    if not problems:
+        for name, pool in settings.pools.items():
+            problems += [(f"pools.{name}{key}", text) for key, text in _pool(study, name, pool)]
+        for name, integration in settings.integrations.items():
+            problems += [(f"integrations.{name}.{k}", t) for k, t in _sides(study, integration)]
+        for name, regression in settings.regressions.items():
+            problems += [(f"regressions.{name}.{k}", t) for k, t in _regression(study, regression)]
+        yield from _multipliers(study)
+    yield from (f"config/config.yaml: '{key}': {text}" for key, text in problems)
+
+
+def _references(study: "Study") -> Iterator[tuple[str, str]]:
+    settings, surveys = study.settings, [survey.survey for survey in study.surveys]
+    weighted = [*surveys, *settings.pools]
+    for section, taken in (("pools", surveys), ("integrations", weighted)):
+        for name in getattr(settings, section):
+            if name in taken:
+                yield f"{section}.{name}", "a survey or pool already has this name. Rename one."
+
+    def unknown(key: str, name: str, known: list[str], what: str) -> Iterator[tuple[str, str]]:
+        if name not in known:
+            yield key, f"there is no {what} '{name}'. {suggest(name, known)}"
+
+    for name, pool in settings.pools.items():
+        for part in pool.surveys:
+            yield from unknown(f"pools.{name}.surveys", part, weighted, "survey or pool")
+        if _holds(study, name, name):
+            yield f"pools.{name}.surveys", "a pool cannot hold itself. Remove it from the list."
+    for name, each in settings.integrations.items():
+        key = f"integrations.{name}"
+        yield from unknown(f"{key}.sample", each.sample, surveys, "survey")
+        yield from unknown(f"{key}.reference", each.reference, weighted, "survey or pool")
+    samples, what = [*weighted, *settings.integrations], "survey, pool or integration"
+    for name, regression in settings.regressions.items():
+        yield from unknown(f"regressions.{name}.survey", regression.survey, samples, what)
+
+
+def _holds(study: "Study", outer: str, inner: str, above: tuple[str, ...] = ()) -> bool:
+    pool = study.settings.pools.get(outer)
+    parts = pool.surveys if pool and outer not in above else []
+    return inner in parts or any(_holds(study, part, inner, (*above, outer)) for part in parts)
+
+
+def _unweighted(study: "Study", name: str) -> str:
+    return some(each.survey for each in members(study, name) if not is_weighted(study.layout(each)))
+
+
+def _pool(study: "Study", name: str, pool: Pool) -> Iterator[tuple[str, str]]:
+    surveys = members(study, name)
+    times = Counter(survey.survey for survey in surveys)
+    if len(pool.surveys) < 2 or max(times.values()) > 1:
+        yield ".surveys", "a pool needs at least two surveys, and each of them only once."
+        return
+    if lacking := _unweighted(study, name):
+        yield ".surveys", f"{lacking} has no weights, so it cannot be pooled. Remove it."
+    for key in ("factors", "overlap", "population_sizes"):
+        if isinstance(given := getattr(pool, key), dict) and set(given) != set(pool.surveys):
+            yield f".{key}", f"give one for each of {some(pool.surveys)}, and for no other."
+    if None in (population_sizes(study, pool) or {}).values():
+        yield (
+            "",
+            "its surveys are of different areas or populations. Add `population_sizes`, with one "
+            "for each survey; or, if they do cover the same people, `factors: effective_size`.",
+        )
+    for key in indicators(study, name):
+        asked = [study.layout(survey).indicators[key] for survey in surveys]
+        if len({(each.mean, bool(each.positive), each.among) for each in asked}) > 1:
+            yield "", f"its surveys' layouts define '{key}' in different ways. Make them alike."
+
+
+def _sides(study: "Study", integration: Integration) -> Iterator[tuple[str, str]]:
+    layout = study.layout(study.survey(integration.sample))
+    if not isinstance(layout, ConvenienceLayout):
+        yield "sample", f"the layout of {integration.sample} must say `design: convenience`."
+    elif not layout.indicators:
+        yield "sample", f"{integration.sample} has nothing to estimate. Give it `indicators`."
+    if lacking := _unweighted(study, integration.reference):
+        yield "reference", f"{lacking} has no weights. Name a probability or RDS survey, or a pool."
+
+
+def _regression(study: "Study", regression: Regression) -> Iterator[tuple[str, str]]:
+    by_outcome = drawn_by_outcome(study, regression)
+    if regression.two_phase and not (by_outcome and by_outcome.population_counts):
+        yield "two_phase", "it needs a sample drawn by this outcome, with `population_counts`."
+    layout = study.sample_layouts[regression.survey]
+    if isinstance(layout, OutcomeBasedLayout) and not (by_outcome or is_weighted(layout)):
+        yield (
+            "outcome",
+            f"{regression.survey} was drawn by '{layout.outcome}'. To study another outcome, "
+            "give its layout `population_counts`.",
+        )
+
+
+def _multipliers(study: "Study") -> Iterator[str]:
+    for row in study.multipliers:
+        if row.survey not in study.settings.pools:
+            continue
+        surveys, place = members(study, row.survey), target(study, row.survey)
+        asked = [row.indicator in study.layout(survey).indicators for survey in surveys]
+        if asked[0] and not all(asked):
+            yield f"{row.origin}: only some surveys of {row.survey} have '{row.indicator}'. Add it."
+        if place.area is None and len({survey.area for survey in surveys} - {None}) > 1:
+            yield f"{row.origin}: say which `area` this measures, under 'pools.{row.survey}'."
+        for other in study.multipliers:
+            is_inside = other.indicator == row.indicator and _holds(study, row.survey, other.survey)
+            if is_inside and members(study, other.survey) and target(study, other.survey) == place:
+                yield f"{row.origin}: would count the answers of {other.origin} twice. Keep one."

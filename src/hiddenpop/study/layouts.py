@@ -25,10 +25,11 @@ class Variable:
 
     A number becomes a float, a category a pandas category and yes/no a nullable boolean.
     With no `positive` answers, yes/no takes the plain pairs, such as 1 and 0.
+    `number_or_category` is a number unless the column holds text.
     """
 
     column: str
-    kind: Literal["number", "category", "yes_no"] = "number"
+    kind: Literal["number", "category", "yes_no", "number_or_category"] = "number"
     blanks: bool = True
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()

@@ -153,8 +153,9 @@ class ProbabilityLayout(Layout):
             found["responded"] = Variable(response.responded, "yes_no", blanks=False)
             for name in response.covariates:
                 is_category = response.classes or name in response.categorical
-                kind = "category" if is_category else "number_or_category"
-                found[f"response:{name}"] = Variable(name, kind, blanks=False)
+                found[f"response:{name}"] = Variable(
+                    name, "category" if is_category else "number_or_category", blanks=False
+                )
         for margin in self.calibration.margins if self.calibration else []:
             found |= {f"margin:{name}": Variable(name, "category") for name in crossed(margin)}
         if domain := self.domain:

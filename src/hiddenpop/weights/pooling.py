@@ -21,8 +21,8 @@ Factors = Literal["effective_size", "size", "equal"] | Mapping[str, float]
 class PooledSample(WeightedSample):
     """Independent samples, one after another in the order given, each under its own design.
 
-    `table` has a row a survey: survey, n, effective_n, factor, pooled_effective_n, and
-    effective_n_gained, which is the pool's effective size less the survey's.
+    `table` has a row a survey: survey, n, effective_n, factor, pooled_effective_n,
+    effective_n_gained (the pool's effective size less the survey's) and by_population_size.
     """
 
     weights: FloatArray
@@ -56,6 +56,13 @@ class PooledSample(WeightedSample):
             for member, rows in self._parts()
         ]
         return np.sum(parts, axis=0)
+
+    def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
+        squares, freedom = [], []
+        for member, rows in self._parts():
+            squares.append(np.bincount(domains[rows] + 1, member.weights**2, count + 1)[1:])
+            freedom.append(member.domain_degrees_of_freedom(domains[rows], count))
+        return _satterthwaite(np.array(squares), np.array(freedom))
 
     def _parts(self) -> Iterator[tuple[WeightedSample, slice]]:
         start = 0
@@ -94,6 +101,7 @@ def pool(
     shared = _shared_rows(samples, overlap)
     sizes = None if population_sizes is None else _numbers(population_sizes, names, "size")
     common = [samples[name].weights[rows] for name, rows in zip(names, shared, strict=True)]
+    by_population_size = sizes is not None and overlap is None
     if sizes is not None and overlap is None:
         if factors is not None:
             raise InputError("Different areas are joined by their sizes. Leave out `factors`.")
@@ -121,10 +129,13 @@ def pool(
             "factor": shares,
             "pooled_effective_n": effective_size(weights),
             "effective_n_gained": effective_size(weights) - own,
+            "by_population_size": by_population_size,
         }
     )
     notes = tuple(f"{name}: {note}" for name in names for note in notes_of(samples[name]))
-    return PooledSample(weights, _degrees_of_freedom(members), members, table, notes)
+    squares = np.array([member.weights @ member.weights for member in members])
+    freedom = _satterthwaite(squares, np.array([member.degrees_of_freedom for member in members]))
+    return PooledSample(weights, float(freedom), members, table, notes)
 
 
 def _scaled(
@@ -143,11 +154,11 @@ def _scaled(
     )
 
 
-def _degrees_of_freedom(members: tuple[WeightedSample, ...]) -> float:
-    """Satterthwaite's, with each member's Σw² standing in for its part of the variance."""
-    parts = np.array([member.weights @ member.weights for member in members])
-    spread = (parts / parts.sum()) ** 2 @ [1 / member.degrees_of_freedom for member in members]
-    return float(1 / spread) if spread else np.inf
+def _satterthwaite(squares: FloatArray, freedom: FloatArray) -> FloatArray:
+    """With a row a member, whose Σw² stands in for its part of the variance."""
+    parts = squares / np.maximum(squares.sum(axis=0), np.finfo(float).tiny)
+    with np.errstate(divide="ignore"):
+        return 1 / np.sum(parts**2 / freedom, axis=0)
 
 
 def _factors(factors: Factors, names: list[str], weights: list[FloatArray]) -> FloatArray:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.covariates import level_name
 from hiddenpop.errors import InputError, some
 from hiddenpop.weights.columns import as_series, checked_weights, level_codes, pair_codes, sum_by
 from hiddenpop.weights.sample import WeightedSample
@@ -53,6 +54,8 @@ class ProbabilitySample(WeightedSample):
     degrees_of_freedom: float
     stages: tuple[Stage, ...]
     notes: tuple[str, ...] = ()
+    lone_strata: tuple[str, ...] = ()
+    """The strata that have one cluster. They may be small places, so `notes` do not name them."""
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray]:
@@ -99,12 +102,19 @@ class ProbabilitySample(WeightedSample):
         return variances[1:]
 
     def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
-        """For each domain, the clusters that hold any of it less their strata; at least 1."""
+        """For each domain, the clusters that hold any of it less their strata; at least 1.
+
+        The design's strata of one cluster count together, as they do for the whole sample.
+        """
+        if np.isinf(self.degrees_of_freedom):
+            return super().domain_degrees_of_freedom(domains, count)
         cluster_of_row, stratum_of_cluster = self.clusters
         _, cluster, domain = pair_codes(cluster_of_row, domains + 1, count + 1)
-        by_stratum = pair_codes(stratum_of_cluster[cluster], domain, count + 1)[2]
+        alone = (np.bincount(stratum_of_cluster) == 1)[stratum_of_cluster]
+        stratum = np.where(alone, 0, stratum_of_cluster + 1)[cluster]
+        by_stratum = pair_codes(stratum, domain, count + 1)[2]
         clusters, strata = (np.bincount(each, minlength=count + 1) for each in (domain, by_stratum))
-        return np.maximum(clusters - strata, 1.0)[1:]
+        return np.clip(clusters - strata, 1.0, self.degrees_of_freedom)[1:]
 
     def bootstrap_weights(self, replicates: int, *, rng: Seed) -> Iterator[FloatArray]:
         """One set of weights a replicate, by the rescaling bootstrap of Rao and Wu.
@@ -155,7 +165,7 @@ def probability_sample(
     names = as_series(np.zeros(rows, int) if strata is None else strata, "strata", rows)
     group_of_row = level_codes(names)[0]
     reached = np.ones(group_of_row.max() + 1)
-    stages, notes = [], []
+    stages, notes, lone = [], [], []
     for depth in range(max(len(by_stage), len(populations), 1)):
         units = by_stage[depth] if depth < len(by_stage) else None
         codes = np.arange(rows) if units is None else level_codes(units)[0]
@@ -175,12 +185,14 @@ def probability_sample(
                     if units is not None
                     else "One respondent is too few to estimate an error."
                 )
-            notes.append(_lone_unit_note(groups[alone], units, depth))
+            notes.append(_lone_unit_note(groups, units, depth))
+            lone += [] if depth else [level_name(level) for level in groups[alone]]
         reached = (reached * fraction)[group_of_unit]
         if units is None or not reached.any():
             break
         names, group_of_row = units, unit_of_row
-    return ProbabilitySample(checked, _degrees_of_freedom(stages), tuple(stages), tuple(notes))
+    freedom = _degrees_of_freedom(stages)
+    return ProbabilitySample(checked, freedom, tuple(stages), tuple(notes), tuple(lone))
 
 
 def _per_stage(given: Any, name: str, rows: int) -> list[pd.Series]:
@@ -216,12 +228,7 @@ def _fractions(
 
 def _lone_unit_note(groups: pd.Series, units: pd.Series | None, depth: int) -> str:
     unit = "respondent" if units is None else f"cluster of '{units.name}'"
-    # Later stages' groups are clusters, whose names may be places too fine to publish.
-    where = (
-        f"in some clusters of '{groups.name}'"
-        if depth
-        else f"where '{groups.name}' is {some(groups)}"
-    )
+    where = f"in some {'clusters' if depth else 'strata'} of '{groups.name}'"
     return (
         f"There is a single {unit} {where}. It is compared with the whole survey, which tends to "
         "widen the intervals. Merging it with a similar group would avoid that."

@@ -14,6 +14,12 @@ def notes_of(sample: WeightedSample) -> tuple[str, ...]:
     return getattr(sample, "notes", ())
 
 
+def lone_strata_of(sample: WeightedSample) -> tuple[str, ...]:
+    """The strata with one cluster in the design beneath any adjustments. Not for publication."""
+    base = getattr(sample, "base", None)
+    return getattr(sample, "lone_strata", ()) if base is None else lone_strata_of(base)
+
+
 def clusters_of(sample: WeightedSample) -> tuple[IntArray, IntArray] | None:
     """Each row's first-stage cluster and each cluster's stratum, where the design has them."""
     return getattr(sample, "clusters", None)
@@ -87,6 +93,9 @@ class ReweightedSample(WeightedSample):
         change = (slopes * (np.tensordot(among, slopes, 1) - 2 * cross)).sum(axis=0)
         plain = self.base.domain_variances(values * self.factors[:, None], domains, count)
         return np.maximum(plain + change, 0)
+
+    def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
+        return self.base.domain_degrees_of_freedom(domains, count)
 
     def _totals(self, weighted: FloatArray) -> FloatArray:
         return self.matrix.T @ sum_by(self.cells, weighted, len(self.matrix))

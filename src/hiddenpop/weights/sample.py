@@ -21,3 +21,13 @@ class WeightedSample(ABC):
         """The count × k variances of each column's total within each domain (-1 is in none)."""
         inside = (domains[:, None] == domain for domain in range(count))
         return np.array([np.diag(self.covariance(values * rows)) for rows in inside])
+
+    def mean_variances(
+        self, values: FloatArray, domains: IntArray, count: int
+    ) -> FloatArray | None:
+        """The count × k variances of domain means, or None if they are to be linearised."""
+        return None
+
+    def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
+        """Each domain's own, which are fewer where it lies in few of a design's clusters."""
+        return np.full(count, self.degrees_of_freedom)

@@ -37,6 +37,14 @@ class Subset(WeightedSample):
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
         return self.base.domain_variances(self._whole(values, 0), self._whole(domains, -1), count)
 
+    def mean_variances(
+        self, values: FloatArray, domains: IntArray, count: int
+    ) -> FloatArray | None:
+        return self.base.mean_variances(self._whole(values, 0), self._whole(domains, -1), count)
+
+    def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
+        return self.base.domain_degrees_of_freedom(self._whole(domains, -1), count)
+
     def _whole(self, own: np.ndarray, elsewhere: float) -> np.ndarray:
         whole = np.full((len(self.kept), *own.shape[1:]), elsewhere, own.dtype)
         whole[self.kept] = own
@@ -47,4 +55,5 @@ def subset(sample: WeightedSample, kept: BoolArray) -> WeightedSample:
     """The sample of a domain, with a row for each person in it."""
     if kept.all():
         return sample
-    return Subset(sample.weights[kept], sample.degrees_of_freedom, sample, kept)
+    [freedom] = sample.domain_degrees_of_freedom(np.where(kept, 0, -1), 1)
+    return Subset(sample.weights[kept], float(freedom), sample, kept)

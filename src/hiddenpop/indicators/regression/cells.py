@@ -11,7 +11,9 @@ from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.covariates import MOST_TERMS, level_name
 from hiddenpop.errors import InputError, Problems, some
 from hiddenpop.indicators.regression.model import Model
-from hiddenpop.weights.columns import crossed_levels, select
+from hiddenpop.weights.columns import crossed_levels, select, sum_by
+from hiddenpop.weights.probability import probability_sample
+from hiddenpop.weights.sample import WeightedSample
 
 # From outcome to count, or from stratum to that.
 Counts = Mapping[Any, float] | Mapping[Any, Mapping[Any, float]]
@@ -28,6 +30,30 @@ class Cells:
     sampled: FloatArray
     population: FloatArray
     estimated: bool
+
+
+@dataclass(frozen=True)
+class TwoPhaseSample(WeightedSample):
+    """Cells weighted up to counts that vary by chance, which adds Σ t t' / count over the cells."""
+
+    weights: FloatArray
+    degrees_of_freedom: float
+    base: WeightedSample
+    cell: IntArray
+
+    def covariance(self, values: FloatArray) -> FloatArray:
+        counts = np.bincount(self.cell, self.weights)
+        totals = sum_by(self.cell, values * self.weights[:, None], len(counts))
+        return self.base.covariance(values) + (totals.T / counts) @ totals
+
+
+def weigh_cells(model: Model, cells: Cells, *, two_phase: bool) -> WeightedSample:
+    """Weights of population over sample count, with each cell as a stratum."""
+    cell = cells.stratum * len(model.levels) + model.outcome
+    sample = probability_sample((cells.population / cells.sampled).ravel()[cell], strata=cell)
+    if two_phase:
+        return TwoPhaseSample(sample.weights, sample.degrees_of_freedom, sample, cell)
+    return sample
 
 
 def read_cells(

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.indicators.regression.cells import Counts, read_cells
+from hiddenpop.indicators.regression.cells import Counts, read_cells, weigh_cells
 from hiddenpop.indicators.regression.model import read_model
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout
-from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.respondents import spelled_as, under
 from hiddenpop.weights.sample import WeightedSample
 
@@ -34,5 +33,4 @@ def outcome_based_sample(layout: OutcomeBasedLayout, respondents: pd.DataFrame) 
     model = read_model(design, layout.outcome, [], "multinomial", np.ones(len(design), bool))
     counts = population_counts(layout, design)
     cells = read_cells(design, model, counts, layout.strata, layout.random_part)
-    cell = cells.stratum * len(model.levels) + model.outcome
-    return probability_sample((cells.population / cells.sampled).ravel()[cell], strata=cell)
+    return weigh_cells(model, cells, two_phase=counts is None)

@@ -9,11 +9,10 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.covariates import INTERCEPT
 from hiddenpop.errors import InputError
 from hiddenpop.indicators.means import critical_value
-from hiddenpop.indicators.regression.cells import Cells, Counts, read_cells
+from hiddenpop.indicators.regression.cells import Cells, Counts, read_cells, weigh_cells
 from hiddenpop.indicators.regression.model import Kind, Model, read_model
 from hiddenpop.likelihood import Fit
 from hiddenpop.weights.columns import select, sum_by
-from hiddenpop.weights.probability import probability_sample
 
 # Coefficients and their covariance.
 Estimate = tuple[FloatArray, FloatArray]
@@ -73,16 +72,10 @@ def _plain(model: Model) -> Estimate:
 
 
 def _wesml(model: Model, cells: Cells, *, two_phase: bool) -> Estimate:
-    """Weights of population over sample count (Manski and Lerman 1977); each cell is a stratum."""
-    population = cells.population.ravel()
-    cell = cells.stratum * len(model.levels) + model.outcome
-    fit = model.fit((population / cells.sampled.ravel())[cell])
-    influence = fit.influence()
-    covariance = probability_sample(fit.weights, strata=cell).covariance(influence)
-    if two_phase:
-        totals = sum_by(cell, influence * fit.weights[:, None], len(population))
-        covariance += (totals.T / population) @ totals
-    return fit.coefficients, covariance
+    """The weighted fit of Manski and Lerman (1977), with a sandwich covariance."""
+    sample = weigh_cells(model, cells, two_phase=two_phase)
+    fit = model.fit(sample.weights)
+    return fit.coefficients, sample.covariance(fit.influence())
 
 
 def _conditional(model: Model, cells: Cells, *, efficient: bool) -> Estimate | None:

@@ -7,6 +7,7 @@ from typing import Any
 from hiddenpop.pipeline.job import Job, job_id
 from hiddenpop.study import analyses
 from hiddenpop.study.layouts import RdsLayout
+from hiddenpop.study.sample_layouts import OutcomeBasedLayout
 from hiddenpop.study.study import Study
 
 
@@ -24,7 +25,7 @@ def sample_recipe(study: Study, name: str) -> Recipe:
     if pool := study.settings.pools.get(name):
         parts = [sample_recipe(study, part) for part in pool.surveys]
         sizes = analyses.population_sizes(study, pool)
-        spec = {
+        spec: dict[str, Any] = {
             "kind": "pool",
             "factors": pool.factors,
             "overlap": pool.overlap and {part: pool.overlap_column(part) for part in pool.surveys},
@@ -38,6 +39,7 @@ def sample_recipe(study: Study, name: str) -> Recipe:
         indicators = study.sample_layouts[name].indicators
         spec = {
             "kind": "integration",
+            "covariates": integration.covariates,
             "columns": [analyses.column_keys(study, side, integration) for side in sides],
             "among": {key: each.among for key, each in indicators.items() if each.among},
             "weighting": "ipw" if integration.lead == "ipw" else "calibration",
@@ -76,4 +78,59 @@ def _joined(name: str, spec: dict[str, Any], parts: Sequence[Recipe], uses: list
 
 
 def jobs(study: Study) -> Iterator[Job]:
-    yield from ()
+    rds = {survey.survey for survey in study.rds_surveys}
+    for name, layout in study.sample_layouts.items():
+        is_for_regressions = isinstance(layout, OutcomeBasedLayout) and not layout.indicators
+        if name in study.settings.pools or not (name in rds or is_for_regressions):
+            yield _analyse_job(study, name, rds)
+    yield from (_regress_job(study, name) for name in study.settings.regressions)
+
+
+def _analyse_job(study: Study, name: str, rds: set[str]) -> Job:
+    settings, recipe = study.settings, sample_recipe(study, name)
+    multipliers, asked = study.multipliers_for(name), analyses.indicators(study, name)
+    integration = settings.integrations.get(name)
+    checked = [survey.survey for survey in analyses.members(study, name) if survey.survey in rds]
+    return Job(
+        step="analyse",
+        name=name,
+        spec={
+            "sample": recipe.spec,
+            "integration": integration and integration.model_dump(include={"methods", "lead"}),
+            "quantiles": {key: each.quantiles for key, each in asked.items() if each.quantiles},
+            "multipliers": [row.model_dump() for row in multipliers],
+            "rds_surveys": checked,
+            "smallest_count": settings.disclosure.smallest_count,
+            "level": settings.level,
+        },
+        after=[*recipe.after, *(job_id("weight", survey) for survey in checked)],
+        uses=[*recipe.uses, *(row.key for row in multipliers)],
+        gives=[{"survey": name, "method": method} for method in (None, "multiplier")],
+        target=analyses.target(study, name) if multipliers else None,
+    )
+
+
+def regression_spec(study: Study, name: str) -> dict[str, Any]:
+    settings, regression = study.settings, study.settings.regressions[name]
+    return {
+        "name": name,
+        "sample": sample_recipe(study, regression.survey).spec,
+        "regression": regression.model_dump(),
+        "columns": analyses.column_keys(study, regression.survey, regression),
+        "by_outcome": bool(analyses.drawn_by_outcome(study, regression)),
+        "smallest_count": settings.disclosure.smallest_count,
+        "level": settings.level,
+        "seed": settings.seed,
+    }
+
+
+def _regress_job(study: Study, name: str) -> Job:
+    recipe = sample_recipe(study, study.settings.regressions[name].survey)
+    return Job(
+        step="regress",
+        name=name,
+        spec=regression_spec(study, name),
+        after=recipe.after,
+        uses=[*recipe.uses, f"setting regressions.{name}", "setting seed"],
+        gives=[{"regression": name}],
+    )

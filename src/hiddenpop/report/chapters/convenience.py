@@ -1,13 +1,144 @@
-"""Not yet written."""
+"""Convenience samples, and their adjustment to a reference survey."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.chapters.probability import MOST_FIGURES, estimates, p_value, survey_layouts
 from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
+from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
+from hiddenpop.report.plots import samples as plots
+from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.study.sample_layouts import ConvenienceLayout
 
-TABLES: dict[str, Rule] = {}
+TABLES = {
+    "covariates": Rule(
+        dropped_by="fewest",
+        figures=("sample_estimate", "reference_estimate", "reference_total", "p_value"),
+        private=("n", "sample_n", "sample_numerator", "reference_n", "reference_numerator"),
+    ),
+    "balance": Rule(dropped_by="fewest", figures=("before", "after"), private=("n",)),
+    "overlap": Rule(
+        figures=("sample_share", "adjusted_share", "reference_share"),
+        private=("n", "sample_n", "reference_n"),
+        listed=False,
+    ),
+}
+METHODS = {
+    "naive": "takes the volunteers as they are, and is shown only for comparison",
+    "calibration": "weights them to match the reference's totals",
+    "ipw": "weights each by one over their modelled chance of volunteering",
+    "doubly_robust": "joins propensity weights to a model of the answers; either may be wrong",
+    "pmm": "gives each person in the reference the answers of a volunteer with a like prediction",
+    "cart": "draws answers for the reference from classification and regression trees",
+    "forest": "draws answers for the reference from random forests",
+    "latent": "draws all answers for the reference together, from a joint latent normal model",
+}
+IMPUTED = {"pmm", "cart", "forest", "latent"}
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    integrations = results.settings.integrations
+    adjusted = {integration.sample for integration in integrations.values()}
+    layouts = survey_layouts(results).items()
+    samples = [name for name, layout in layouts if isinstance(layout, ConvenienceLayout)]
+    if not samples:
+        return
+    yield Heading("Convenience samples")
+    yield Paragraph(
+        "People who volunteer are seldom like everyone else. Adjusting them to a reference survey "
+        "removes the differences that both surveys measured, and no others, so these figures "
+        "deserve less trust than a probability survey's with the same interval."
+    )
+    for place, name in enumerate(integrations):
+        yield Heading(name, 2)
+        yield from _integration(results, name, with_figures=place < MOST_FIGURES)
+    for name in samples:
+        if name not in adjusted:
+            yield Heading(f"{name}, not adjusted", 2)
+            yield from estimates(results, name)
+
+
+def _integration(results: Published, name: str, *, with_figures: bool) -> Iterator[Block]:
+    given, [sample] = results.settings.integrations[name], results.rows("samples", survey=name)
+    worth = words.count(sample.effective_n)
+    yield Paragraph(
+        f"The volunteers of {given.sample} are adjusted to {given.reference} on "
+        f"{words.listed(map(words.spaced, given.covariates))}."
+        + f" Once weighted, the {words.count(sample.n)} of them tell as much as {worth} would."
+        * bool(worth)
+    )
+    yield from estimates(results, name)
+    yield from _methods(results, name)
+    yield Table.of(
+        f"{name}: how the volunteers differ from the reference, before any adjustment",
+        map(_compared, results.rows("covariates", survey=name)),
+        footnote="p tests the whole covariate, allowing for the reference's design; below 0.05, "
+        "the samples differ by more than chance. Categories that could point to a few people are "
+        "left out.",
+    )
+    if with_figures:
+        yield from _figures(results, name)
+
+
+def _methods(results: Published, name: str) -> Iterator[Block]:
+    given = results.settings.integrations[name]
+    used = {row.estimator for row in results.rows("indicators", survey=name)}
+    weights = "propensity" if given.lead == "ipw" else "calibrated"
+    yield Paragraph(
+        "Each adjusted interval carries the errors of both samples. "
+        + f"Imputations are drawn {given.imputations} times. " * bool(IMPUTED & used)
+        + f"Any quantiles, multipliers and regressions use the {weights} weights. The methods are:"
+    )
+    yield Bullets([f"{words.ESTIMATORS[key]}: {METHODS[key]}." for key in METHODS if key in used])
+
+
+def _label(row: Any) -> str:
+    return ": ".join(filter(None, [words.spaced(row.covariate), words.text(row.level)]))
+
+
+def _compared(row: Any) -> dict[str, str]:
+    is_mean = pd.isna(row.level)
+    style = words.number if is_mean else words.percent
+    return {
+        "Covariate": _label(row) + " (mean)" * is_mean,
+        "Volunteers": style(row.sample_estimate),
+        "Reference": style(row.reference_estimate),
+        "p": p_value(row.p_value),
+    }
+
+
+def _figures(results: Published, name: str) -> Iterator[Figure]:
+    balance = results.table("balance", survey=name).dropna(subset="before")
+    if len(balance):
+        balance = balance.assign(label=[*map(_label, balance.itertuples())])
+        before = balance.groupby("label", sort=False)["before"].first()
+        before = before[before.abs().rank(ascending=False, method="first") <= plots.MOST_ROWS]
+        after = {
+            words.ESTIMATORS[estimator]: rows.groupby("label")["after"].first()[before.index]
+            for estimator, rows in balance.groupby("estimator")
+        }
+        yield Figure(
+            f"{name}: balance. Points in the grey band differ little from the reference",
+            "How far the volunteers are from the reference on each covariate, before and after "
+            f"weighting. The largest gap before is in {before.abs().idxmax()}.",
+            plots.balance,
+            {"names": list(before.index), "gaps": {words.ESTIMATORS["naive"]: before, **after}},
+            wide=True,
+            height=rows_height(len(before) + 1),
+        )
+    overlap = results.table("overlap", survey=name).dropna(subset="sample_share")
+    if len(overlap):
+        yield Figure(
+            f"{name}: overlap. Where the reference has people but the volunteers have none, the "
+            "adjustment can only guess",
+            "The spread of the reference, the volunteers and the weighted volunteers, from people "
+            "least like the volunteers to those most like them",
+            plots.overlap,
+            {"bands": overlap.drop(columns="survey")},
+            wide=True,
+            height=2,
+        )

@@ -1,13 +1,138 @@
-"""Not yet written."""
+"""Regressions on weighted and outcome-based samples."""
 
+import math
 from collections.abc import Iterator
+from typing import Any
 
-from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
+import pandas as pd
+
+from hiddenpop.covariates import INTERCEPT
+from hiddenpop.report import words
+from hiddenpop.report.chapters.probability import MOST_FIGURES
+from hiddenpop.report.disclosure import WITHHELD, Rule
+from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
+from hiddenpop.report.plots import samples as plots
+from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 
-TABLES = {"regressions": Rule()}
+TABLES = {
+    # The terms' head counts would give a rare category's by subtraction.
+    "regressions": Rule(
+        dropped_by="fewest", figures=("estimate", "se", "lower", "upper"), private=("n",)
+    ),
+    "regression_models": Rule(dropped_by="fewest", counts=("n",)),
+}
+METHODS = {
+    "efficient": "Cosslett's",
+    "cml": "CML",
+    "wesml": "WESML",
+    "design": "Design-based",
+    "naive": "Unadjusted",
+}
+"""The best comes first."""
+ODDS = ("logit", "multinomial")
+READING = {
+    "linear": "Each figure is a difference in the mean; 0 means no link.",
+    "probit": "Each figure is a difference on the probit scale; above 0 means likelier.",
+    "logit": "Each figure is an odds ratio; 1 means no link, and above 1 means likelier.",
+}
+LARGEST_LOG_RATIO = 30
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    if not results.settings.regressions:
+        return
+    yield Heading("Regressions")
+    yield Paragraph(
+        "A regression shows how an outcome goes with each covariate, among people who are alike in "
+        "the others. It shows a link, and not that one causes the other. Categories that could "
+        "point to a few people are left out."
+    )
+    for place, name in enumerate(results.settings.regressions):
+        yield Heading(name, 2)
+        models = results.rows("regression_models", regression=name)
+        if models and results.rows("regressions", regression=name):
+            yield from _regression(results, name, models[0], with_figure=place < MOST_FIGURES)
+        else:
+            yield Paragraph(WITHHELD)
+
+
+def _regression(results: Published, name: str, model: Any, *, with_figure: bool) -> Iterator[Block]:
+    given, rows = results.settings.regressions[name], results.rows("regressions", regression=name)
+    methods = [method for method in METHODS if any(row.method == method for row in rows)]
+    is_odds, is_plain = model.model in ODDS, model.baseline in ("", "0")
+    yield Paragraph(
+        f"A {model.model} model of {words.spaced(model.outcome)}"
+        + f", against '{model.baseline}'," * (not is_plain)
+        + f" among the {words.count(model.n)} people in {given.survey} who gave all its answers. "
+        + READING["logit" if is_odds else model.model]
+        + " For a number, it is for one unit more. "
+        + _how(methods, two_phase=given.two_phase)
+    )
+    notes = (row.note for row in rows if row.method == methods[0] and pd.notna(row.estimate))
+    yield Notice("Before you use these figures", list(dict.fromkeys(filter(None, notes))))
+    terms: dict[str, dict[str, Any]] = {}
+    for row in rows:
+        terms.setdefault(_label(row, model), {})[row.method] = row
+    reasons = (row.note for row in rows if pd.isna(row.estimate))
+    yield Table.of(
+        f"{name}: {'odds ratios' if is_odds else 'coefficients'} ({results.level} intervals)",
+        (
+            {"Term": label, **{METHODS[m]: _cell(fits.get(m), is_odds) for m in methods}}
+            for label, fits in terms.items()
+        ),
+        footnote=" ".join(["Why some cells are empty:", *found])
+        if (found := dict.fromkeys(reasons))
+        else "",
+    )
+    drawn = {
+        label: [row.estimate, row.lower, row.upper]
+        for label, fits in terms.items()
+        if (row := fits.get(methods[0])) and row.term != INTERCEPT
+        if abs(row.lower) + abs(row.upper) < (LARGEST_LOG_RATIO if is_odds else math.inf)
+    }
+    if with_figure and 1 < len(drawn) <= plots.MOST_ROWS:
+        yield Figure(
+            f"{name}: {METHODS[methods[0]]} estimates, with {results.level} intervals",
+            "Each term's estimate and interval, beside a line that marks no link",
+            plots.effects,
+            {"names": list(drawn), "figures": list(drawn.values()), "is_odds": is_odds},
+            wide=True,
+            height=rows_height(len(drawn)),
+        )
+
+
+def _how(methods: list[str], *, two_phase: bool) -> str:
+    if "cml" not in methods:
+        return "The fit is weighted, and its intervals allow for the design." * (
+            "design" in methods
+        )
+    return (
+        "People were drawn by this outcome, which three methods allow for. Cosslett's is the most "
+        "precise if the model is right, and conditional maximum likelihood (CML) comes close. "
+        "Weighting (WESML) leans least on the model, so doubt the model if they disagree."
+        + " WESML's intervals include the cohort's own chance variation."
+        * two_phase
+    )
+
+
+def _label(row: Any, model: Any) -> str:
+    if row.term == INTERCEPT:
+        term = "Intercept" + " (log odds)" * (model.model in ODDS)
+    elif pd.isna(row.baseline):
+        term = words.spaced(row.term)
+    else:
+        column, _, level = row.term.partition("=")
+        term = f"{words.spaced(column)}: {level}, against {row.baseline}"
+    return term if pd.isna(row.category) else f"{row.category} | {term}"
+
+
+def _cell(row: Any, is_odds: bool) -> Number:
+    def style(value: float) -> Number:
+        if not is_odds or row.term == INTERCEPT or pd.isna(value):
+            return words.number(value)
+        if abs(value) > math.log(1e5):
+            return Number("over 100,000" if value > 0 else "under 0.00001")
+        return words.number(math.exp(value))
+
+    return words.with_interval(row, style) if row else Number()

@@ -1,0 +1,65 @@
+"""The result tables of a weighted sample of any design."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.indicators.association import association_table
+from hiddenpop.indicators.comparisons import compare_groups
+from hiddenpop.indicators.table import indicator_table
+from hiddenpop.weights.pooling import effective_size
+from hiddenpop.weights.reweighted import clusters_of, lone_strata_of, notes_of
+from hiddenpop.weights.sample import WeightedSample
+
+# Past this many groups there are more pairs than anyone would read, and some differ by chance.
+MOST_GROUPS_COMPARED = 12
+
+
+def sample_tables(
+    sample: WeightedSample,
+    respondents: pd.DataFrame,
+    *,
+    estimator: str = "design",
+    level: float = 0.95,
+    quantiles: Mapping[str, Sequence[float]] = {},
+    doubts: Mapping[str, Sequence[str]] = {},
+) -> dict[str, pd.DataFrame]:
+    """`indicators`, `comparisons` and `associations`. `doubts` are sentences about indicators."""
+    if respondents.filter(regex="^indicator:").empty:
+        return {}
+    groups = respondents.filter(regex="^group:")
+    many = [key for key in groups if groups[key].nunique() > MOST_GROUPS_COMPARED]
+    tables = {
+        "indicators": indicator_table(
+            sample, respondents, estimator=estimator, level=level, quantiles=quantiles
+        ),
+        "comparisons": compare_groups(sample, respondents.drop(columns=many), level=level),
+        "associations": association_table(sample, respondents),
+    }
+    return {name: with_status(table, doubts) for name, table in tables.items() if len(table)}
+
+
+def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """Mark the rows of indicators in doubt, with the reasons first in their notes."""
+    reasons = pd.Series([" ".join(doubts.get(name, ())) for name in rows["indicator"]], rows.index)
+    return rows.assign(
+        note=(reasons + " " + rows["note"]).str.strip(),
+        status=np.where(reasons == "", "ok", "doubtful"),
+    )
+
+
+def describe_sample(sample: WeightedSample) -> pd.DataFrame:
+    """One row on the design and its weights. `lone_strata` may name small places."""
+    n, clusters = len(sample.weights), np.nan
+    if found := clusters_of(sample):
+        clusters = len(np.unique(found[0]))
+    row = {
+        "n": n,
+        "effective_n": effective_size(sample.weights),
+        "clusters": float(clusters if clusters < n else np.nan),
+        "degrees_of_freedom": float(np.nan_to_num(sample.degrees_of_freedom, posinf=np.nan)),
+        "note": " ".join(notes_of(sample)),
+        "lone_strata": ", ".join(lone_strata_of(sample)),
+    }
+    return pd.DataFrame([row])

@@ -1,0 +1,128 @@
+"""One run of a study with telephone surveys, volunteers and a case-control study."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hiddenpop.simulate.household import simulate_adults, simulate_household_survey
+from hiddenpop.simulate.outcome_based import simulate_cohort, simulate_outcome_sample
+
+# Eight intervals from one draw are checked. At 95%, one in three sound runs would miss one.
+CONFIG = """\
+level: 0.99
+layouts:
+  phone:
+    design: probability
+    weight: weight
+    strata: district
+    cluster: village
+    indicators: {smokes: {column: smokes, positive: [true]}}
+    by: [sex]
+  events:
+    design: convenience
+    indicators:
+      smokes: {column: smokes, positive: [true]}
+      age: {column: age, mean: true, quantiles: [0.5]}
+    by: [sex]
+  clinic: {design: outcome_based, outcome: outcome, population_counts: COUNTS}
+pools:
+  both: {surveys: [first, second]}
+integrations:
+  adjusted:
+    sample: volunteers
+    reference: both
+    covariates: [age, sex, job]
+    methods: [naive, calibration, ipw, latent]
+regressions:
+  mood: {survey: adjusted, outcome: wellbeing, covariates: [age, job]}
+  risk: {survey: patients, outcome: outcome, covariates: [dose, site]}
+"""
+SURVEYS = """\
+survey,file,layout,population,area,year
+first,first.csv,phone,Adults,Town,2025
+second,second.csv,phone,Adults,Town,2026
+volunteers,volunteers.csv,events,Adults,Town,2024
+patients,patients.csv,clinic,,,
+"""
+
+
+@pytest.fixture(scope="module")
+def adults():
+    people = simulate_adults(rng=11, cluster_spread=0.1)
+    return people.assign(job=np.resize(["farmer", "trader", "driver"], len(people)))
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory, write_study, hiddenpop, adults):
+    cohort = simulate_cohort(5000, rng=1)
+    files = {
+        "config/config.yaml": CONFIG.replace(
+            "COUNTS", str(cohort["outcome"].value_counts().to_dict())
+        ),
+        "config/surveys.csv": SURVEYS,
+        "config/multipliers.csv": "survey,indicator,count\n"
+        + "".join(f"{name},smokes,{adults['smokes'].sum()}\n" for name in ("both", "adjusted")),
+        "patients.csv": simulate_outcome_sample(cohort, {0: 300, 1: 250}, rng=2),
+    }
+    keenness = np.exp(-adults["age"] / 20 + (adults["sex"] == "male"))
+    volunteers = adults.sample(900, weights=keenness, random_state=3, ignore_index=True)
+    volunteers.loc[:2, "job"] = "astronaut"
+    files["volunteers.csv"] = volunteers.assign(sex=volunteers["sex"].str.upper())
+    for seed, name in enumerate(["first", "second"]):
+        survey = simulate_household_survey(adults, rng=seed)
+        survey.loc[:3, "job"] = "astronaut"
+        district = survey["stratum"].astype(str).mask(survey["psu"] == survey["psu"][0], "Tinyisle")
+        files[f"{name}.csv"] = survey.assign(district=district, village=survey["psu"])
+    root = write_study(tmp_path_factory.mktemp("samples"), files)
+    hiddenpop("run", root, "--cores", "1")
+    return root
+
+
+def result(root, name):
+    return pd.read_parquet(root / f"data/processed/results/{name}.parquet")
+
+
+def test_the_pool_and_the_adjusted_volunteers_find_the_true_share(root, adults):
+    rows = result(root, "indicators").query("indicator == 'smokes' and by.isna()")
+    rows = rows.set_index(["survey", "estimator"])
+    covers = (rows["lower"] < adults["smokes"].mean()) & (adults["smokes"].mean() < rows["upper"])
+    assert covers["both", "design"] and not covers["volunteers", "naive"]
+    assert covers["adjusted"][["calibration", "ipw", "latent"]].all()
+    assert rows["se"]["both", "design"] < rows["se"][["first", "second"]].min()
+    assert rows["status"]["volunteers", "naive"] == "doubtful"
+
+
+def test_both_supply_a_multipliers_share(root, adults):
+    sizes = result(root, "sizes").query("method == 'multiplier'").set_index("survey")
+    assert sizes["year"].to_dict() == {"both": 2026, "adjusted": 2024}
+    assert (sizes["lower"] < len(adults)).all() and (len(adults) < sizes["upper"]).all()
+
+
+def test_regressions_find_the_true_slopes(root):
+    rows = result(root, "regressions").set_index(["regression", "method", "term"])
+    for key, truth in {("mood", "design", "age"): 0.15, ("risk", "wesml", "dose"): 0.8}.items():
+        assert rows["lower"][key] < truth < rows["upper"][key]
+
+
+def test_the_imputed_data_are_kept_whole_and_private(root):
+    imputed = pd.read_parquet(root / "data/processed/analyse/adjusted/imputed.parquet")
+    assert len(imputed) == 10 * result(root, "pools")["n"].sum()
+    assert imputed.notna().all(axis=None)
+    assert not list(root.glob("reports/**/imputed*"))
+
+
+def test_the_report_has_each_chapter_and_its_plots(root):
+    page = (root / "reports/report.html").read_text(encoding="utf-8")
+    for words in ("effective sample gained", "Rao and Scott", "single cluster", "odds ratios"):
+        assert words in page
+    figures = " ".join(path.name for path in root.glob("reports/figures/*"))
+    assert "adjusted-balance" in figures and "adjusted-overlap" in figures
+
+
+def test_neither_a_rare_category_nor_a_small_place_is_published(root):
+    assert "job=astronaut" in set(result(root, "regressions")["term"])
+    assert "Tinyisle" in set(result(root, "samples")["lone_strata"])
+    texts = (path for path in root.glob("reports/**/*") if path.suffix in (".html", ".csv", ".svg"))
+    published = "".join(path.read_text(encoding="utf-8") for path in texts)
+    assert "job=trader" in published
+    assert "astronaut" not in published and "Tinyisle" not in published

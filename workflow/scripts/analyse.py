@@ -1,0 +1,28 @@
+"""Estimate the indicators and multipliers of a pool, an integration or a survey other than RDS."""
+
+from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.sample_analyses import analyse
+from hiddenpop.size.stored import evidence_table
+from hiddenpop.size.survey import survey_evidence
+from hiddenpop.study.rows import MultiplierRow
+
+
+def main(job: RunningJob) -> None:
+    spec, name = job.spec, job.spec["sample"]["name"]
+    loaded, doubts, tables = analyse(job)
+    if spec["multipliers"]:
+        evidence = survey_evidence(
+            loaded.sample,
+            loaded.respondents.filter(regex="^indicator:"),
+            [MultiplierRow(**row) for row in spec["multipliers"]],
+            level=spec["level"],
+            fewest=spec["smallest_count"],
+            doubts=doubts,
+        )
+        tables["evidence"] = evidence_table(evidence)
+    if "pools" in tables:
+        job.write({"pools": tables.pop("pools")}, pool=name)
+    job.write(tables, survey=name)
+
+
+run_job(main)
