@@ -294,3 +294,16 @@ def test_a_stray_word_among_many_numbers_is_a_mistake_and_not_a_category(build, 
     survey.loc[0, "age"] = "refused"
     with pytest.raises(InputError, match="'age' should hold numbers, but has 'refused'"):
         build("", "regressions: {r: {survey: s, outcome: wellbeing, covariates: age}}", s=survey)
+
+
+def test_codes_with_labels_or_with_a_little_text_are_categories(build, tmp_path):
+    people = pd.DataFrame(
+        {"y": np.arange(60.0), "stage": [1, 2] * 30, "kids": ["0", "1", "2+"] * 20}
+    )
+    people.to_stata(tmp_path / "s.dta", value_labels={"stage": {1: "early", 2: "late"}})
+    built = build(
+        "",
+        "regressions: {r: {survey: s, outcome: y, covariates: [stage, kids]}}",
+        files={"config/surveys.csv": "survey,file,layout\ns,s.dta,one\n"},
+    )
+    assert built.regression()["term"].tolist() == ["intercept", "stage=late", "kids=1", "kids=2+"]

@@ -27,6 +27,7 @@ layouts:
   clinic: {design: outcome_based, outcome: outcome, population_counts: COUNTS}
 pools:
   both: {surveys: [first, second]}
+  lopsided: {surveys: [first, three]}
 integrations:
   adjusted:
     sample: volunteers
@@ -41,6 +42,7 @@ SURVEYS = """\
 survey,file,layout,population,area,year
 first,first.csv,phone,Adults,Town,2025
 second,second.csv,phone,Adults,Town,2026
+three,three.csv,phone,Adults,Town,2026
 volunteers,volunteers.csv,events,Adults,Town,2024
 patients,patients.csv,clinic,,,
 """
@@ -73,6 +75,7 @@ def root(tmp_path_factory, write_study, hiddenpop, adults):
         survey.loc[:3, "job"] = "astronaut"
         district = survey["stratum"].astype(str).mask(survey["psu"] == survey["psu"][0], "Tinyisle")
         files[f"{name}.csv"] = survey.assign(district=district, village=survey["psu"])
+    files["three.csv"] = files["second.csv"].head(3).assign(village=[1, 2, 3])
     root = write_study(tmp_path_factory.mktemp("samples"), files)
     hiddenpop("run", root, "--cores", "1")
     return root
@@ -106,7 +109,7 @@ def test_regressions_find_the_true_slopes(root):
 
 def test_the_imputed_data_are_kept_whole_and_private(root):
     imputed = pd.read_parquet(root / "data/processed/analyse/adjusted/imputed.parquet")
-    assert len(imputed) == 10 * result(root, "pools")["n"].sum()
+    assert len(imputed) == 10 * result(root, "pools").query("pool == 'both'")["n"].sum()
     assert imputed.notna().all(axis=None)
     assert not list(root.glob("reports/**/imputed*"))
 
@@ -126,3 +129,10 @@ def test_neither_a_rare_category_nor_a_small_place_is_published(root):
     published = "".join(path.read_text(encoding="utf-8") for path in texts)
     assert "job=trader" in published
     assert "astronaut" not in published and "Tinyisle" not in published
+
+
+def test_a_pools_size_does_not_give_away_a_survey_of_three(root):
+    for name, column in (("samples", "survey"), ("pools", "pool")):
+        table = pd.read_csv(root / f"reports/tables/{name}.csv", index_col=column)
+        assert table.loc[["lopsided"], ["n", "effective_n"]].isna().all(axis=None)
+        assert table.loc[["both"], ["n", "effective_n"]].notna().all(axis=None)

@@ -99,3 +99,11 @@ def test_mistakes_name_the_column_and_the_row_or_level(change, message):
         probability_sample(
             data["w"], strata=data["area"], clusters=data["psu"], population_sizes=data["size"]
         )
+
+
+def test_a_domain_of_everybody_has_the_whole_designs_degrees_of_freedom():
+    strata = np.array([0, 0, 0, 1, 2, 3])
+    sample = probability_sample(np.ones(6), strata=strata)
+    assert sample.degrees_of_freedom == 4
+    assert sample.domain_degrees_of_freedom(np.zeros(6, int), 1).tolist() == [4]
+    assert sample.domain_degrees_of_freedom(np.array([0, 0, 1, 1, 1, 1]), 2).tolist() == [1, 2]

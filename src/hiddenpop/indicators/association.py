@@ -1,6 +1,6 @@
 """Whether two sets of categories are related, allowing for the design."""
 
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -119,6 +119,6 @@ def association_table(sample: WeightedSample, respondents: pd.DataFrame) -> pd.D
                 test = Association(counts.sum(), note="There are too many groups to test at once.")
             else:
                 test = rao_scott(sample, answers, groups)
-            rows.append({"indicator": indicator, "by": by, **vars(test), "numerator": counts.min()})
-    columns = ["indicator", "by", *(field.name for field in fields(Association)), "numerator"]
+            rows.append((indicator, by, counts.min(), *astuple(test)))
+    columns = ["indicator", "grouping", "numerator", *(field.name for field in fields(Association))]
     return pd.DataFrame(rows, columns=columns)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
-from hiddenpop.report.disclosure import Rule
+from hiddenpop.report.disclosure import WITHHELD, Rule
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
@@ -13,13 +13,13 @@ from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout, ProbabilityLayout, is_weighted
 
-TEST = ("chi_square", "statistic", "numerator_df", "denominator_df", "p_value")
+TEST = ("statistic", "numerator_df", "denominator_df", "p_value", "first_order_p_value")
 TABLES = {
     "samples": Rule(
         private=("lone_strata",), figures=("effective_n", "clusters", "degrees_of_freedom")
     ),
     "pools": Rule(figures=("effective_n", "factor", "pooled_effective_n", "effective_n_gained")),
-    "associations": Rule(figures=(*TEST, "first_order_p_value")),
+    "associations": Rule(figures=TEST, private=("n", "chi_square")),
 }
 FACTORS = {
     "effective_size": "in proportion to its effective sample size",
@@ -79,7 +79,8 @@ def survey_layouts(results: Published) -> dict[str, Layout]:
 def estimates(results: Published, name: str) -> Iterator[Block]:
     """A sample's indicators, after what a reader should know of its design."""
     [row] = results.rows("samples", survey=name)
-    yield Notice("Before you use these figures", [text for text in (row.doubt, row.note) if text])
+    notes = [text for text in (row.doubt, row.note) if text not in ("", WITHHELD)]
+    yield Notice("Before you use these figures", notes)
     yield from indicator_tables(results, name, doubts_told=bool(row.doubt))
 
 
@@ -181,7 +182,7 @@ def _tests(results: Published, name: str) -> Table:
         (
             {
                 "Indicator": words.spaced(row.indicator),
-                "By": words.spaced(row.by),
+                "By": words.spaced(row.grouping),
                 "F": words.number(row.statistic),
                 "p": p_value(row.p_value),
                 "Note": row.note,

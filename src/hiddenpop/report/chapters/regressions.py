@@ -20,7 +20,7 @@ TABLES = {
     "regressions": Rule(
         dropped_by="fewest", figures=("estimate", "se", "lower", "upper"), private=("n",)
     ),
-    "regression_models": Rule(dropped_by="fewest", counts=("n",)),
+    "regression_models": Rule(dropped_by="fewest", figures=("n",)),
 }
 METHODS = {
     "efficient": "Cosslett's",
@@ -51,7 +51,7 @@ def chapter(results: Published) -> Iterator[Block]:
     for place, name in enumerate(results.settings.regressions):
         yield Heading(name, 2)
         models = results.rows("regression_models", regression=name)
-        if models and results.rows("regressions", regression=name):
+        if models and pd.notna(models[0].n) and results.rows("regressions", regression=name):
             yield from _regression(results, name, models[0], with_figure=place < MOST_FIGURES)
         else:
             yield Paragraph(WITHHELD)
@@ -133,6 +133,8 @@ def _cell(row: Any, is_odds: bool) -> Number:
             return words.number(value)
         if abs(value) > math.log(1e5):
             return Number("over 100,000" if value > 0 else "under 0.00001")
-        return words.number(math.exp(value))
+        # A ratio for one small unit, such as a day of age, is very near 1.
+        digits = 3 + sum(row.upper - row.lower < width for width in (0.05, 0.005, 0.0005))
+        return words.number(math.exp(value), digits)
 
     return words.with_interval(row, style) if row else Number()

@@ -48,7 +48,7 @@ def balance(axes: Axes, *, names: Sequence[str], gaps: Mapping[str, ArrayLike]) 
     for (label, values), (colour, marker, face, shift) in zip(gaps.items(), marks, strict=False):
         rows = np.arange(len(names)) + shift
         axes.plot(np.asarray(values), rows, marker, color=colour, markerfacecolor=face, label=label)
-    name_rows(axes, names)
+    name_rows(axes, _with_short_columns(names))
     axes.set_xlabel("Volunteers less the reference, in standard deviations")
 
 
@@ -71,8 +71,14 @@ def effects(
     values = np.exp(figures) if is_odds else np.array(figures)
     axes.axvline(float(is_odds), color=GREY, linestyle=":")
     intervals(axes, np.arange(len(names)), *values.T)
-    name_rows(axes, names)
+    name_rows(axes, _with_short_columns(names))
     if is_odds:
         log_scale(axes, [1, *values.ravel()], "Odds ratio (log scale)")
     else:
         axes.set_xlabel("Coefficient")
+
+
+def _with_short_columns(terms: Sequence[str]) -> list[str]:
+    """In `column: level`, it is the level that tells one row from the next."""
+    parts = (term.partition(": ") for term in terms)
+    return [f"{short(column, 28)}: {level}" if level else column for column, _, level in parts]
