@@ -70,6 +70,17 @@ def reruns(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
     return table.assign(change=table["change"].mask(rough, (table["change"] / step).round() * step))
 
 
+def rough_measures(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
+    """Correlations and ratios to the nearest 0.05, as more digits give the counts behind them."""
+    return table.assign(
+        **{
+            name: (20 * table[name]).round() / 20
+            for name in ("correlation", "ratio")
+            if name in table
+        }
+    )
+
+
 def comparisons(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
     """A group in which nobody answered is not withheld, but may be too small to be named."""
     return table[(table["n"] > 0) & (table["n_versus"] > 0)]

@@ -12,6 +12,7 @@ from hiddenpop.ingest.degrees import repair_degrees
 from hiddenpop.weights.rds import rds_weights
 
 UNUSUAL_SEEDS = 2.5
+MOST_ANSWERED = 0.9
 
 
 def to_population_size(survey: Survey, size: float | None, margin: FloatArray) -> Diagnosis:
@@ -70,7 +71,10 @@ def to_seeds(survey: Survey) -> Diagnosis:
     sway = ratio(survey.tree.subtree_sums(weights, decay)[seeds], weights.sum(axis=0))
     pull = np.abs(np.sum(sway * survey.departures[seeds], axis=0))
     chance = survey.spread * np.sqrt(np.sum(sway**2 * survey.known[seeds], axis=0))
-    value = np.where(seeds @ survey.known < FEWEST_ALIKE, np.nan, ratio(pull, survey.unit))
+    # To have answered a step of a cascade is itself an answer to the step before.
+    silent = np.where(survey.n < MOST_ANSWERED * len(seeds), seeds @ (1 - survey.known), np.inf)
+    exposed = np.minimum(seeds @ survey.known, silent) < FEWEST_ALIKE
+    value = np.where(exposed, np.nan, ratio(pull, survey.unit))
     verdicts = survey.verdicts(
         "seeds",
         value,
@@ -82,7 +86,7 @@ def to_seeds(survey: Survey) -> Diagnosis:
             if failed
             else "The seeds have no more pull on the estimate than the interval allows for."
         ),
-        unchecked="Too few seeds answered for their pull to be judged without exposing them.",
+        unchecked="The seeds are too few for their pull to be judged without exposing them.",
     )
     return Diagnosis(verdicts, table[table["n"] > 0])
 

@@ -1,5 +1,6 @@
 """The tables of one sample's indicators, whatever its design."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ def indicator_tables(
     """`doubts_told` leaves the reasons for doubt out of the footnotes, if the caller gave them."""
     rows = results.rows("indicators", survey=survey)
     lead = [row for row in rows if row.default]
-    whole = [row for row in lead if pd.isna(row.by)]
+    whole = _in_reading_order([row for row in lead if pd.isna(row.by)])
     if all(row.note == WITHHELD for row in whole):
         if whole:
             yield Paragraph("So few people are behind each estimate that all are withheld.")
@@ -70,9 +71,25 @@ def _style(row: Any) -> words.Style:
     return words.percent if row.statistic == "share" else words.number
 
 
+def _among(row: Any) -> str:
+    return words.text(getattr(row, "among", None))
+
+
 def _names(row: Any) -> dict[str, str]:
-    among = words.spaced(getattr(row, "among", None))
-    return {"Indicator": indicator_name(row), "Among": among}
+    among = words.spaced(_among(row))
+    return {"Indicator": indicator_name(row) + f", among {among}" * bool(among)}
+
+
+def _in_reading_order(rows: Sequence[Any]) -> list[Any]:
+    """Each cascade's steps follow each other, and question 2 comes before question 10."""
+    parents = {row.indicator: _among(row) for row in rows}
+
+    def path(name: str) -> list[str]:
+        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(9), name.casefold())
+        return [*path(parents.get(name, "")), padded] if name else []
+
+    paths = {name: path(name) for name in parents}
+    return sorted(rows, key=lambda row: paths[row.indicator])
 
 
 def _is_few(results: Published, row: Any) -> bool:
@@ -103,7 +120,7 @@ def _marks(results: Published, rows: Sequence[Any]) -> str:
     limits = results.settings.disclosure
     meanings = {
         "n is the number who answered.": True,
-        "Among: only those with a yes on that indicator.": any(_names(r)["Among"] for r in rows),
+        "“Among” counts only those with a yes on that indicator.": any(map(_among, rows)),
         "* Doubtful.": any(row.status == "doubtful" for row in rows),
         f"† Fewer than {limits.mark_below} people.": any(_is_few(results, row) for row in rows),
         f"Withheld: fewer than {limits.withhold_below} people, or a count below "
@@ -157,7 +174,7 @@ def _group_tables(
         for start in range(0, len(shown), GROUPS_A_TABLE):
             part = {name: groups[name] for name in shown[start : start + GROUPS_A_TABLE]}
             lines = [
-                [indicator_name(row)]
+                [_names(row)["Indicator"]]
                 + [text for cells in part.values() for text in _pair(results, cells.get(key))]
                 for key, row in everybody.items()
             ]
@@ -198,11 +215,12 @@ def _differences(results: Published, survey: str) -> Iterator[Block]:
 
 def _difference_row(results: Published, row: Any) -> dict[str, str]:
     higher, lower = (row.group, row.versus)[:: 1 if row.difference > 0 else -1]
-    scale, unit = (100, " points") if row.statistic == "share" else (1, "")
+    is_share = row.statistic == "share"
     low, gap, high = (
-        words.number(value, 2)
-        for value in sorted(abs(scale * value) for value in (row.lower, row.difference, row.upper))
+        f"{100 * value:.1f}" if is_share else words.number(value)
+        for value in sorted(map(abs, (row.lower, row.difference, row.upper)))
     )
+    unit = " points" * is_share
     return {
         "Indicator": indicator_name(row),
         "By": words.spaced(row.by),

@@ -10,7 +10,8 @@ import pandas as pd
 
 from hiddenpop.ingest.findings import DESCRIPTIONS
 from hiddenpop.report import overlaps, words
-from hiddenpop.report.chapters.diagnostics import Checks
+from hiddenpop.report.chapters.checks import Checks
+from hiddenpop.report.chapters.diagnostics import diagnostics
 from hiddenpop.report.chapters.indicators import indicator_tables, some_of
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
@@ -33,9 +34,17 @@ TABLES = {
         private=("n", "n_affected", "numerator_affected", "estimate"),
         listed=False,
     ),
-    "homophily": Rule(figures=("correlation", "homophily"), listed=False),
+    "homophily": Rule(
+        coarsen=overlaps.rough_measures,
+        figures=("correlation",),
+        private=("homophily",),
+        listed=False,
+    ),
     "differential_activity": Rule(
-        figures=("ratio",), private=("degree_with", "degree_without"), listed=False
+        coarsen=overlaps.rough_measures,
+        figures=("ratio",),
+        private=("degree_with", "degree_without"),
+        listed=False,
     ),
     "heaping": Rule(figures=("share",), listed=False),
     "network_fit": Rule(counts=("observed",), totals_by=("survey",), listed=False),
@@ -122,7 +131,7 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
     )
     yield Bullets(
         [
-            f"{DESCRIPTIONS[row.kind]} Count: {_count(results, row.count)}."
+            DESCRIPTIONS[row.kind].replace(".", f": {_count(results, row.count)}.", 1)
             for row in results.rows("findings", survey=survey.survey)
         ]
         + _missing_answers(results, survey, checks)
@@ -132,10 +141,12 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
         return
     if not results.rows("indicators", survey=survey.survey):
         yield Paragraph("The layout lists no indicators, so only recruitment is checked.")
-    told = {words.text(row.indicator) for row in checks.failed}
-    doubted = {row.indicator for row in checks.lead if row.status == "doubtful"}
-    yield from indicator_tables(results, survey.survey, doubts_told=doubted <= told)
-    yield from checks.blocks()
+    # A check that failed on a withheld category is not in the box, so its sentence goes below.
+    told = {row.sentence for row in checks.failed}
+    doubts = [row.note for row in checks.lead if row.status == "doubtful"]
+    doubts_told = all(any(sentence in note for sentence in told) for note in doubts)
+    yield from indicator_tables(results, survey.survey, doubts_told=doubts_told)
+    yield from diagnostics(checks)
 
 
 def _count(results: Published, people: Any) -> str:
@@ -151,16 +162,14 @@ def _recruitment(results: Published, survey: Any) -> str:
     start = f"{survey.n:,} people took part, from {survey.seeds:,} seed{'s' * (survey.seeds != 1)}"
     if not len(recruits):
         return f"{start}, and nobody recruited anyone."
-    spread = ", ".join(
-        f"{_count(results, people)} recruited {number}"
-        for number, people in zip(
-            ("nobody", "one", "two", "three or more"),
-            (survey.n - len(recruits), *np.bincount(recruits.clip(max=3), minlength=4)[1:]),
-            strict=True,
-        )
-        if people
-    )
-    return f"{start}, in chains that reached wave {survey.waves}. Of them, {spread}."
+    start += f", in chains that reached wave {survey.waves}."
+    start += f" Recruiters brought in {recruits.mean():.1f} people each"
+    counts = np.bincount(recruits.clip(max=3), minlength=4)
+    counts[0] = survey.n - len(recruits)
+    if is_small(counts, results.settings.disclosure).any():
+        return f"{start}."
+    numbers = zip(counts, ("nobody", "one", "two", "three or more"), strict=True)
+    return f"{start}: {words.listed(f'{n:,} recruited {number}' for n, number in numbers if n)}."
 
 
 def _weighting(results: Published, survey: Any, checks: Checks) -> str:
@@ -176,7 +185,7 @@ def _weighting(results: Published, survey: Any, checks: Checks) -> str:
             [target] = results.rows("targets", **target_of(survey))
             assumed = f", with the experts' population of {words.size(target.expert_median)}"
         sentences.append(
-            f"Estimates include the seeds, and lead with this estimator: "
+            "Estimates include the seeds, and lead with this estimator: "
             f"{words.ESTIMATORS[estimator]}{assumed}."
         )
     return " ".join(sentences)

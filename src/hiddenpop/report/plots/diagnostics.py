@@ -18,6 +18,7 @@ from hiddenpop.report.plots.style import (
 
 Values = Sequence[float]
 NAME_WIDTH = 17
+PALE_BLUE = "#A6CEE3"
 
 
 def _estimate_scale(axes: Axes, label: str, along: str, *, percent: bool) -> None:
@@ -25,7 +26,7 @@ def _estimate_scale(axes: Axes, label: str, along: str, *, percent: bool) -> Non
         percent_scale(axes, label, along=along)
     else:
         axes.set(**{f"{along}label": label})
-    axes.locator_params(axis=along, nbins=3)
+    axes.locator_params(axis=along, nbins=4)
 
 
 def convergence(axes: Axes, *, curves: Sequence[tuple[str, Values, Values]], percent: bool) -> None:
@@ -75,22 +76,22 @@ def against_reference(
     axes.plot(values, rows, "o", color=BLUE)
     name_rows(axes, names, width=NAME_WIDTH)
     axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes.set_xlabel(label)
+    axes.set(xlabel=label, xlim=(min(0, *values) - 0.06 * ticks[-1], 1.04 * ticks[-1]))
 
 
 def sensitivity(
     axes: Axes,
     *,
     names: Sequence[str],
-    changes: Mapping[str, tuple[int, Sequence[int], Values]],
+    changes: Mapping[str, Sequence[tuple[int, float]]],
     label: str,
 ) -> None:
-    """`changes` holds, for each kind of rerun, its place among the three, its rows and changes."""
-    styles = series_styles()
-    kinds = [next(styles) | {"linestyle": "none", "markersize": 3.5} for _ in range(3)]
+    """`changes` holds, for each kind of rerun, its rows and their changes."""
     axes.axvline(0, color=GREY, linewidth=0.7)
-    for kind, (place, rows, values) in changes.items():
-        axes.plot(values, np.add(rows, 0.24 * (place - 1)), label=kind, **kinds[place])
+    for shift, kind, style in zip((-0.24, 0, 0.24), changes, series_styles(), strict=False):
+        if changes[kind]:
+            rows, values = np.array(changes[kind]).T
+            axes.plot(values, rows + shift, label=kind, **style | {"linestyle": "none"})
     name_rows(axes, names, width=NAME_WIDTH)
     axes.set_xlabel(label)
     axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
@@ -101,7 +102,7 @@ def recruitment(axes: Axes, *, bars: Mapping[str, Sequence[tuple[str, int]]]) ->
     for row, parts in enumerate(bars.values()):
         ends = np.cumsum([0, *(people for _, people in parts)])
         spans = list(zip(ends[:-1], np.diff(ends), strict=True))
-        axes.broken_barh(spans, (row - 0.35, 0.7), facecolors=[PALE, "#A6CEE3"], edgecolor="white")
+        axes.broken_barh(spans, (row - 0.35, 0.7), facecolors=[PALE, PALE_BLUE], edgecolor="white")
         for (name, people), start in zip(parts, ends, strict=False):
             if people / ends[-1] > 0.028 * len(name):
                 axes.text(start + people / 2, row, name, ha="center", va="center", fontsize=6.5)
@@ -110,18 +111,17 @@ def recruitment(axes: Axes, *, bars: Mapping[str, Sequence[tuple[str, int]]]) ->
     axes.locator_params(axis="x", nbins=3)
 
 
-def heaping(axes: Axes, *, names: Sequence[str], shares: Values) -> None:
-    rows = np.arange(len(names))
-    axes.hlines(rows, 0, shares, color=BLUE, linewidth=6)
+def heaping(axes: Axes, *, shares: Mapping[str, float]) -> None:
+    axes.hlines(range(len(shares)), 0, list(shares.values()), color=BLUE, linewidth=6)
     axes.axvline(0.2, color=VERMILION, linestyle="--", linewidth=1)
-    name_rows(axes, names)
+    name_rows(axes, list(shares))
     axes.set(xlabel="Multiples of 5 (dashes: chance)", xlim=(0, 1), ylabel="Network size")
     axes.set_xticks([0, 0.2, 0.6, 1], ["0%", "20%", "60%", "100%"])
 
 
 def network_fit(axes: Axes, *, lower: Values, reported: Values, predicted: Values) -> None:
     edges = np.arange(len(lower) + 1)
-    axes.stairs(reported, edges, fill=True, color="#A6CEE3")
+    axes.stairs(reported, edges, fill=True, color=PALE_BLUE)
     axes.plot(edges[:-1] + 0.5, predicted, "o-", color=VERMILION, markersize=2.5, linewidth=1)
     step = -(-len(lower) // 5)
     axes.set_xticks(edges[:-1:step], [f"{size:,.0f}" for size in lower[::step]])

@@ -1,0 +1,132 @@
+"""An RDS survey's checks in words, and the choice of indicators to plot."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.indicators.rds.survey import TOO_FEW
+from hiddenpop.report import words
+from hiddenpop.report.chapters.indicators import indicator_name, some_of
+from hiddenpop.report.document import Notice
+from hiddenpop.report.published import Published
+
+CHECKS = {
+    "convergence": "Convergence",
+    "bottleneck": "Bottlenecks",
+    "homophily": "Homophily",
+    "differential_activity": "Differential activity",
+    "population_size": "Population size",
+    "seeds": "Seeds",
+    "missing_degree": "Missing sizes",
+    "waves": "Waves",
+    "chains": "Chains",
+    "heaping": "Heaping",
+    "largest_weight": "Largest weight",
+    "degree_by_enrolment": "Enrolment",
+}
+MOST_PLOTTED, MOST_MEANS = 5, 2
+"""Multiplier questions are plotted however many they are."""
+MOST_SENTENCES, MOST_NAMES = 3, 4
+
+
+@dataclass(frozen=True)
+class Checks:
+    results: Published
+    survey: str
+    multipliers: Collection[str]
+
+    @cached_property
+    def verdicts(self) -> list[Any]:
+        return self.results.rows("diagnostics", survey=self.survey)
+
+    @cached_property
+    def failed(self) -> list[Any]:
+        return [row for row in self.verdicts if row.passed is False]
+
+    @property
+    def failures(self) -> str:
+        return words.listed(CHECKS[row.check].lower() for row in self.failed).capitalize()
+
+    @cached_property
+    def lead(self) -> list[Any]:
+        """The published estimates for the whole survey, without quantiles."""
+        rows = self.results.rows("indicators", survey=self.survey, by=None, default=True)
+        return [row for row in rows if pd.notna(row.estimate) and row.statistic != "quantile"]
+
+    @cached_property
+    def plotted(self) -> list[Any]:
+        """Multiplier questions, then failures, then yes-or-no questions put to everybody.
+
+        One category stands for its question, since all of them would give each other away.
+        """
+        failed = {(row.indicator, words.text(row.category)) for row in self.failed}
+
+        def rank(row: Any) -> tuple[Any, ...]:
+            return (
+                row.indicator not in self.multipliers,
+                (row.indicator, words.text(row.category)) not in failed,
+                row.statistic != "share",
+                pd.notna(getattr(row, "among", None)),
+                pd.notna(row.category),
+                -row.numerator if pd.notna(row.category) else 0,
+            )
+
+        best: dict[str, Any] = {}
+        for row in sorted((r for r in self.lead if r.numerator not in (0, r.n)), key=rank):
+            best.setdefault(row.indicator, row)
+        counted = sum(name in self.multipliers for name in best)
+        return list(best.values())[: max(MOST_PLOTTED, counted + 2)]
+
+    def notice(self) -> Notice:
+        about = defaultdict(list)
+        for row in self.failed:
+            about[row.check, row.sentence].append(words.spaced(row.indicator) or "whole survey")
+        return Notice(
+            "Failed checks",
+            [f"{CHECKS[check]} ({some_of(n, 12)}). {text}" for (check, text), n in about.items()],
+        )
+
+    def said(self, check: str) -> str:
+        """The check's sentences, with the indicators named unless one sentence fits them all."""
+        rows = [row for row in self.verdicts if row.check == check and row.sentence != TOO_FEW]
+        about = defaultdict(list)
+        for row in [row for row in rows if pd.notna(row.indicator)] or rows:
+            named = indicator_name(row) if check == "differential_activity" else row.indicator
+            about[row.passed is False, row.sentence].append(words.spaced(named))
+        order = sorted(about, key=lambda key: (not key[0], len(about[key])))
+        shown = order if len(order) <= MOST_SENTENCES else order[: MOST_SENTENCES - 1] + order[-1:]
+        sentences = []
+        for failed, sentence in shown:
+            names = about[failed, sentence]
+            who = f"For {some_of(names, MOST_NAMES)}"
+            if shown == order and (failed, sentence) == order[-1] and len(names) > 2 and not failed:
+                who = "For the rest"
+            if any(names) and (failed or len(order) > 1):
+                sentence = f"{who}, {sentence[0].lower()}{sentence[1:]}"
+            sentences.append("FAILED. " * failed + sentence)
+        return " ".join(sentences) + " More are in tables/diagnostics.csv." * (shown != order)
+
+    def unchecked(self) -> str:
+        names = [words.spaced(row.indicator) for row in self.verdicts if row.sentence == TOO_FEW]
+        few = f"Too few people gave each answer to check {some_of(list(dict.fromkeys(names)))}."
+        return few * bool(names)
+
+    def rows(self, table: str, lead: Any = None) -> list[Any]:
+        """The survey's rows of a table, or those about one of the lead estimates."""
+        match = {} if lead is None else {"indicator": lead.indicator, "category": lead.category}
+        return self.results.rows(table, survey=self.survey, **match)
+
+    def panels(self, checks: Sequence[str]) -> list[tuple[list[Any], bool]]:
+        """Each figure's indicators, and whether they are shares, which can go on one scale.
+
+        A mean needs a figure of its own, and gets one if it failed or there are no shares.
+        """
+        shares = [row for row in self.plotted if row.statistic == "share"]
+        failed = {row.indicator for row in self.failed if row.check in checks}
+        means = [row for row in self.plotted if row.statistic == "mean"]
+        means = [row for row in means if row.indicator in failed or not shares]
+        return [(shares, True), *(([row], False) for row in means[:MOST_MEANS])]
