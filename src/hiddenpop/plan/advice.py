@@ -116,6 +116,5 @@ def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]
             f"sampling error would leave {start['best_ratio']:.1f} times, because any method may "
             "be biased. Add a different method."
             if start["best_ratio"] > goal
-            else f"Larger samples may get there: {methods} with no sampling error would leave "
-            f"{start['best_ratio']:.1f} times."
+            else "Try larger samples, or more methods in one design."
         )
