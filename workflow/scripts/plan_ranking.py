@@ -7,7 +7,8 @@ from hiddenpop.study.plan import Costs
 
 def rank(job: RunningJob) -> None:
     starts, values = job.read_all("plan_starts"), job.read_all("plan_values")
-    job.write(plan_tables(starts, values, **job.spec | {"costs": Costs(**job.spec["costs"])}))
+    costs, budget, goal = Costs(**job.spec["costs"]), job.spec["budget"], job.spec["goal"]
+    job.write(plan_tables(starts, values, costs=costs, budget=budget, goal=goal))
 
 
 run_job(rank)
