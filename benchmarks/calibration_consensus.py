@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.common import print_table
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.triangulate.consensus import consensus
@@ -127,6 +128,17 @@ def targets_of(cases, spread, rng, shared=0.0):
     ]
 
 
+def with_other_kinds(target, size, rng):
+    """Two more sound estimates, each of another kind and with a standard error of 0.15."""
+    more = []
+    for method in ("capture_recapture", "scale_up"):
+        centre = rng.normal(math.log(size), 0.15)
+        estimate, lower, upper = np.exp(centre + np.array([0, -1.96, 1.96]) * 0.15)
+        figures = {"estimate": estimate, "lower": lower, "upper": upper}
+        more.append(Evidence(method=method, likelihood=Likelihood.normal(centre, 0.15), **figures))
+    return replace(target, evidence=[*target.evidence, *more])
+
+
 def fitted(target, **options):
     return consensus(target.evidence, target.experts, adults=target.adults, **options)
 
@@ -139,16 +151,20 @@ def with_learnt_spread(targets):
 
 def compare_models(cases, rng):
     truths, rows = [size for size, _, _ in cases], []
-    for name, spread, shared in [
-        ("Unbiased", 0.0, 0.0),
-        ("Biased, log SD 0.4", 0.4, 0.0),
-        ("Biased, log SD 0.8", 0.8, 0.0),
-        ("One bias for both, log SD 0.4", 0.0, 0.4),
+    for name, spread, shared, has_others in [
+        ("Unbiased", 0.0, 0.0, False),
+        ("Biased, log SD 0.4", 0.4, 0.0, False),
+        ("Biased, log SD 0.8", 0.8, 0.0, False),
+        ("One bias for both, log SD 0.4", 0.0, 0.4, False),
+        ("Own and shared biases, log SD 0.3 each", 0.3, 0.3, False),
+        ("Unbiased, beside two other sound kinds", 0.0, 0.0, True),
     ]:
         targets = targets_of(cases, spread, rng, shared)
+        if has_others:
+            targets = [with_other_kinds(*pair, rng) for pair in zip(targets, truths, strict=True)]
         models = {
-            "Default": [fitted(target) for target in targets],
-            f"Spread learnt from {STUDY} targets": with_learnt_spread(targets),
+            "Spread not learnt": [fitted(target) for target in targets],
+            f"Default, learnt from {STUDY} targets": with_learnt_spread(targets),
             "Triangulator's": [
                 fitted(replace(target, evidence=with_sspse_figures(target)), model="triangulator")
                 for target in targets
@@ -176,7 +192,7 @@ def break_assumptions(baseline, replicates, rng):
     print_table(
         f"Multipliers with true counts as assumptions break ({replicates} each)", multipliers
     )
-    print_table(f"The default consensus as assumptions break ({replicates} each)", combined)
+    print_table(f"One target's consensus as assumptions break ({replicates} each)", combined)
 
 
 def trends(baseline, replicates, rng):

@@ -54,6 +54,7 @@ def assert_matches(found, theta, density):
         (np.geomspace(500, 9000, 12), [0.1] * 12, 0),
         ([1200, 2500], [0.3, 0.4], 0.8),
         ([1200, 1400], [0.3, 0.1], -0.6),
+        ([1200, 1250], [0.03, 0.05], 0.1),
     ],
 )
 @pytest.mark.parametrize("experts", [PANEL, []])
@@ -67,7 +68,8 @@ def test_normal_evidence_matches_brute_force(sizes, errors, correlation, experts
     theta = np.union1d(THETA[::3], math.log(sizes[0]) + np.linspace(-0.05, 0.05, 501))
     gaps, density = np.log(sizes) - theta[:, None], np.zeros(len(theta))
     for tau in np.geomspace(1e-6, 4, 120):
-        total = covariance + tau**2 * np.eye(len(sizes))
+        shared = max(0.38**2 - tau**2, 0) if correlation else 0
+        total = covariance + tau**2 * np.eye(len(sizes)) + shared
         squares = (gaps @ np.linalg.inv(total) * gaps).sum(axis=1)
         density += tau * np.exp(-2 * tau**2 - squares / 2) / np.linalg.det(total) ** 0.5
     assert_matches(
@@ -128,10 +130,36 @@ def test_models_of_one_source_count_once():
 
 
 def test_loadings_link_only_estimates_from_one_survey():
-    plain = [normal(1000, 0.4), normal(1100, 0.4)]
-    apart = [replace(each, loadings=(1.0,), survey=s) for each, s in zip(plain, "ab", strict=True)]
-    together = [replace(each, survey="a") for each in apart]
-    assert consensus(apart).upper == consensus(plain).upper < consensus(together).upper
+    plain = [normal(1000, 0.4, survey="a"), normal(1100, 0.4, survey="b")]
+    apart = [replace(each, loadings=(1.0,)) for each in plain]
+    one_survey, together = ([replace(e, survey="a") for e in pair] for pair in (plain, apart))
+    assert consensus(apart).upper == consensus(plain).upper
+    assert consensus(apart).upper < consensus(one_survey).upper < consensus(together).upper
+
+
+def test_skewed_multipliers_that_share_a_bias_match_brute_force():
+    """The shared bias is integrated out directly here, and by a copula in the model."""
+    theta, evidence = np.arange(2, 16, 0.01), []
+    for count, yes, n in [(300, 8, 60), (500, 30, 120)]:
+        x = np.linspace(math.log(count) + 1e-3, 14, 2000)
+        curve = Likelihood(x, stats.binom.logpmf(yes, n, count / np.exp(x)))
+        evidence.append(Evidence(method="multiplier", survey="a", likelihood=curve))
+
+    def blurred(values, spread):
+        return ndimage.gaussian_filter1d(values, 100 * spread + 1e-9, mode="nearest", truncate=9)
+
+    density = 0
+    for tau in np.arange(0.01, 2.5, 0.02):
+        first, second = (blurred(np.exp(each.likelihood.at(theta)), tau) for each in evidence)
+        shared = math.sqrt(max(0.38**2 - tau**2, 0))
+        density += math.exp(-2 * tau**2) * blurred(first * second, shared)
+    assert_matches(consensus(evidence, PANEL), theta, density * panel_density(theta))
+
+
+def test_no_number_of_agreeing_multipliers_from_one_survey_removes_their_shared_bias():
+    agreeing = [normal(1000, 0.05, method="multiplier", survey="a")] * 8
+    found = consensus(agreeing, bias=Bias(0.1))
+    assert math.log(found.upper / 1000) == pytest.approx(1.96 * 0.38, rel=0.03)
 
 
 def test_estimates_outside_the_bounds_are_excluded_and_the_consensus_stays_inside():

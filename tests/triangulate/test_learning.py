@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.triangulate.consensus import consensus
 from hiddenpop.triangulate.learning import learn_bias
 from hiddenpop.triangulate.pooling import Bias
 from hiddenpop.triangulate.weighing import Inputs
@@ -50,3 +51,25 @@ def test_with_nothing_to_learn_from_the_default_stands():
 def test_vague_evidence_leaves_the_spread_near_its_default():
     vague = Inputs([Evidence(method="other", likelihood=Likelihood.normal(11, 30))] * 2)
     assert learn_bias([vague]).overall.of("other") == pytest.approx(0.5, abs=0.05)
+
+
+def narrowing(kinds):
+    """The width with the spread learnt from 15 targets that agree, over the default's."""
+    rng = np.random.default_rng(1)
+    targets = [
+        [
+            Evidence(
+                method=kind, survey=survey, likelihood=Likelihood.normal(rng.normal(9, 0.1), 0.1)
+            )
+            for kind, survey in kinds
+        ]
+        for _ in range(15)
+    ]
+    learnt = learn_bias([Inputs(evidence) for evidence in targets]).for_target[0]
+    found = [consensus(targets[0], bias=bias) for bias in (learnt, Bias())]
+    return np.divide(*(np.log(each.upper / each.lower) for each in found))
+
+
+def test_agreement_narrows_intervals_between_kinds_but_not_within_one_surveys_multipliers():
+    assert narrowing([("multiplier", "a"), ("multiplier", "a")]) > 0.9
+    assert narrowing([("multiplier", "a"), ("capture_recapture", ""), ("other", "")]) < 0.8

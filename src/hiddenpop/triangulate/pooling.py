@@ -1,7 +1,8 @@
 """The joint likelihood of several methods, each of which may be biased.
 
 With θ = log N, method j measures θ + b_j. Its bias b_j is Normal(0, τ_j²), where τ_j is the
-method's scale times one half-normal draw that the target's methods share.
+method's scale times one half-normal draw that the target's methods share. Estimates of one kind
+from one survey are a family, and have a further bias in common (see `shared_spread`).
 """
 
 import math
@@ -19,6 +20,10 @@ from hiddenpop.triangulate.experts import Expert, mixed_log_density
 
 LARGEST_DRAW = 6.0
 STRONGEST_CORRELATION = 0.99
+LEAST_BIAS = 0.38
+"""The SD in log N below which no agreement can bring the whole bias of a family's member."""
+
+Family = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,24 @@ def error_correlation(evidence: Sequence[Evidence]) -> FloatArray:
     return correlation
 
 
+def family_of(evidence: Evidence) -> Family | None:
+    """Its method and survey, if a survey can give many like it, as it does multipliers.
+
+    Loadings show a survey even where that has no name. Models of one `source` already count once.
+    """
+    from_survey = evidence.survey or evidence.loadings
+    return (evidence.method, evidence.survey) if from_survey and not evidence.source else None
+
+
+def shared_spread(own: FloatArray) -> FloatArray:
+    """The SD of a family's common bias: √(F² - τ²) while τ is below F, the `LEAST_BIAS`.
+
+    A family that agrees shows that its own biases τ are small, but not that it is right. So the
+    part of F that does not show as disagreement is taken to be shared.
+    """
+    return np.sqrt(np.maximum(LEAST_BIAS**2 - own**2, 0))
+
+
 def pieces(evidence: Sequence[Evidence]) -> list[list[int]]:
     """Positions of the evidence, grouped by the data behind it."""
     groups: defaultdict[str | int, list[int]] = defaultdict(list)
@@ -89,37 +112,61 @@ class Blurred:
     """The signed root of twice the fall from the peak: for a normal likelihood, the z-score."""
     sampling_share: FloatArray
     """The standard error over the whole spread, bias included."""
+    family_share: FloatArray
+    """Likewise the SD of the bias that its family shares."""
+    family: Family | None
 
     @classmethod
-    def of(cls, likelihood: Likelihood, spreads: FloatArray, grid: FloatArray) -> "Blurred":
+    def of(
+        cls,
+        likelihood: Likelihood,
+        spreads: FloatArray,
+        grid: FloatArray,
+        family: Family | None = None,
+    ) -> "Blurred":
+        shared = shared_spread(spreads) if family else np.zeros_like(spreads)
+        spreads = np.hypot(spreads, shared)
         curves = blur(likelihood, spreads)
         values = np.array([curve.at(grid) for curve in curves])
         tops = np.array([[curve.log_likelihood.max()] for curve in curves])
         peaks = np.array([[curve.log_size[curve.log_likelihood.argmax()]] for curve in curves])
         root = np.copysign(np.sqrt(2 * np.maximum(tops - values, 0)), grid - peaks)
         _, error = peak_and_spread(likelihood)
-        return cls(values, root, error / np.hypot(error, spreads))
+        whole = np.hypot(error, spreads)
+        return cls(values, root, error / whole, shared / whole, family)
+
+    @classmethod
+    def of_evidence(cls, evidence: Evidence, spreads: FloatArray, grid: FloatArray) -> "Blurred":
+        return cls.of(likelihood_of(evidence), spreads, grid, family_of(evidence))
 
     def rows(self, which: IntArray) -> "Blurred":
-        return Blurred(self.values[which], self.root[which], self.sampling_share[which])
+        arrays = (self.values, self.root, self.sampling_share, self.family_share)
+        values, root, sampling, shared = (each[which] for each in arrays)
+        return Blurred(values, root, sampling, shared, self.family)
 
 
 def joint(tables: Sequence[Blurred], weights: FloatArray, correlation: FloatArray) -> FloatArray:
     """The log-likelihood of all the evidence for each τ and θ, each raised to its weight.
 
-    Correlated errors enter by a normal copula on the signed roots, which is exact for normal
-    likelihoods. A weight below 1 acts as added independent error, so it weakens correlations too.
+    Correlated errors and shared biases enter by a normal copula on the signed roots, which is exact
+    for normal likelihoods. A weight below 1 acts as added independent error, so it weakens
+    correlations too.
     """
     total = np.tensordot(weights, [table.values for table in tables], axes=1)
-    shared = (correlation - np.eye(len(tables))) * np.outer(weights > 0, weights > 0)
-    linked = np.flatnonzero(shared.any(axis=0)).tolist()
+    pairs = np.outer(weights > 0, weights > 0) & ~np.eye(len(tables), dtype=bool)
+    errors = STRONGEST_CORRELATION * correlation * pairs
+    biases = pairs & [[bool(a.family) and a.family == b.family for b in tables] for a in tables]
+    linked = np.flatnonzero(errors.any(axis=0) | biases.any(axis=0)).tolist()
     if linked:
-        scale = np.sqrt(weights[linked])
-        share = np.stack([tables[j].sampling_share for j in linked], axis=-1) * scale
+        scale, identity = np.sqrt(weights[linked]), np.eye(len(linked))
         roots = np.stack([tables[j].root for j in linked], axis=1) * scale[:, None]
-        identity = np.eye(len(linked))
-        between = STRONGEST_CORRELATION * shared[np.ix_(linked, linked)]
-        matrix = identity + between * share[:, :, None] * share[:, None, :]
+        matrix = identity
+        for between, shares in (
+            (errors, [tables[j].sampling_share for j in linked]),
+            (biases, [tables[j].family_share for j in linked]),
+        ):
+            share = np.stack(shares, axis=-1) * scale
+            matrix = matrix + between[np.ix_(linked, linked)] * share[:, :, None] * share[:, None]
         total -= (roots * ((np.linalg.inv(matrix) - identity) @ roots)).sum(axis=1) / 2
         total -= np.linalg.slogdet(matrix).logabsdet[:, None] / 2
     return total
@@ -137,7 +184,9 @@ class BiasModel:
         step = min(0.35, 0.8 / math.sqrt(len(evidence) + 1))
         draws, log_widths = midpoints(finest, LARGEST_DRAW, step)
         self.log_chances = (log_widths - draws**2 / 2)[:, None]
-        self.tables = [Blurred.of(curve, scale * draws, grid) for curve, scale in scaled]
+        self.tables = [
+            Blurred.of_evidence(each, bias.of(each.method) * draws, grid) for each in evidence
+        ]
 
     def log_likelihood(self, weights: FloatArray) -> FloatArray:
         return log_sum(self.log_chances + joint(self.tables, weights, self.correlation))
