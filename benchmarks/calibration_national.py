@@ -13,6 +13,7 @@ from scipy import special
 from benchmarks.common import print_table
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Likelihood
+from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.area_indicators import indicator_by_area
 from hiddenpop.triangulate.national import StratumRatio, national_sizes
 
@@ -29,6 +30,7 @@ class Country:
     rural: int = 0
     earlier: bool = False
     shared_bias: float = 0.0
+    """Part of each area's stated error, as in a consensus."""
     declared_bias: float = 0.0
     understated: float = 1.0
     hotspots_chosen: bool = False
@@ -47,10 +49,15 @@ SOUND = {
     "An earlier round of 20 areas": Country(earlier=True),
     "Areas alike (SD 0.2)": Country(spread=0.2),
     "Areas unlike (SD 1)": Country(spread=1.0),
-    "A shared bias (log SD 0.3), declared": Country(shared_bias=0.3, declared_bias=0.3),
+    "3 of 11, unlike (SD 1)": Country(11, 3, spread=1.0),
+    "A shared bias as large as the default": Country(
+        shared_bias=SHARED_BIAS, declared_bias=SHARED_BIAS
+    ),
 }
 BROKEN = {
-    "A shared bias (log SD 0.3), undeclared": Country(shared_bias=0.3),
+    "That shared bias, with shared_bias: 0": Country(shared_bias=SHARED_BIAS),
+    "A shared bias of 0.4, with the default": Country(shared_bias=0.4, declared_bias=SHARED_BIAS),
+    "No shared bias, with the default": Country(declared_bias=SHARED_BIAS),
     "Errors twice as large as stated": Country(understated=2),
     "Surveys placed where shares look high": Country(hotspots_chosen=True),
     "Stated ratio 3 times too high": Country(rural=15, ratio_off_by=3),
@@ -77,11 +84,12 @@ def simulate_country(country, rng):
     chosen = np.argsort(-appeal)[: country.surveyed]
     errors, noise = rng.uniform(0.2, 0.4, count), rng.normal(size=count)
     seen = np.log(truth) + country.understated * errors * noise + country.shared_bias * rng.normal()
+    stated = np.hypot(errors, country.shared_bias)
     arguments = {
         "areas": pd.DataFrame({"area": range(count), "adults": adults, "x": x}).assign(
             stratum=["urban"] * urban + ["rural"] * country.rural
         ),
-        "sizes": {area: measured(seen[area], errors[area]) for area in chosen},
+        "sizes": {area: measured(seen[area], stated[area]) for area in chosen},
         "covariates": ["x"] if country.slope else [],
         "ratios": [STATED] if country.rural else [],
         "shared_bias": country.declared_bias,

@@ -42,7 +42,7 @@ def test_areas_are_drawn_together_and_the_rest_predicted():
 
 def test_a_stated_ratio_carries_its_range_into_the_total():
     exact = {"a": size(5000, 1e-3), "b": size(1000, 1e-3)}
-    found = national_sizes(AREAS.iloc[[0, 1, 4, 5]], exact, ratios=[RURAL])
+    found = national_sizes(AREAS.iloc[[0, 1, 4, 5]], exact, ratios=[RURAL], shared_bias=0)
     assert [found.lower, found.estimate, found.upper] == pytest.approx(
         [7000, 8000, 10_000], rel=0.015
     )
@@ -60,7 +60,7 @@ def test_a_stratum_with_no_survey_or_ratio_is_left_out_and_the_total_says_so():
 def test_areas_with_no_denominator_say_why_and_keep_their_own_estimate():
     areas = pd.DataFrame({"area": list("abcd"), "adults": [500_000, None, 300, None]})
     sizes = {name: size(n, 1e-3) for name, n in {"a": 5000, "b": 2000, "c": 400, "z": 100}.items()}
-    found = national_sizes(areas, sizes)
+    found = national_sizes(areas, sizes, shared_bias=0)
     assert list(found.areas["basis"]) == [
         "surveyed",
         "no_adults",
@@ -103,6 +103,14 @@ def test_a_shared_bias_does_not_average_out():
     exact = {"a": size(5000, 1e-3), "b": size(1000, 1e-3)}
     found = national_sizes(AREAS[:2], exact, shared_bias=0.3)
     assert found.upper == pytest.approx(6000 * math.exp(1.96 * 0.3), rel=0.03)
+
+
+def test_by_default_part_of_the_areas_errors_is_shared_and_is_not_counted_twice():
+    areas = pd.DataFrame({"area": range(40), "adults": 1e6})
+    many = national_sizes(areas, {area: size(5000, 0.35) for area in range(40)})
+    assert math.log(many.upper / many.estimate) == pytest.approx(1.96 * 0.25, rel=0.05)
+    one = national_sizes(areas[:2], {0: size(5000, 0.35)}).areas.iloc[0]
+    assert one["upper"] == pytest.approx(one["direct_upper"], rel=0.03)
 
 
 def test_under_one_percent_of_men_is_flagged_for_msm_only():

@@ -23,7 +23,7 @@ def assert_matches(draws, prior_draws, log_likelihood, tolerance):
 
 
 def spreads(rng):
-    return 0.5 * np.abs(rng.standard_t(4, (PRIOR_DRAWS, 1)))
+    return np.abs(rng.standard_t(4, (PRIOR_DRAWS, 1)))
 
 
 def test_a_handful_of_areas_match_brute_force():

@@ -13,3 +13,20 @@ rule triangulate:
         command=command("triangulate"),
     shell:
         "{params.command:q} {input.job:q}"
+
+
+rule national:
+    """Estimate every area and the nation, and compare and combine rounds and areas."""
+    input:
+        job="data/processed/jobs/national/job.json",
+        earlier=earlier("national"),
+    output:
+        "data/processed/jobs/national/receipt.json",
+    log:
+        "logs/national.log",
+    resources:
+        **needs("national"),
+    params:
+        command=command("national"),
+    shell:
+        "{params.command:q} {input.job:q}"

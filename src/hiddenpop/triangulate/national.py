@@ -12,6 +12,7 @@ from hiddenpop.arrays import BoolArray, FloatArray, Seed
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.areas import checked, design_of, numbers, order_by_data, summarised
 from hiddenpop.triangulate.shrinkage import DRAWS, Direct, benchmarked, shrink
 
@@ -82,7 +83,7 @@ def national_sizes(
     ratios: Sequence[StratumRatio] = (),
     earlier: Sizes | None = None,
     known_total: float | None = None,
-    shared_bias: float = 0.0,
+    shared_bias: float = SHARED_BIAS,
     msm: bool = False,
     level: float = 0.95,
     rng: Seed = 0,
@@ -92,6 +93,7 @@ def national_sizes(
     `areas` has the columns area, adults, the `covariates`, and optionally stratum and
     earlier_adults. `sizes` and `earlier` map an area to its size in this round and an earlier one.
     `shared_bias` is the log SD of an error common to all areas, which no data here can reveal.
+    It is taken as part of each area's stated error, and does not average out of the total.
     `msm` says that the population is men who have sex with men, and the adults are men.
     """
     rng = np.random.default_rng(rng)
@@ -106,9 +108,9 @@ def national_sizes(
     if modelled.any():
         inside = table[modelled]
         fit = shrink(
-            _logit_shares(inside, sizes, "adults"),
+            _logit_shares(inside, sizes, "adults", shared_bias),
             design_of(inside, covariates),
-            related=_logit_shares(inside, earlier or {}, "earlier_adults"),
+            related=_logit_shares(inside, earlier or {}, "earlier_adults", shared_bias),
             error_correlation=ERROR_CORRELATION_BETWEEN_ROUNDS,
             rng=rng,
         )
@@ -182,12 +184,16 @@ def _summaries(areas: pd.DataFrame, sizes: Sizes, level: float) -> FloatArray:
     return np.array(rows).reshape(-1, 3)
 
 
-def _logit_shares(areas: pd.DataFrame, sizes: Sizes, adults: str) -> Direct:
-    """Each size as a normal measurement with the same median and width of 95% interval."""
+def _logit_shares(areas: pd.DataFrame, sizes: Sizes, adults: str, shared_bias: float) -> Direct:
+    """Each size as a normal measurement with the same median and width of 95% interval.
+
+    The shared bias is taken out of its error, but half of that error always stays the area's own.
+    """
     shares = _summaries(areas, sizes, 0.95) / areas[[adults]].to_numpy()
     middle, lower, upper = special.logit(np.minimum(shares, 0.999)).T
     error = np.maximum((upper - lower) / (2 * critical_value(0.95)), 1e-3)
-    return Direct(np.where(shares[:, 0] < 1, middle, np.nan), error**2)
+    own = np.maximum(error**2 - shared_bias**2, error**2 / 4)
+    return Direct(np.where(shares[:, 0] < 1, middle, np.nan), own)
 
 
 def _stated_shares(

@@ -14,8 +14,9 @@ from hiddenpop.arrays import FloatArray, IntArray, Seed
 from hiddenpop.triangulate.pooling import midpoints
 
 DRAWS = 10_000
-SPREAD_SCALE = 0.5
-"""Of the half-t prior, with 4 degrees of freedom, on the SD between areas."""
+SPREAD_SCALE = 1.0
+"""Of the half-t prior, with 4 degrees of freedom, on the SD between areas. A total is ruled by its
+largest areas, so a prior that doubts a wide spread makes its upper limit too low."""
 LARGEST_SPREAD = 30.0
 PRIOR_DEGREES_OF_FREEDOM = 20
 """The worth of the pooled variance against an area's own."""

@@ -1,13 +1,258 @@
-"""Not yet written."""
+"""From the surveyed areas to every area and the nation: sizes, then indicators."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.chapters.indicators import indicator_name, some_of
+from hiddenpop.report.chapters.rounds import round_name, row_names, style_of
 from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
+from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
+from hiddenpop.report.plots.areas import shares_by_area
+from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 
-TABLES: dict[str, Rule] = {}
+# `area_indicators` is made from published cells alone; `area_indicators_private` has no rule.
+TABLES = {"national": Rule(), "area_sizes": Rule(), "area_indicators": Rule()}
+MOST_FIGURES, MOST_DRAWN, MOST_AREAS, MOST_INDICATORS = 6, 25, 60, 12
+BASES = {"surveyed": "Survey", "predicted": "Predicted", "ratio": "Stated ratio"}
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    totals, indicators = results.rows("national"), results.rows("area_indicators")
+    if not (totals or indicators):
+        return
+    yield Heading("Every area and the nation" if totals else "Indicators by area")
+    yield Paragraph(
+        "A survey speaks only for its own area, and a small survey can be far out by chance. Here "
+        "each area's own (direct) estimate is drawn towards those of the other areas, the more so "
+        "the less certain it is. That gives its shrunken estimate. An area with no survey gets a "
+        "prediction, which is much less certain and is no substitute for a survey."
+    )
+    if totals:
+        yield from _totals(results, totals)
+    rounds = {(row.population, words.text(row.year)): row for row in [*indicators, *totals]}
+    # Each population's latest round has first claim to a figure.
+    drawn = sorted(rounds, key=lambda key: key[1], reverse=True)[:MOST_FIGURES]
+    for key in sorted(rounds, key=lambda key: (key[0].casefold(), key[1])):
+        name, match = round_name(rounds[key]), {"population": key[0], "year": rounds[key].year}
+        yield Heading(f"{name}, by area", 2)
+        for total in results.rows("national", **match):
+            areas = results.rows("area_sizes", **match)
+            yield from _sizes(results, total, sorted(areas, key=_largest_first), key in drawn)
+        yield from _indicators(results, name, results.rows("area_indicators", **match))
+    yield Heading("How the figures by area were made", 3)
+    yield from map(Paragraph, _methods(results))
+
+
+def _largest_first(row: Any) -> tuple[bool, bool, str, float, str]:
+    return (
+        pd.isna(row.direct),
+        row.basis != "predicted",
+        row.stratum,
+        -np.nan_to_num(row.adults),
+        row.area,
+    )
+
+
+def _share(value: Any) -> Number:
+    return words.percent(value, 2 if pd.isna(value) or value >= 0.001 else 3)
+
+
+def _totals(results: Published, totals: Sequence[Any]) -> Iterator[Block]:
+    yield Table.of(
+        f"National totals, with {results.level} intervals",
+        (
+            {
+                "Population": row.population,
+                "Year": words.text(row.year),
+                "People": Number(_people(row) + "*" * (row.status == "doubtful")),
+                "Share of adults": _share(row.share_of_adults),
+                "Areas surveyed": Number(f"{row.surveyed} of {row.areas}"),
+                "Extrapolated": words.percent(row.extrapolated, 0),
+            }
+            for row in totals
+        ),
+        footnote="Extrapolated: the part of the total that lies in areas with no survey."
+        + " * Doubtful, for the reasons below." * any(row.status == "doubtful" for row in totals),
+    )
+    made = {(row.population, row.year) for row in totals if pd.notna(row.year)}
+    passed = {
+        row.year
+        for row in results.rows("targets")
+        if row.sources and pd.notna(row.year) and (row.population, row.year) not in made
+        if any(row.population == population for population, _ in made)
+    }
+    if passed:
+        yield Paragraph(
+            "A past round gets no total if it has a single surveyed area, since the difference "
+            "from a later total would look like a trend that nobody measured. Nor does a year "
+            "that the areas sheet leaves out. "
+            f"This affects {words.listed(map(str, sorted(passed)))}."
+        )
+
+
+def _people(total: Any) -> str:
+    if total.known:
+        return f"{words.count(total.estimate)} (given)"
+    return words.with_interval(total) or "none"
+
+
+def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> Iterator[Block]:
+    name = round_name(total)
+    if total.status == "ok":
+        yield Paragraph(f"The national total is {_people(total)}. {total.note}")
+    else:
+        yield Notice(
+            "There is no total" if pd.isna(total.estimate) else "Use this total with caution",
+            [total.note],
+        )
+    shown = [row for row in areas if pd.notna(row.share)][:MOST_DRAWN]
+    if draw and shown:
+        yield Figure(
+            f"{name}: the share of adults by area, with {results.level} intervals",
+            "; ".join(f"{row.area}: {_share(row.share)}" for row in shown),
+            shares_by_area,
+            {
+                "names": [row.area for row in shown],
+                "direct": np.array(
+                    [np.divide([r.direct, r.direct_lower, r.direct_upper], r.adults) for r in shown]
+                ),
+                "modelled": np.array([[r.share, r.share_lower, r.share_upper] for r in shown]),
+            },
+            wide=True,
+            height=rows_height(len(shown)),
+        )
+    reasons: dict[str, list[str]] = {}
+    for row in areas:
+        if row.basis not in BASES:
+            reasons.setdefault(row.note, []).append(row.area)
+    notes = [f"{some_of(names)}: {note}" for note, names in reasons.items()]
+    years = sorted({row.borrowed_year for row in areas if pd.notna(row.borrowed_year)})
+    if years:
+        notes.append(f"The figures also draw on sizes from {words.listed(map(str, years))}.")
+    if len(areas) > MOST_AREAS:
+        notes.append(f"All {len(areas):,} areas are in tables/area_sizes.csv.")
+    yield Table.of(
+        f"{name}: people in each area, with {results.level} intervals",
+        (
+            {
+                "Area": row.area,
+                "Stratum": row.stratum,
+                "Adults": words.count(row.adults),
+                "Basis": BASES.get(row.basis, "See below"),
+                "Direct": _direct_size(row),
+                "Shrunken or predicted": words.with_interval(row),
+                "Share of adults": _share(row.share),
+            }
+            for row in areas[:MOST_AREAS]
+        ),
+        footnote=" ".join(notes),
+    )
+
+
+def _direct_size(row: Any) -> Number:
+    own = row._replace(estimate=row.direct, lower=row.direct_lower, upper=row.direct_upper)
+    return words.with_interval(own)
+
+
+def _indicators(results: Published, name: str, rows: Sequence[Any]) -> Iterator[Block]:
+    """Yes-or-no questions and means come first, since categories take many lines."""
+    by_label: dict[str, list[Any]] = {}
+    for row in sorted(rows, key=lambda row: pd.notna(row.category)):
+        by_label.setdefault(indicator_name(row), []).append(row)
+    labels = list(by_label)[:MOST_INDICATORS]
+    lines = []
+    for label in labels:
+        surveyed = [row for row in by_label[label] if pd.notna(row.direct) or _is_withheld(row)]
+        predicted = [r for r in by_label[label] if pd.isna(r.direct) and pd.notna(r.estimate)]
+        own = [_indicator_row(results, row) for row in surveyed[:MOST_AREAS]]
+        own += [_predicted_row(predicted)] if predicted else []
+        lines += [row_names(by_label[label][0]) | line for line in own]
+    borrowed = sorted({row.borrowed for row in rows if pd.notna(row.borrowed)})
+    notes = {
+        "* Doubtful: the survey's own chapter says why.": any(r.status == "doubtful" for r in rows),
+        "For several predicted areas: their lowest and highest figure, and the ends of their "
+        "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
+        f"† Fewer than {results.settings.disclosure.mark_below} people.": any(
+            row.n < results.settings.disclosure.mark_below for row in rows
+        ),
+        "A withheld area plays no part in the others' figures. As small counts are withheld, a "
+        "rare answer may then look more common than it is.": any(map(_is_withheld, rows)),
+        f"Where counts allow, the figures also draw on {some_of(borrowed)}.": bool(borrowed),
+        "An indicator needs two areas with a published figure. Every such indicator and area is in "
+        "tables/area_indicators.csv.": True,
+    }
+    yield Table.of(
+        f"{name}: indicators by area, with {results.level} intervals",
+        lines,
+        footnote=" ".join(note for note, applies in notes.items() if applies),
+    )
+
+
+def _is_withheld(row: Any) -> bool:
+    return bool(row.note.startswith("Withheld"))
+
+
+def _indicator_row(results: Published, row: Any) -> dict[str, str]:
+    style, few = style_of(row), row.n < results.settings.disclosure.mark_below
+    direct = style(row.direct) + "*" * (row.status == "doubtful") + "†" * few
+    return {
+        "Area": row.area,
+        "n": words.count(row.n),
+        "Direct": Number("withheld" if _is_withheld(row) else direct),
+        "Shrunken or predicted": words.with_interval(row, style),
+    }
+
+
+def _predicted_row(rows: Sequence[Any]) -> dict[str, str]:
+    """Predictions differ far less than their intervals are wide, so one line shows them all."""
+    style = style_of(rows[0])
+    middles = [style(pick(row.estimate for row in rows)) for pick in (min, max)]
+    ends = words.interval(min(r.lower for r in rows), max(r.upper for r in rows), style)
+    return {
+        "Area": rows[0].area + " (predicted)"
+        if len(rows) == 1
+        else f"{len(rows)} areas, predicted",
+        "Shrunken or predicted": Number(f"{' to '.join(dict.fromkeys(middles))} ({ends})"),
+    }
+
+
+def _methods(results: Published) -> Iterator[str]:
+    settings = results.settings.national
+    covariates = words.listed(map(words.spaced, settings.covariates))
+    terms = f"their stratum and {covariates}" if covariates else "their stratum"
+    if areas := results.rows("area_sizes"):
+        by_ratio = {row.stratum.casefold() for row in areas if row.basis == "ratio"}
+        ratios = "".join(
+            f" With no survey in the stratum {each.stratum}, its share of adults"
+            + f" for {each.population}" * bool(each.population)
+            + f" is taken as {each.ratio:g} ({each.lower:g} to {each.upper:g}) times that of "
+            + f"{each.reference or 'the surveyed strata'}, as the team stated."
+            for each in settings.ratios
+            if each.stratum.casefold() in by_ratio
+        )
+        bias = (
+            "The intervals allow for all areas being too high or too low together, by a factor of "
+            f"up to {math.exp(1.96 * settings.shared_bias):.1f}. That is an assumption: one team's "
+            "methods tend to err the same way everywhere, and no data can show it."
+            if settings.shared_bias
+            else "The areas are assumed to share no bias; if they do, the intervals are too narrow."
+        )
+        yield (
+            "Sizes follow a Fay–Herriot model for the logit of each area's share of adults, fitted "
+            f"to the consensuses that rest on data. Areas are predicted from {terms}, so surveys "
+            f"placed where the population was thought largest make the total too high.{ratios} "
+            f"{bias} The total adds up joint draws of every area."
+        )
+    if results.rows("area_indicators"):
+        yield (
+            "Shares follow a beta-binomial model within each stratum. Where counts are not rare "
+            "and there are covariates, an earlier round or a related survey to draw on, they "
+            "follow a Fay–Herriot model, as means do. Sampling variances are smoothed first. A "
+            "stratum with no survey gets no prediction."
+        )

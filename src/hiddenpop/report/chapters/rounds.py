@@ -1,13 +1,175 @@
-"""Not yet written."""
+"""Indicators from round to round, and several areas' as one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.chapters.indicators import indicator_name
 from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block
+from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
+from hiddenpop.report.plots.areas import changes
+from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.study.settings import DisclosureSettings
 
-TABLES: dict[str, Rule] = {}
+MOST_FIGURES, MOST_DRAWN = 4, 20
+
+
+def _without_withheld(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
+    """A difference or an average, less its published parts, would give the withheld one."""
+    return table[~table["withheld"]].drop(columns="withheld")
+
+
+TABLES = {
+    "round_changes": Rule(surveys=("survey", "from_survey"), coarsen=_without_withheld),
+    "combined_indicators": Rule(coarsen=_without_withheld),
+}
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    yield from ()
+    yield from _changes(results)
+    yield from _combined(results)
+
+
+def round_name(row: Any) -> str:
+    return ", ".join(filter(None, [row.population, words.text(row.year)]))
+
+
+def style_of(row: Any) -> words.Style:
+    return words.percent if row.statistic == "share" else words.number
+
+
+def row_names(row: Any) -> dict[str, str]:
+    return {"Indicator": indicator_name(row), "Among": words.spaced(row.among)}
+
+
+def _marks(results: Published, row: Any, n: float) -> str:
+    return "*" * (row.status == "doubtful") + "†" * (n < results.settings.disclosure.mark_below)
+
+
+def _footnote(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
+    cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
+    meanings = {
+        "*": "Doubtful in one of the surveys, whose chapter says why.",
+        "†": f"Fewer than {results.settings.disclosure.mark_below} people.",
+    }
+    marks = [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in cells]
+    return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
+
+
+def _changes(results: Published) -> Iterator[Block]:
+    rows = [row for row in results.rows("round_changes") if pd.isna(row.by)]
+    if not rows:
+        return
+    yield Heading("Changes between rounds")
+    yield Paragraph(
+        "A change is called a rise or a fall only if its interval leaves out zero. Unclear does "
+        "not mean unchanged: the surveys may be too small to show a change that matters. Where "
+        f"nothing has changed, about one comparison in {round(1 / (1 - results.settings.level))} "
+        "still shows a rise or a fall. So can a survey that reaches different people than before."
+    )
+    places = groupby(
+        rows, lambda row: ", ".join(filter(None, [row.population, words.text(row.area)]))
+    )
+    for position, (name, group) in enumerate(places):
+        place = sorted(group, key=lambda row: (row.year, -row.from_year))
+        yield Heading(f"{name}, between rounds", 2)
+        years = max((row.year, row.from_year) for row in place)
+        latest = [row for row in place if (row.year, row.from_year) == years]
+        clear = [
+            f"{indicator_name(row)} ({_verdict(row).lower()})" for row in latest if row.differs
+        ]
+        span = f"from {years[1]} to {years[0]}"
+        yield Paragraph(f"Clear changes {span}: {words.listed(clear) or 'none'}.")
+        shares = [r for r in latest if r.statistic == "share" and pd.notna(r.lower)][:MOST_DRAWN]
+        if shares and position < MOST_FIGURES:
+            yield Figure(
+                f"{name}: changes {span}, with {results.level} intervals",
+                "; ".join(f"{indicator_name(row)}: {_difference(row)}" for row in shares),
+                changes,
+                {
+                    "names": [indicator_name(row) for row in shares],
+                    "points": np.array([[r.difference, r.lower, r.upper] for r in shares]),
+                },
+                wide=True,
+                height=rows_height(len(shares)),
+            )
+        order = {
+            label: at for at, label in enumerate(dict.fromkeys(map(indicator_name, latest + place)))
+        }
+        place.sort(key=lambda row: order[indicator_name(row)])
+        lines = [_change_row(results, row) for row in place]
+        yield Table.of(
+            f"{name}: changes between rounds, with {results.level} intervals",
+            lines,
+            footnote=_footnote(results, lines, place),
+        )
+    yield Paragraph(
+        "Changes in shares are in percentage points. The rounds are taken as independent, and each "
+        "interval is built from the two rounds' own. Indicators are matched by name. A comparison "
+        "is left out if either round's figure is withheld. Changes within groups are in "
+        "tables/round_changes.csv."
+    )
+
+
+def _verdict(row: Any) -> str:
+    return ("Rise" if row.difference > 0 else "Fall") if row.differs else "Unclear"
+
+
+def _difference(row: Any) -> Number:
+    def signed(value: float) -> Number:
+        shown = words.percent(value)[:-1] if row.statistic == "share" else words.number(value, 2)
+        return Number("+" * (value > 0) + shown)
+
+    return words.with_interval(row._replace(estimate=row.difference), signed)
+
+
+def _change_row(results: Published, row: Any) -> dict[str, str]:
+    return row_names(row) | {
+        "Rounds": f"{row.from_year}–{row.year}",
+        "Before": style_of(row)(row.from_estimate),
+        "After": style_of(row)(row.estimate),
+        "Change": Number(_difference(row) + _marks(results, row, min(row.n, row.from_n))),
+        "Verdict": _verdict(row),
+    }
+
+
+def _combined(results: Published) -> Iterator[Block]:
+    rows = [row for row in results.rows("combined_indicators") if pd.isna(row.by)]
+    if not rows:
+        return
+    yield Heading("The surveyed areas combined")
+    yield Paragraph(
+        "These figures describe the surveyed areas together, not the nation. Each area counts by "
+        "the number of people whom the figure is about, taken from its consensus size, and not by "
+        "the size of its survey. The intervals carry the uncertainty of the surveys and the sizes."
+    )
+    for name, group in groupby(rows, round_name):
+        same = list(group)
+        if same[0].status == "excluded":
+            yield Paragraph(f"{name}: {same[0].note}")
+            continue
+        lines = [
+            row_names(row)
+            | {
+                "Areas": words.count(row.areas),
+                "n": words.count(row.n),
+                f"Estimate ({results.level} interval)": Number(
+                    words.with_interval(row, style_of(row)) + _marks(results, row, row.n)
+                ),
+            }
+            for row in same
+        ]
+        yield Table.of(
+            f"{name}: {same[0].area_names} combined",
+            lines,
+            footnote=_footnote(results, lines, same),
+        )
+    yield Paragraph(
+        "A figure is left out if an area's withheld figure could be worked out from it. "
+        "Figures for groups are in tables/combined_indicators.csv."
+    )

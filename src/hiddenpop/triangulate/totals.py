@@ -1,0 +1,151 @@
+"""The result tables for a study's national totals: which rounds get one, and what they borrow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.errors import InputError, some
+from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.study.targets import Target
+from hiddenpop.triangulate.area_indicators import FEWEST_AREAS
+from hiddenpop.triangulate.national import National, StratumRatio, national_sizes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    """One population in one year, across the nation."""
+
+    population: str
+    year: int | None
+    areas: Sequence[Mapping[str, Any]] = ()
+    """area, adults, stratum and any covariates."""
+    is_measured: bool = True
+    """Whether any method tried to estimate its size."""
+    has_own_rows: bool = False
+    """Whether any area was described for this very year."""
+    ratios: Sequence[Mapping[str, Any]] = ()
+    known_total: float | None = None
+    msm: bool = False
+    related: Sequence[str] = ()
+    """The surveys that its indicators borrow from."""
+    sizes: Mapping[str, SizeDistribution] = field(default_factory=dict)
+    """By area, each consensus that rests on data."""
+    doubtful: frozenset[str] = frozenset()
+    """The areas whose consensus is doubtful."""
+
+    @property
+    def key(self) -> dict[str, Any]:
+        return {"population": self.population, "year": self.year}
+
+    def table(self, covariates: Sequence[str]) -> pd.DataFrame:
+        numbers = ["adults", *covariates]
+        table = pd.DataFrame(list(self.areas), columns=["area", "stratum", *numbers])
+        return table.astype(dict.fromkeys(numbers, float))
+
+
+def national_tables(
+    rounds: Sequence[Round],
+    *,
+    covariates: Sequence[str],
+    shared_bias: float,
+    all_areas_listed: bool,
+    level: float,
+    rng: int,
+) -> dict[str, pd.DataFrame]:
+    """`sizes`, `national` and `area_sizes`, if there is a total. Rounds come in order of year.
+
+    A past round with one surveyed area gets no total unless the study asks for it, by giving that
+    year's areas or total. Beside a later total it would pass for a trend that nobody measured.
+    """
+    totals, areas = [], []
+    for each in rounds:
+        tried = [r for r in rounds if r.population == each.population and r.is_measured]
+        series = [other for other in tried if other.sizes]
+        asked = each.sizes and (each.has_own_rows or each.known_total is not None)
+        is_latest = any(each is last for last in (series or tried)[-1:])
+        if len(each.areas) < 2 or not (asked or len(each.sizes) > 1 or is_latest):
+            continue
+        before = _latest_before(each, series)
+        adults = {(r.year, row["area"]): row["adults"] for r in series for row in r.areas}
+        then = {area: adults.get((other.year, area)) for area, other in before.items()}
+        table = each.table(covariates)
+        try:
+            nation = national_sizes(
+                table.assign(earlier_adults=table["area"].map(then).astype(float)),
+                each.sizes,
+                covariates=covariates,
+                ratios=[StratumRatio(**ratio) for ratio in each.ratios],
+                earlier={area: other.sizes[area] for area, other in before.items()},
+                known_total=each.known_total if each.sizes else None,
+                shared_bias=shared_bias,
+                msm=each.msm,
+                level=level,
+                rng=rng,
+            )
+        except InputError as error:
+            where = (
+                "config/config.yaml: 'national.known_totals'"
+                if each.known_total
+                else "The areas sheet"
+            )
+            raise InputError(f"{where}: {Target.of(each.key)}: {error}") from None
+        totals.append(each.key | _total(each, nation, all_areas_listed))
+        years = {area: other.year for area, other in before.items()}
+        borrowed = nation.areas["area"].map(years).astype("Int64")
+        areas.append(nation.areas.assign(borrowed_year=borrowed, **each.key))
+    if not totals:
+        return {}
+    national, by_area = pd.DataFrame(totals), pd.concat(areas, ignore_index=True)
+    shown = ["population", "year", "estimate", "lower", "upper", "status", "note"]
+    return {
+        "sizes": national[[*shown, "share_of_adults"]].assign(method="national"),
+        "national": national,
+        "area_sizes": by_area[list(dict.fromkeys(["population", "area", "year", *by_area]))],
+    }
+
+
+def _latest_before(now: Round, series: Sequence[Round]) -> dict[str, Round]:
+    """Each area's last earlier round. One area alone says nothing of how areas differ."""
+    listed = {row["area"] for row in now.areas if row["adults"]}
+    earlier = (each for each in series if each.year and each.year < (now.year or 0))
+    before = {area: each for each in earlier for area in each.sizes if area in listed}
+    return before if len(before) >= FEWEST_AREAS else {}
+
+
+def _total(each: Round, nation: National, all_areas_listed: bool) -> dict[str, Any]:
+    table = nation.areas
+    direct = table.set_index("area")["direct"].dropna()
+    doubts = list(nation.doubts)
+    if each.known_total is None:
+        if (table["basis"] == "surveyed").sum() == 1 and len(direct) < len(table):
+            doubts.append(
+                "One area stands for all those with no survey, so the range rests on an assumption "
+                "about how much areas differ. Survey a second area."
+            )
+        if direct[sorted(each.doubtful)].sum() > direct.sum() / 2:
+            doubts.append(f"It rests mostly on doubtful estimates ({some(sorted(each.doubtful))}).")
+    if unlisted := sorted(set(each.sizes) - {row["area"] for row in each.areas}):
+        doubts.append(
+            f"The areas sheet lacks {some(unlisted)}, whose people are counted twice if they live "
+            "in an area that it does list."
+        )
+    if len(direct) == len(table) and not all_areas_listed:
+        doubts.append(
+            "The areas sheet lists only surveyed areas, so this may not be the whole nation. Add "
+            "the others or, if there are none, set `national.all_areas_listed`."
+        )
+    has_total = pd.notna(nation.estimate)
+    return {
+        "estimate": nation.estimate,
+        "lower": nation.lower,
+        "upper": nation.upper,
+        "share_of_adults": nation.share,
+        "extrapolated": nation.extrapolated,
+        "areas": int(table["estimate"].notna().sum()),
+        "surveyed": len(direct),
+        "known": has_total and each.known_total is not None,
+        "status": "excluded" if not has_total else "doubtful" if doubts else "ok",
+        "note": " ".join([*doubts, nation.note]) if has_total else nation.note,
+    }
