@@ -149,7 +149,8 @@ def test_the_triangulators_example(tmp_path, write_study, hiddenpop):
 def surveys(tmp_path_factory, write_study, hiddenpop, reference):
     config = """\
         layouts:
-          rds: {design: rds, id: id, recruiter: recruiter.id, degree: degree}
+          rds: &rds {design: rds, id: id, recruiter: recruiter.id, degree: degree}
+          sided: {<<: *rds, indicators: {side: {column: side, positive: [1]}}}
           weighted: {design: probability, weight: indweight, strata: region, cluster: cluster}
           unweighted: {design: probability}
         recaptures:
@@ -171,11 +172,16 @@ def surveys(tmp_path_factory, write_study, hiddenpop, reference):
               sex.workers: {visibility: {survey: two, column: known_to}}
         """
     data = reference / "data"
+    first = pd.read_csv(data / "rds/fauxmadrona2_survey1.csv")
+    # Everyone takes the side of their seed, which makes a bottleneck.
+    sides = {}
+    for position, (own, recruiter) in enumerate(first[["id", "recruiter.id"]].to_numpy()):
+        sides[own] = sides[recruiter] if recruiter else position % 2
     files = {
         "config/config.yaml": config,
-        "config/surveys.csv": "survey,file,layout,population\none,one.csv,rds,Madrona\n"
+        "config/surveys.csv": "survey,file,layout,population\none,one.csv,sided,Madrona\n"
         "two,two.csv,rds,Madrona\nweighted,homes.csv,weighted,\nunweighted,homes.csv,unweighted,\n",
-        "one.csv": pd.read_csv(data / "rds/fauxmadrona2_survey1.csv"),
+        "one.csv": first.assign(side=sides.values()),
         "two.csv": pd.read_csv(data / "rds/fauxmadrona2_survey2.csv").assign(known_to=0.4),
         "homes.csv": (data / "surveys/nsum_survey.csv").read_text(),
         "known.csv": (data / "surveys/nsum_known_populations.csv").read_text(),
@@ -214,6 +220,10 @@ def test_two_rds_surveys_find_the_true_size_and_count_the_second_once(surveys):
     assert result(surveys, "recaptures")["in_both"].item() == 164
     weights = result(surveys, "sizes").groupby("survey")["weight"].sum()
     assert weights["two"] == 1
+
+
+def test_a_bottleneck_in_the_first_survey_casts_doubt_on_the_overlap(surveys):
+    assert "separate communities" in result(surveys, "sizes", label="two_surveys")["note"].item()
 
 
 def test_the_report_has_the_chapters(lists, surveys):

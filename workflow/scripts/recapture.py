@@ -6,13 +6,13 @@ from hiddenpop.size.recapture import recapture_tables
 
 
 def recapture(job: RunningJob) -> None:
-    spec, (first, second) = job.spec, job.after
+    spec, (first, second, *_) = job.spec, job.after
     respondents = job.read(second, "respondents")
     answers = respondents[spec.pop("column")]
+    first_size = job.read(first, "surveys")["n"].item()
+    is_divided = not job.read_all("survey_doubts").empty
     with in_file(f"config/config.yaml: 'recaptures', for {spec['first']} and {spec['second']}"):
-        tables = recapture_tables(
-            job.read(first, "surveys")["n"].item(), respondents, answers, **spec
-        )
+        tables = recapture_tables(first_size, respondents, answers, is_divided=is_divided, **spec)
     job.write(tables, survey=spec["second"])
 
 

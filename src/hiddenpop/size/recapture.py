@@ -13,6 +13,10 @@ YEARS_APART = (
     "The two surveys are two or more years apart. People who joined or left the population in "
     "between make the estimate too large."
 )
+DIVIDED = (
+    "At least one of the two surveys seems to have reached separate communities. If they reached "
+    "them unequally, the estimate may be far out in either direction."
+)
 
 
 def recapture_tables(
@@ -24,13 +28,15 @@ def recapture_tables(
     second: str,
     label: str,
     years_apart: int,
+    is_divided: bool,
     error_model: ErrorModel,
     level: float,
 ) -> dict[str, pd.DataFrame]:
     """`respondents` are the second survey's, and `answers` say who took part in the first.
 
     The likelihood holds the second survey's order of enrolment, as that survey's SS-PSE does, so
-    the two have one source. Of the first survey it holds only the size.
+    the two have one source. Of the first survey it holds only the size. `is_divided` says
+    that either survey has a bottleneck.
     """
     said = answers.to_numpy(dtype=float, na_value=np.nan)
     found = two_survey_evidence(
@@ -46,7 +52,7 @@ def recapture_tables(
         found,
         label=label,
         source=f"sspse:{second}",
-        doubts=found.doubts + (YEARS_APART,) * (years_apart > 1),
+        doubts=found.doubts + (YEARS_APART,) * (years_apart > 1) + (DIVIDED,) * is_divided,
         note=found.note
         or f"From the overlap with {first}. It rests on the same data as SS-PSE in {second}, so "
         "the two count as one source.",

@@ -78,7 +78,7 @@ def _recapture_job(study: Study, name: str) -> Job:
             "error_model": study.settings.sspse.error_model,
             "level": study.settings.level,
         },
-        after=[job_id("ingest", first.survey), job_id("ingest", second.survey)],
+        after=[job_id(step, s.survey) for step in ("ingest", "weight") for s in (first, second)],
         uses=[f"setting recaptures.{name}", "setting sspse.error_model"],
         gives=[{"survey": second.survey, "method": "capture_recapture", "label": label}],
         target=second.target,

@@ -86,7 +86,8 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
     else:
         yield Paragraph(found)
         yield Notice(lead.status.capitalize(), [lead.note])
-    yield _counts_table(results, name, counts)
+    if file.lists:
+        yield _counts_table(results, name, counts)
     if models := results.rows("capture_models", **match):
         compared = [row for row in others if row.label in COMPARED]
         shown = _shown_models(lead, models, compared)

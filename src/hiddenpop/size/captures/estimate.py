@@ -170,7 +170,7 @@ def _loglinear_evidence(
     pooled = estimates.joined(Estimates.of_matrices([catalogue.darroch(table)], table, level=level))
     supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
     least, most = np.nanmin(supported), np.nanmax(supported)
-    note = "An average of models of how lists depend on each other and how people differ."
+    note = "This averages models of how lists depend on each other and how people differ."
     if round(most) > round(least):
         note += f" Those that fit well give {least:,.0f} to {most:,.0f}."
     chosen = catalogue.describe(models[estimates.best], table.lists)
