@@ -118,8 +118,8 @@ def prose(blocks):
 
 def sheet(study, name):
     """The lines above a worksheet's table, and the table."""
-    book = CalamineWorkbook.from_path(study / "reports/results.xlsx", load_merged_cells=False)
-    rows = book.get_sheet_by_name(name).to_python()
+    book = CalamineWorkbook.from_path(study / "reports/results.xlsx")
+    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
     top = next(at for at, row in enumerate(rows) if row[1])
     return " ".join(row[0] for row in rows[:top]), pd.DataFrame(rows[top + 1 :], columns=rows[top])
 
@@ -128,7 +128,7 @@ def test_a_failed_check_opens_its_section_and_leads_the_figures(sections):
     notice, first = sections["divided"][0], of(Figure, sections["divided"])[0]
     assert isinstance(notice, Notice)
     assert any(item.startswith("Bottlenecks (hiv)") for item in notice.items)
-    assert first.caption.startswith("Bottlenecks by seed in divided. FAILED. For hiv")
+    assert first.caption.startswith("Bottlenecks by seed in divided. FAILED. For “hiv”")
     hiv = [estimate for row, estimate, _ in first.data["chains"] if row == 0]
     assert max(hiv) - min(hiv) > 0.4
 

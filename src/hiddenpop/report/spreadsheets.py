@@ -9,9 +9,12 @@ import pandas as pd
 import xlsxwriter
 
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_HEADING = {"bold": True, "font_color": "white", "bg_color": "#12486b", "text_wrap": True}
 _STYLES = {
     "title": {"bold": True, "font_color": "#12486b", "font_size": 14},
-    "heading": {"bold": True, "font_color": "white", "bg_color": "#12486b", "text_wrap": True},
+    "heading": _HEADING,
+    # The indent clears the filter's button.
+    "number heading": {**_HEADING, "align": "right", "indent": 2},
     "plain": {},
     "whole": {"num_format": "#,##0"},
     "decimal": {"num_format": "#,##0.000"},
@@ -51,17 +54,20 @@ def _fill(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:
     for row, line in enumerate(notes):
         sheet.write_string(row, 0, line, None if row else styles["title"])
     top = len(notes)
-    sheet.write_row(top, 0, table.columns, styles["heading"])
     sheet.freeze_panes(top + 1, 0)
     sheet.autofilter(top, 0, top + len(table), table.shape[1] - 1)
     for position, (title, column) in enumerate(table.items()):
         known = column.reset_index(drop=True).dropna()
-        if pd.api.types.is_numeric_dtype(column):
+        is_number = pd.api.types.is_numeric_dtype(column)
+        sheet.write_string(
+            top, position, title, styles["number heading" if is_number else "heading"]
+        )
+        if is_number:
             write, style, width = sheet.write, styles[_number_style(str(title), known)], 8
         else:
             known = known.astype("str")
             write, style, width = sheet.write_string, None, max(map(len, known), default=0)
-        sheet.set_column(position, position, min(max(width, len(title)), 60) + 4, style)
+        sheet.set_column(position, position, min(max(width, len(title)), 60) + 5, style)
         for row, value in zip(known.index, known.tolist(), strict=True):
             write(top + 1 + row, position, value)
 

@@ -10,6 +10,7 @@ from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import some_of
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.report.spreadsheets import with_notes
+from hiddenpop.study.targets import TARGET
 
 AGE_GROUP = re.compile(r"under 25|<\s*25|25 (or|and) over|25\s*\+", re.IGNORECASE)
 GENDER = re.compile(r"gender|^sex$", re.IGNORECASE)
@@ -31,14 +32,15 @@ def _prevalence(results: Published) -> pd.DataFrame:
         return pd.DataFrame()
     rows = results.table("indicators", default=True, statistic="share", category=None)
     rows = rows.sort_values("indicator", kind="stable")
-    places = rows[["survey"]].merge(_places(results), how="left").set_index(rows.index)
+    found = {name: _place(results, name) for name in rows["survey"].unique()}
+    places = pd.DataFrame(map(found.get, rows["survey"]), index=rows.index, columns=list(TARGET))
     table = pd.DataFrame(
         {
             "Indicator": rows["indicator"],
             "Among": rows.get("among"),
             "Population": places["population"],
             "Site": places["area"],
-            "Year": places["year"],
+            "Year": places["year"].astype("Int64"),
             "Survey": rows["survey"],
             "By": rows["by"],
             "Group": rows["group"].fillna("All"),
@@ -63,21 +65,23 @@ def _prevalence(results: Published) -> pd.DataFrame:
         ("gender", "by", GENDER, MEND_GENDER),
     ):
         names = [name for name in rows[column].dropna().unique() if pattern.search(name)]
-        found = set(rows["survey"][rows[column].isin(names)])
-        if lacking := [name for name in rows["survey"].unique() if name not in found]:
+        covered = set(rows["survey"][rows[column].isin(names)])
+        if lacking := [name for name in rows["survey"].unique() if name not in covered]:
             notes.append(f"No breakdown by {what} was found for {some_of(lacking, 4)}. {mend}")
     return with_notes(table, notes)
 
 
-def _places(results: Published) -> pd.DataFrame:
-    """Each survey's population, area and year. A pool has those that its surveys share."""
-    columns = ["population", "area", "year"]
-    surveys = results.table("surveys")[["survey", *columns]]
-    if not results.rows("pools"):
-        return surveys
-    members = results.table("pools")[["pool", "survey"]].merge(surveys).groupby("pool")[columns]
-    shared = members.first().where(members.nunique(dropna=False) == 1)
-    return pd.concat([surveys, shared.rename_axis("survey").reset_index()])
+def _place(results: Published, name: str) -> dict[str, Any]:
+    """A sample's population, area and year. A pool has its own, or those that its parts share."""
+    settings = results.settings
+    if name in settings.integrations:
+        return _place(results, settings.integrations[name].sample)
+    if name not in settings.pools:
+        return target_of(results.rows("surveys", survey=name)[0])
+    pool = settings.pools[name]
+    parts = pd.DataFrame([_place(results, part) for part in pool.surveys])
+    shared = parts.iloc[0].where(parts.nunique(dropna=False) == 1)
+    return {column: getattr(pool, column) or shared[column] for column in parts}
 
 
 def _sizes(results: Published) -> pd.DataFrame:

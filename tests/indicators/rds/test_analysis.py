@@ -130,3 +130,18 @@ def test_any_small_survey_gives_estimates_or_reasons(n, seed, interval, outside)
     assert table[found].eval("lower <= estimate <= upper").all()
     assert table[found & (table["statistic"] == "share")].eval("0 <= lower and upper <= 1").all()
     assert (table["note"][~found] != "").all()
+
+
+def test_a_few_pairs_who_agree_do_not_fail_homophily(simulate):
+    respondents = simulate(1, homophily=1.0, prevalence=0.5)
+    assert "homophily" in failed(analyse_rds(respondents))
+    respondents["indicator:trait"] = respondents["indicator:trait"].mask(respondents.index >= 28)
+    checks = analyse_rds(respondents).tables["diagnostics"].set_index("check")
+    assert "recruiters and their recruits" in checks.loc["homophily", "sentence"]
+
+
+def test_seeds_are_not_judged_on_a_step_that_tells_their_earlier_answer(simulate):
+    respondents = simulate(1, homophily=0.5, seed_choice="trait")
+    respondents["indicator:step"] = respondents["indicator:trait"].mask(respondents.index >= 150)
+    checks = analyse_rds(respondents).tables["diagnostics"].query("check == 'seeds'")
+    assert checks["passed"].isna().tolist() == [False, True]

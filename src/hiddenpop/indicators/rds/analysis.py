@@ -14,7 +14,13 @@ from hiddenpop.indicators.rds import mixing, recruitment, sensitivity
 from hiddenpop.indicators.rds.shares import share_rows, weighted_samples
 from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
 from hiddenpop.indicators.rds.traits import stack_answers
-from hiddenpop.indicators.table import Grouping, in_order, indicator_table, read_answers
+from hiddenpop.indicators.table import (
+    Grouping,
+    in_order,
+    indicator_table,
+    read_answers,
+    with_status,
+)
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.weights.rds import rds_weights
 from hiddenpop.weights.rds_tree import Tree
@@ -74,8 +80,8 @@ def analyse_rds(
     # This verdict is about the population size; each indicator has had a test of its own.
     divided = _whole_bottleneck(survey)
     tables = {
-        "indicators": _with_status(indicators, doubts),
-        "comparisons": _with_status(compare_groups(sample, respondents, level=level), doubts),
+        "indicators": with_status(indicators, doubts),
+        "comparisons": with_status(compare_groups(sample, respondents, level=level), doubts),
         "network_sizes": recruitment.network_sizes(survey),
         "diagnostics": _verdict_table([divided, *verdicts]),
     }
@@ -140,13 +146,3 @@ def _verdict_table(verdicts: list[Verdict]) -> pd.DataFrame:
     types = {"indicator": "str", "category": "str", "check": "str", "value": float}
     types |= {"passed": "boolean", "sentence": "str", "n": np.int64, "numerator": float}
     return pd.DataFrame([vars(verdict) for verdict in verdicts])[list(types)].astype(types)
-
-
-def _with_status(rows: pd.DataFrame, doubts: Mapping[str, tuple[str, ...]]) -> pd.DataFrame:
-    """Mark the rows of indicators in doubt, with the reasons first in their notes."""
-    joined = {name: " ".join(sentences) for name, sentences in doubts.items()}
-    reasons = rows["indicator"].map(joined).astype("str")
-    return rows.assign(
-        note=(reasons + " " + rows["note"]).str.strip(),
-        status=np.where(reasons == "", "ok", "doubtful"),
-    )

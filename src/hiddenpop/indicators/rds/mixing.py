@@ -8,7 +8,14 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.rds.survey import Diagnosis, Survey, block_ends, blocks
+from hiddenpop.indicators.rds.survey import (
+    FEWEST_ALIKE,
+    FEWEST_ANSWERS,
+    Diagnosis,
+    Survey,
+    block_ends,
+    blocks,
+)
 from hiddenpop.weights.columns import sum_by
 
 LAST_ANSWERS = 50
@@ -136,9 +143,12 @@ def homophily(survey: Survey) -> Diagnosis:
     pairs = both.sum(axis=0)
     gave, got, kept = (ratio(each.sum(axis=0), pairs) for each in (first, second, first * second))
     agreement = ratio(1 - gave - got + 2 * kept, 1 - gave - got + 2 * gave * got)
+    # A step of a cascade can have many answers but few pairs, which then agree by chance.
+    rarer = np.minimum(second.sum(axis=0), pairs - second.sum(axis=0))
+    enough = (pairs >= FEWEST_ANSWERS) & ((rarer >= FEWEST_ALIKE) | ~survey.answers.is_share)
     verdicts = survey.verdicts(
         "homophily",
-        survey.correlation,
+        np.where(enough, survey.correlation, np.nan),
         survey.correlation > STRONG_CORRELATION,
         lambda value, failed: (
             "People nearly always recruited others with the same answer, so the estimate largely "
@@ -148,6 +158,7 @@ def homophily(survey: Survey) -> Diagnosis:
             if value > 0.2
             else "People showed little preference for recruiting others with the same answer."
         ),
+        unchecked="Too few recruiters and their recruits both answered for this to be checked.",
     )
     data = {
         "n": pairs,

@@ -33,6 +33,10 @@ MOST_PLOTTED, MOST_MEANS = 5, 2
 MOST_SENTENCES, MOST_NAMES = 3, 4
 
 
+def _quoted(name: str) -> str:
+    return f"“{words.spaced(name)}”"
+
+
 @dataclass(frozen=True)
 class Checks:
     results: Published
@@ -102,16 +106,20 @@ class Checks:
         sentences = []
         for failed, sentence in shown:
             names = about[failed, sentence]
-            who = f"For {some_of(names, MOST_NAMES)}"
+            who = f"For {some_of(list(map(_quoted, names)), MOST_NAMES)}"
             if shown == order and (failed, sentence) == order[-1] and len(names) > 2 and not failed:
                 who = "For the rest"
             if any(names) and (failed or len(order) > 1):
                 sentence = f"{who}, {sentence[0].lower()}{sentence[1:]}"
             sentences.append("FAILED. " * failed + sentence)
-        return " ".join(sentences) + " More are in tables/diagnostics.csv." * (shown != order)
+        # Advice that several of them end with is given once.
+        once = dict.fromkeys(" ".join(sentences).removesuffix(".").split(". ")) if shown else ()
+        return " ".join(f"{each}." for each in once) + " More are in tables/diagnostics.csv." * (
+            shown != order
+        )
 
     def unchecked(self) -> str:
-        names = [words.spaced(row.indicator) for row in self.verdicts if row.sentence == TOO_FEW]
+        names = [_quoted(row.indicator) for row in self.verdicts if row.sentence == TOO_FEW]
         few = f"Too few people gave each answer to check {some_of(list(dict.fromkeys(names)))}."
         return few * bool(names)
 

@@ -99,10 +99,9 @@ def _is_few(results: Published, row: Any) -> bool:
 def _estimate(results: Published, row: Any) -> Number:
     if row.note == WITHHELD:
         return Number("withheld")
-    shown = words.with_interval(row, _style(row))
+    shown = words.with_interval(row, _style(row)).replace("% to", " to").replace("%)", ")")
     if not shown:
         return Number("none")
-    shown = shown.replace("% to", " to").replace("%)", ")")
     return Number(shown + "*" * (row.status == "doubtful") + "†" * _is_few(results, row))
 
 
@@ -216,10 +215,9 @@ def _differences(results: Published, survey: str) -> Iterator[Block]:
 def _difference_row(results: Published, row: Any) -> dict[str, str]:
     higher, lower = (row.group, row.versus)[:: 1 if row.difference > 0 else -1]
     is_share = row.statistic == "share"
-    low, gap, high = (
-        f"{100 * value:.1f}" if is_share else words.number(value)
-        for value in sorted(map(abs, (row.lower, row.difference, row.upper)))
-    )
+    ends = sorted(abs(value) for value in (row.lower, row.difference, row.upper))
+    scale, places = (100, 1) if is_share else (1, len(words.number(ends[1]).partition(".")[2]))
+    low, gap, high = (f"{scale * value:,.{places}f}" for value in ends)
     unit = " points" * is_share
     return {
         "Indicator": indicator_name(row),

@@ -184,6 +184,8 @@ def _weighting(results: Published, survey: Any, checks: Checks) -> str:
         if estimator == "gile_ss":
             [target] = results.rows("targets", **target_of(survey))
             assumed = f", with the experts' population of {words.size(target.expert_median)}"
+        elif estimator != results.settings.rds.estimator:
+            assumed = ". Gile's SS and HCG would need the experts' population size"
         sentences.append(
             "Estimates include the seeds, and lead with this estimator: "
             f"{words.ESTIMATORS[estimator]}{assumed}."
