@@ -32,7 +32,7 @@ from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.cases import Case
 from hiddenpop.triangulate.experts import Expert
-from hiddenpop.triangulate.pooling import Bias
+from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias
 from hiddenpop.triangulate.weighing import Inputs
 
 MEDIAN, ADULTS = 3000, 60_000
@@ -71,7 +71,7 @@ def sspse(respondents):
     found = sspse_evidence(
         respondents["report"], order=respondents["order"], seeds=respondents["seed"]
     )
-    return replace(found.evidence, survey="new")
+    return replace(found.evidence, survey="new", source="sspse:new")
 
 
 def multiplier(respondents, objects):
@@ -115,7 +115,7 @@ def full_run(earlier, rng):
     for design in DESIGNS:
         for biased in (True, False):
             found, n = [*earlier], design.respondents
-            biases = rng.normal(0, spread * biased, 2)
+            biases = biased * rng.normal(0, [max(spread, LEAST_BIAS), spread])
             found += [fits[n]] if n else []
             if design.objects:
                 asked = with_objects(*surveys[n], size, design.objects, biases[0], rng)
@@ -170,7 +170,8 @@ def compare_fieldwork(replicates, rng):
     rows = []
     for _ in range(replicates):
         size, spread = draw_truth([], rng)
-        whole = with_objects(*recruit(size, 250, rng), size, 400, rng.normal(0, spread), rng)
+        bias = rng.normal(0, max(spread, LEAST_BIAS))
+        whole = with_objects(*recruit(size, 250, rng), size, 400, bias, rng)
         # Enrolment is cut at a person, and not at the end of a day.
         whole["order"] = np.arange(len(whole))
         figures = {}

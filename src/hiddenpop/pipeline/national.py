@@ -1,6 +1,5 @@
 """The work of the national job."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
@@ -42,22 +41,22 @@ def indicator_tables(job: RunningJob, rounds: list[Round]) -> dict[str, pd.DataF
         return {}
     rows = _lead_estimates(job)
     options = {"level": job.spec["level"], "rng": job.spec["seed"]}
-
-    def by_area(private: bool) -> Iterable[pd.DataFrame]:
-        for each in rounds:
-            yield from across.area_indicators(
-                rows, each, covariates=job.spec["covariates"], private=private, **options
-            )
-
     parts = {
         "round_changes": [*across.round_changes(rows)],
         "combined_indicators": [
             part for each in rounds for part in across.combined_indicators(rows, each, **options)
         ],
-        "area_indicators": [*by_area(False)],
-        "area_indicators_private": [*by_area(True)],
     }
-    return {name: pd.concat(found, ignore_index=True) for name, found in parts.items() if found}
+    tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items() if found}
+    by_area = [
+        across.area_indicators(rows, each, covariates=job.spec["covariates"], **options)
+        for each in rounds
+    ]
+    for at, name in enumerate(["area_indicators", "area_indicators_private"]):
+        if found := [row for pair in by_area for row in pair[at]]:
+            text = ["category", "among", "survey", "status", "borrowed"]
+            tables[name] = pd.DataFrame(found).astype(dict.fromkeys(text, "str"))
+    return tables
 
 
 def _lead_estimates(job: RunningJob) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from hiddenpop.errors import InputError
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.consensus import Consensus, consensus
-from hiddenpop.triangulate.pooling import Bias, Blurred, error_correlation, joint, likelihood_of
+from hiddenpop.triangulate.pooling import Bias, Blurred, error_correlation, joint
 from hiddenpop.triangulate.weighing import Inputs
 
 _EDGES = np.linspace(0, 5, 51)
@@ -77,8 +77,7 @@ class Belief:
             return special.ndtri((1 + probabilities) / 2)
         evidence, draws = self.inputs.with_weight(weights), (_EDGES[1:] + _EDGES[:-1]) / 2
         tables = [
-            Blurred.of(likelihood_of(each), self.bias.of(each.method) * draws, np.log(sizes))
-            for each in evidence
+            Blurred.of(each, self.bias.of(each.method) * draws, np.log(sizes)) for each in evidence
         ]
         log_chances = (
             joint(tables, weights[weights > 0], error_correlation(evidence)).T - draws**2 / 2

@@ -22,7 +22,7 @@ from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.study.plan import NetworkSettings
-from hiddenpop.triangulate.pooling import Bias
+from hiddenpop.triangulate.pooling import Bias, shared_spread
 from hiddenpop.weights.rds import rds_sample
 from hiddenpop.weights.sample import WeightedSample
 
@@ -86,9 +86,14 @@ class Scenario:
         return np.random.default_rng([self.seed, zlib.crc32(repr(name).encode())])
 
     def _apparent_size(self, method: str, name: str, repeat: int) -> float:
-        """The size that a biased method measures."""
-        score = special.ndtri(spread_evenly(self._stream("bias", name), REPEATS)[repeat])
-        return self.size * math.exp(self.bias.of(method) * self.straying[repeat] * score)
+        """The size that a biased method measures. The survey's multipliers share a bias too."""
+
+        def score(*of: str) -> float:
+            return special.ndtri(spread_evenly(self._stream(*of), REPEATS)[repeat])
+
+        own = self.bias.of(method) * self.straying[repeat]
+        shared = shared_spread(own) * score("shared bias") if method == "multiplier" else 0.0
+        return self.size * math.exp(own * score("bias", name) + shared)
 
     def _recruit(self, respondents: int) -> _Survey:
         largest = max(LARGE_NETWORK, TIMES_THE_SAMPLE * respondents)

@@ -5,8 +5,10 @@ population, area and year, the indicator's `among`, and whether the cell is `pub
 from a withheld cell could be solved for that cell, so it is marked `withheld` or made without it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +20,10 @@ from hiddenpop.triangulate.area_indicators import COLUMNS, FEWEST_AREAS, indicat
 from hiddenpop.triangulate.totals import Round
 
 SIZE_DRAWS = 2000
-QUESTION = ["indicator", "among", "statistic"]
+LABEL = ["indicator", "category", "statistic", "among"]
 LEFT_OUT = "Withheld to protect respondents, and left out of the other areas' figures."
+
+Cell = dict[str, Any]
 
 
 def one_sample_each(rows: pd.DataFrame) -> pd.DataFrame:
@@ -87,85 +91,127 @@ def combined_indicators(
     draws = {area: random.permutation(each.sizes[area].quantile(points)) for area in areas}
     rows = rows[rows["area"].isin(areas)]
     asking = rows.groupby(["indicator", "among"], dropna=False)["area"].transform("nunique")
-    for _, asked in rows[asking >= FEWEST_AREAS].groupby("among", dropna=False, sort=False):
+    rows = rows[asking >= FEWEST_AREAS]
+    # One name may stand for several questions, which must not be combined with each other.
+    meaning = rows["among"].fillna("").groupby(rows["indicator"]).rank(method="dense")
+    for _, asked in rows.groupby(meaning):
         tables = {area: asked[asked["area"] == area] for area in areas}
         joined = combine_areas(tables, draws, level=level)
         doubtful = joined["indicator"].isin(asked["indicator"][asked["status"] == "doubtful"])
+        among = dict(_keys(asked, ["indicator", "among"]))
         yield _led(joined, **each.key).assign(
-            among=asked["among"].iloc[0],
+            among=joined["indicator"].map(among).astype("str"),
             area_names=", ".join(sorted(areas)),
             status=np.where(doubtful, "doubtful", "ok"),
             note=(joined["note"] + f" {lacking}, left out here." * bool(unsized)).str.strip(),
-            withheld=np.any([_is_hidden(joined, table) for table in tables.values()], axis=0),
+            withheld=_is_hidden(joined, asked),
         )
 
 
-def _is_hidden(cells: pd.DataFrame, area: pd.DataFrame) -> np.ndarray:
+def _is_hidden(cells: pd.DataFrame, rows: pd.DataFrame) -> list[bool]:
     """For each cell, whether an area withholds it, or might have it under a name that it hides.
 
-    A group also goes with any that the area withholds beside it: a combined figure tells how large
+    A group also goes with any that an area withholds beside it: a combined figure tells how large
     the group is, and with that the area's whole gives the withheld group's share.
     """
-
-    def within(table: pd.DataFrame, columns: list[str]) -> np.ndarray:
-        found = cells[columns].merge(table[columns].drop_duplicates(), how="left", indicator=True)
-        return (found["_merge"] == "both").to_numpy()
-
-    is_safe = within(area[area["public"]], KEYS) & cells["by"].isna().to_numpy()
-    return ~is_safe & within(area[~area["public"]], ["indicator", "by"])
+    shown = set(_keys(rows[rows["public"]], ["area", *KEYS]))
+    hiding = defaultdict(set)
+    for area, indicator, by in _keys(rows[~rows["public"]], ["area", "indicator", "by"]):
+        hiding[indicator, by].add(area)
+    return [
+        any(by is not None or (area, *cell) not in shown for area in hiding[indicator, by])
+        for (indicator, by), cell in zip(
+            _keys(cells, ["indicator", "by"]), _keys(cells, KEYS), strict=True
+        )
+    ]
 
 
 def area_indicators(
-    rows: pd.DataFrame,
-    each: Round,
-    *,
-    covariates: Sequence[str],
-    level: float,
-    rng: int,
-    private: bool = False,
-) -> Iterator[pd.DataFrame]:
+    rows: pd.DataFrame, each: Round, *, covariates: Sequence[str], level: float, rng: int
+) -> tuple[list[Cell], list[Cell]]:
     """Each share and mean of a round in every area, shrunken beside direct, from public cells.
 
-    `private` gives instead those that lost a cell, with every cell used.
+    Then those that lost a cell, made again from every cell.
     """
     rows = rows[rows["statistic"] != "quantile"]
     now = of_round(rows[rows["by"].isna()], each)
+    if now["area"].nunique() < FEWEST_AREAS:
+        return [], []
     areas = each.table(covariates).merge(now[["area"]].drop_duplicates(), how="outer")
-    others = _to_borrow(rows if private else rows[rows["public"]], each, set(areas["area"]))
-    for _, question in now.groupby(QUESTION, dropna=False, sort=False):
-        hiding = set(question["area"][~question["public"]])
-        if private and not hiding:
-            continue
-        usable = question if private else question[question["public"]]
-        # An area that has no row for a category, and hides none, has nobody in it.
-        nobody = usable.drop_duplicates("area").assign(estimate=0.0, se=0.0)
-        nobody = nobody[nobody["n"] > 0]
-        nobody = nobody if private else nobody[~nobody["area"].isin(hiding)]
-        for _, cells in usable.groupby("category", dropna=False, sort=False):
-            label = cells.iloc[0][["category", *QUESTION]]
-            cells = pd.concat([cells, nobody]).drop_duplicates("area")
-            if cells["estimate"].count() < FEWEST_AREAS:
-                continue
-            related = others.merge(label.to_frame().T.astype("str"))
-            related = related.drop_duplicates("area", keep="last")
-            table = areas.merge(cells[["area", "survey", "status", *COLUMNS]], how="left")
-            found = indicator_by_area(
-                table,
-                is_share=label["statistic"] == "share",
+    others = _by_label(_to_borrow(rows, each, set(areas["area"])))
+    labelled = _by_label(now)
+    questions: defaultdict[tuple[Any, ...], list[Cell]] = defaultdict(list)
+    for (indicator, _, *kind), cells in labelled.items():
+        questions[indicator, *kind] += cells
+
+    public: list[Cell] = []
+    private: list[Cell] = []
+    for label, cells in labelled.items():
+        asked = questions[label[0], *label[2:]]
+        hiding = {cell["area"] for cell in asked if not cell["public"]}
+        # An area that answered, but has no row for a category, has nobody in it.
+        own = {
+            c["area"]: c | {"estimate": 0.0, "se": 0.0, "public": c["area"] not in hiding}
+            for c in asked
+            if c["n"]
+        }
+        own |= {cell["area"]: cell for cell in cells}
+        hidden = {area for area, cell in own.items() if not cell["public"]}
+        wanted = [(public, hidden)] * any(cell["public"] for cell in cells)
+        for found, left_out in wanted + [(private, set())] * bool(hidden):
+            used = {area: cell for area, cell in own.items() if area not in left_out}
+            related = {
+                c["area"]: c for c in others.get(label, []) if c["public"] or found is private
+            }
+            shrunken = _shrunken(
+                areas,
+                used,
+                related,
+                is_share=label[2] == "share",
                 covariates=covariates,
-                related=related[["area", *COLUMNS]] if len(related) >= FEWEST_AREAS else None,
                 level=level,
                 rng=rng,
             )
-            borrows = (found["model"] == "fay_herriot") & (len(related) >= FEWEST_AREAS)
-            found["borrowed"] = (
-                table["area"].map(related.set_index("area")["survey"]).where(borrows)
-            )
-            hidden = table["area"].isin(hiding - set(cells["area"]))
-            found.loc[hidden, ["estimate", "se", "lower", "upper"]] = np.nan
-            found.loc[hidden, "note"] = LEFT_OUT
-            found[["survey", "status"]] = table[["survey", "status"]]
-            yield _led(found, **each.key, **label[["indicator", "category", "statistic", "among"]])
+            blank = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan) | {"note": LEFT_OUT}
+            names = each.key | dict(zip(LABEL, label, strict=True))
+            found += [names | row | (blank if row["area"] in left_out else {}) for row in shrunken]
+    return public, private
+
+
+def _shrunken(
+    areas: pd.DataFrame, own: Mapping[str, Cell], related: Mapping[str, Cell], **options: Any
+) -> list[Cell]:
+    if sum(cell["n"] > 0 for cell in own.values()) < FEWEST_AREAS:
+        return []
+    cells = [own.get(area, {}) for area in areas["area"].tolist()]
+    table = areas.assign(**{name: [c.get(name, np.nan) for c in cells] for name in COLUMNS})
+    other = pd.DataFrame(list(related.values()), columns=["area", *COLUMNS])
+    borrows = len(other) >= FEWEST_AREAS
+    found = indicator_by_area(table, related=other if borrows else None, **options)
+    return [
+        row
+        | {
+            "survey": cell.get("survey"),
+            "status": cell.get("status"),
+            "borrowed": related.get(row["area"], {}).get("survey")
+            if borrows and row["model"] == "fay_herriot"
+            else None,
+        }
+        for row, cell in zip(found.to_dict("records"), cells, strict=True)
+    ]
+
+
+def _by_label(rows: pd.DataFrame) -> dict[tuple[Any, ...], list[Cell]]:
+    found = defaultdict(list)
+    cells = rows[["area", "survey", "status", "public", *COLUMNS]].to_dict("records")
+    for label, cell in zip(_keys(rows, LABEL), cells, strict=True):
+        found[label].append(cell)
+    return found
+
+
+def _keys(table: pd.DataFrame, columns: Sequence[str]) -> list[tuple[Any, ...]]:
+    """With None for a blank, since NaN does not equal itself."""
+    return list(zip(*(table[c].to_numpy(object, na_value=None) for c in columns), strict=True))
 
 
 def _to_borrow(rows: pd.DataFrame, each: Round, areas: set[str]) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     grid = target.grid(evidence)[::3]
     log_mass = mixed_log_density(target.experts, grid) + np.log(np.gradient(grid))
     ladder = SCALES[0] * DRAWS[0] * RATIO ** np.arange(len(SCALES) + len(DRAWS) - 1)
-    blurred = [Blurred.of_evidence(each, ladder, grid) for each in evidence]
+    blurred = [Blurred.of(each, ladder, grid) for each in evidence]
     correlation = error_correlation(evidence)
     widths = DRAWS * math.log(RATIO)
     widths[0] *= RATIO / (RATIO - 1)  # The lowest draw stands for all below it.

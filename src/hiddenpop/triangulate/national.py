@@ -243,7 +243,7 @@ def _totalled(
     if not counted.all():
         left_out = some(sorted(table["area"][~counted]))
         doubts.append(f"This is not the whole nation: it leaves out {left_out}.")
-    if unsurveyed.any() and table["stratum"].nunique() == 1:
+    if unsurveyed.any() and table["stratum"].nunique() == 1 and not known:
         doubts.append(
             "Areas with no survey are taken to be like those with one. If the surveys were in "
             "cities, the total is probably too high: put other areas in a stratum of their own."

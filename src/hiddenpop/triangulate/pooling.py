@@ -117,13 +117,8 @@ class Blurred:
     family: Family | None
 
     @classmethod
-    def of(
-        cls,
-        likelihood: Likelihood,
-        spreads: FloatArray,
-        grid: FloatArray,
-        family: Family | None = None,
-    ) -> "Blurred":
+    def of(cls, evidence: Evidence, spreads: FloatArray, grid: FloatArray) -> "Blurred":
+        likelihood, family = likelihood_of(evidence), family_of(evidence)
         shared = shared_spread(spreads) if family else np.zeros_like(spreads)
         spreads = np.hypot(spreads, shared)
         curves = blur(likelihood, spreads)
@@ -134,10 +129,6 @@ class Blurred:
         _, error = peak_and_spread(likelihood)
         whole = np.hypot(error, spreads)
         return cls(values, root, error / whole, shared / whole, family)
-
-    @classmethod
-    def of_evidence(cls, evidence: Evidence, spreads: FloatArray, grid: FloatArray) -> "Blurred":
-        return cls.of(likelihood_of(evidence), spreads, grid, family_of(evidence))
 
     def rows(self, which: IntArray) -> "Blurred":
         arrays = (self.values, self.root, self.sampling_share, self.family_share)
@@ -184,9 +175,7 @@ class BiasModel:
         step = min(0.35, 0.8 / math.sqrt(len(evidence) + 1))
         draws, log_widths = midpoints(finest, LARGEST_DRAW, step)
         self.log_chances = (log_widths - draws**2 / 2)[:, None]
-        self.tables = [
-            Blurred.of_evidence(each, bias.of(each.method) * draws, grid) for each in evidence
-        ]
+        self.tables = [Blurred.of(each, bias.of(each.method) * draws, grid) for each in evidence]
 
     def log_likelihood(self, weights: FloatArray) -> FloatArray:
         return log_sum(self.log_chances + joint(self.tables, weights, self.correlation))

@@ -72,7 +72,7 @@ def _totals(results: Published, totals: Sequence[Any]) -> Iterator[Block]:
                 "Year": words.text(row.year),
                 "People": Number(_people(row) + "*" * (row.status == "doubtful")),
                 "Share of adults": _share(row.share_of_adults),
-                "Areas surveyed": Number(f"{row.surveyed} of {row.areas}"),
+                "Areas surveyed": Number(f"{row.surveyed} of {row.areas}" * pd.notna(row.estimate)),
                 "Extrapolated": words.percent(row.extrapolated, 0),
             }
             for row in totals
@@ -108,7 +108,7 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
         yield Paragraph(f"The national total is {_people(total)}. {total.note}")
     else:
         yield Notice(
-            "There is no total" if pd.isna(total.estimate) else "Use this total with caution",
+            "Not estimated" if pd.isna(total.estimate) else "Use this total with caution",
             [total.note],
         )
     shown = [row for row in areas if pd.notna(row.share)][:MOST_DRAWN]

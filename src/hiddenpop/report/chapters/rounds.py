@@ -122,6 +122,7 @@ def _verdict(row: Any) -> str:
 
 def _difference(row: Any) -> Number:
     def signed(value: float) -> Number:
+        value = round(value, 3 if row.statistic == "share" else 9) or 0.0
         shown = words.percent(value)[:-1] if row.statistic == "share" else words.number(value, 2)
         return Number("+" * (value > 0) + shown)
 
