@@ -14,6 +14,13 @@ groups:
   - sspse=survey
   - analyse=survey
   - regress=survey
+  - captures=survey
+  - recapture=survey
+  - scale_up=survey
   - triangulate=summary
+  - national=summary
+  - plan=summary
+  - plan_ranking=summary
+  - plan_fieldwork=survey
   - results=summary
   - report=summary

@@ -45,6 +45,14 @@ _EXPORTS = {
     "triangulate.fay_herriot": "fay_herriot",
     "triangulate.national": "StratumRatio national_sizes",
     "triangulate.area_indicators": "indicator_by_area",
+    "plan.calculators": "change_power finite_population_correction finite_sample "
+    "linear_slope_error list_size_for_captures logistic_slope_error objects_for_multiplier "
+    "sample_for_change sample_for_multiplier sample_for_share sample_for_slope",
+    "plan.belief": "Belief",
+    "plan.designs": "Design",
+    "plan.value": "value_designs",
+    "plan.ranking": "rank_designs",
+    "plan.fieldwork": "running_shares running_size",
     "simulate.network": "simulate_population",
     "simulate.rds": "report_degrees simulate_rds",
 }

@@ -107,6 +107,16 @@ def test_a_multiplier_does_not_reveal_its_withheld_share():
     assert shown(published["sizes"], "method") == {"other"}
 
 
+def test_capture_recapture_does_not_reveal_a_small_overlap():
+    sizes = pd.DataFrame(
+        {"survey": None, "method": "capture_recapture", "label": list("abc"), "estimate": 9.0}
+    )
+    table = indicators(people(*yes_no("a", 30, 30)))
+    published = publish(table, {"sizes": Rule()}, sizes=sizes.assign(overlap=[0, 4, 5]))["sizes"]
+    assert shown(published, "label") == {"a", "c"}
+    assert "overlap" not in published
+
+
 def test_other_tables_need_a_rule_and_follow_the_indicators():
     table = indicators(people(*yes_no("a", 2, 60)))
     waves = pd.DataFrame({"survey": "s", "people": [30, 12, 0, 2], "secret": "x"})

@@ -78,6 +78,11 @@ def test_a_decision_of_zero_is_the_same_as_leaving_the_source_out():
     assert both["estimate"][2] == pytest.approx(tables([outside("a", 600)])["sizes"]["estimate"][1])
 
 
+def test_a_recapture_takes_the_place_of_the_sspse_on_the_same_data():
+    same = [replace(each, source="s") for each in (SILENT, outside("a", 900))]
+    assert list(tables(same, experts=EXPERTS)["sizes"]["weight"][:2]) == [0, 1]
+
+
 def test_a_decision_about_nothing_is_refused():
     with pytest.raises(InputError, match="Did you mean 'other mapping'"):
         tables([outside("mapping", 600)], decisions=[decision("other", 0, "maping")])

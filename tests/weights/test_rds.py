@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import shortest_path
 from hiddenpop.errors import InputError
 from hiddenpop.weights.rds import rds_sample, successive_sampling_weights
 from hiddenpop.weights.rds_bootstrap import neighbourhood_counts, tree_counts
-from hiddenpop.weights.rds_tree import REACH, Tree
+from hiddenpop.weights.rds_tree import LEAST_SHARE, REACH, Tree
 
 FAMILY = np.array([-1, -1, 0, 0, 0, 2, 2, 1])
 
@@ -43,6 +43,8 @@ def test_the_covariance_is_the_sum_over_every_pair(n, seed):
     centred = values - np.average(values, axis=0, weights=weights)
     terms = np.sqrt(weights * (weights - 1))[:, None] * centred
     expected = terms.T @ kernel @ terms / (1 - kernel.mean())
+    raised = np.sqrt(np.maximum(LEAST_SHARE * (terms**2).sum(axis=0) / np.diag(expected), 1))
+    expected *= np.outer(raised, raised)
     assert sample.covariance(values) == pytest.approx(expected)
     everybody = sample.domain_variances(values, np.zeros(n, dtype=int), 1)
     assert everybody[0] == pytest.approx(np.diag(expected))

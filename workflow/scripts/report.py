@@ -10,6 +10,9 @@ from hiddenpop.pipeline.releases import Release, open_release
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.report.build import build_report, publish
 
+# Files that an earlier report may have left.
+MADE = ("tables/*.csv", "figures/*.svg", "report-volume-*.pdf")
+
 
 def report(job: RunningJob) -> None:
     manifest = json.loads(MANIFEST.read_bytes())
@@ -28,7 +31,7 @@ def report(job: RunningJob) -> None:
     )
     with job.in_public():
         job.write_files(REPORTS, built.files)
-    for path in [*REPORTS.glob("tables/*.csv"), *REPORTS.glob("figures/*.svg")]:
+    for path in [path for pattern in MADE for path in REPORTS.glob(pattern)]:
         if path.as_posix() not in job.written:
             remove(path)
 

@@ -39,7 +39,7 @@ def compare_groups(
             domain_means(sample, answers.values, grouping.codes, count),
             answers.is_share,
             level=level,
-            degrees_of_freedom=sample.degrees_of_freedom,
+            degrees_of_freedom=grouping.freedom(sample),
         )
         versus, group = np.triu_indices(count, 1)
         inside = np.where(grouping.codes[:, None] == np.arange(count), 1.0, np.nan)

@@ -128,6 +128,15 @@ def indicator_table(
     return in_order(pd.concat(parts).assign(estimator=estimator, default=True), answers)
 
 
+def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """Mark the rows of indicators in doubt, with the reasons first in their notes."""
+    reasons = pd.Series([" ".join(doubts.get(name, ())) for name in rows["indicator"]], rows.index)
+    return rows.assign(
+        note=(reasons + " " + rows["note"]).str.strip(),
+        status=np.where(reasons == "", "ok", "doubtful"),
+    )
+
+
 def in_order(rows: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     """Rows with the table's columns, each indicator's together and otherwise as they came."""
     position = pd.Index(answers.labels["indicator"].unique()).get_indexer(rows["indicator"])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hiddenpop.indicators.association import association_table
 from hiddenpop.indicators.comparisons import compare_groups
-from hiddenpop.indicators.table import indicator_table
+from hiddenpop.indicators.table import indicator_table, with_status
 from hiddenpop.weights.pooling import effective_size
 from hiddenpop.weights.reweighted import clusters_of, lone_strata_of, notes_of
 from hiddenpop.weights.sample import WeightedSample
@@ -38,15 +38,6 @@ def sample_tables(
         "associations": association_table(sample, respondents),
     }
     return {name: with_status(table, doubts) for name, table in tables.items() if len(table)}
-
-
-def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """Mark the rows of indicators in doubt, with the reasons first in their notes."""
-    reasons = pd.Series([" ".join(doubts.get(name, ())) for name in rows["indicator"]], rows.index)
-    return rows.assign(
-        note=(reasons + " " + rows["note"]).str.strip(),
-        status=np.where(reasons == "", "ok", "doubtful"),
-    )
 
 
 def describe_sample(sample: WeightedSample) -> pd.DataFrame:

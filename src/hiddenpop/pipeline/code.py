@@ -44,7 +44,7 @@ def software(step: str) -> dict[str, str]:
             waiting += modules
             libraries |= imported
     code = digest(as_json(sorted(digests.values())))
-    return {"hiddenpop": code[:16], **{name: _version(name) for name in libraries}}
+    return {"hiddenpop": code[:16], **{name: _version(name) for name in sorted(libraries)}}
 
 
 @cache

@@ -28,8 +28,8 @@ def workflow_home() -> Path:
 
 
 def as_json(value: object) -> bytes:
-    """The same value always gives the same bytes."""
-    return (json.dumps(value, sort_keys=True, indent=1, ensure_ascii=False) + "\n").encode()
+    """Keys keep their order, since the order of a layout's indicators is that of the report."""
+    return (json.dumps(value, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def digest(content: bytes) -> str:

@@ -12,7 +12,7 @@ COLUMNS = {
     "indicators": "survey indicator category by group estimator default n estimate se lower upper "
     "design_effect note statistic numerator status",
     "regressions": "regression method term estimate se lower upper",
-    "surveys": "survey n seeds waves",
+    "surveys": "survey n seeds waves population area year design",
     "findings": "survey kind severity rows message count",
 }
 """The tables that every study has, and the columns that they start with."""

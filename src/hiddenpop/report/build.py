@@ -99,7 +99,7 @@ def build_report(
         **images,
         **{f"tables/{name}.csv": render_csv(table) for name, table in listed.items()},
         "results.xlsx": render_workbook(sheets),
-        "report.pdf": render_pdf(data, images, fonts=fonts),
+        **render_pdf(data, images, fonts=fonts),
         "report.html": render_html(data, images),
     }
     estimates = json.loads(

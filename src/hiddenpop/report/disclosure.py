@@ -53,14 +53,18 @@ def publishable(
         if name in tables:
             published[name] = _apply(rule, tables[name], withheld, limits)
     if "sizes" in published:
-        published["sizes"] = _without_thin_multipliers(published["sizes"], withheld)
+        published["sizes"] = _sizes(published["sizes"], withheld, limits)
     return published
 
 
-def _without_thin_multipliers(sizes: pd.DataFrame, withheld: set[tuple[str, ...]]) -> pd.DataFrame:
-    """A programme's count over the estimate is the share, so they are withheld together."""
+def _sizes(
+    sizes: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
+) -> pd.DataFrame:
+    """A multiplier gives away its share, and capture-recapture its overlap."""
     shares = sizes[["survey"]].assign(indicator=sizes["label"])
     hidden = (sizes["method"] == "multiplier") & _is_withheld(shares, withheld)
+    hidden |= is_small(sizes.get("overlap", 0), limits)
+    sizes = sizes.drop(columns="overlap", errors="ignore")
     figures = sizes.columns.intersection(["estimate", "lower", "upper", "share_of_adults"])
     return _blank(sizes, hidden, tuple(figures))
 

@@ -17,6 +17,7 @@ FULL_WIDTH, HALF_WIDTH = 6.7, 3.3
 _STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "font.family": ["DejaVu Sans", "sans-serif"],
+    "font.sans-serif": ["DejaVu Sans"],
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#555555",
@@ -70,7 +71,12 @@ def _svg(figure: Figure) -> str:
         canvas.savefig(
             svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])
         )
-    return svg.getvalue()
+    return re.sub(r"<[^>]*>\s*(?=<)|<[^>]*>", _compact, svg.getvalue())
+
+
+def _compact(tag: re.Match[str]) -> str:
+    """A hundredth of a point is fine enough, and the report is a third smaller for it."""
+    return re.sub(r"(\.\d\d)\d+", r"\1", " ".join(tag[0].split()))
 
 
 def _fit(axes: Any, width: float, height: float) -> None:

@@ -52,6 +52,8 @@ class Evidence:
     """Distinct people observed, which N cannot be below."""
     programme_count: float = math.nan
     """People counted by a programme. It may hold duplicates, so it flags but does not bound."""
+    overlap: float = math.nan
+    """People found in more than one source. The estimate gives it away, so it is kept private."""
     source: str = ""
     """Names the data behind it. Models of the same data are one piece of evidence."""
     counts: bool = True

@@ -51,11 +51,12 @@ def recapture_tables(
     found = replace(
         found,
         label=label,
+        overlap=np.nansum(said),
         source=f"sspse:{second}",
         doubts=found.doubts + (YEARS_APART,) * (years_apart > 1) + (DIVIDED,) * is_divided,
         note=found.note
-        or f"From the overlap with {first}. It rests on the same data as SS-PSE in {second}, so "
-        "the two count as one source.",
+        or f"From the overlap with {first}. It uses all that SS-PSE does in {second}, and so takes "
+        "its place in the consensus.",
     )
     n, both = int(np.isfinite(said).sum()), int(np.nansum(said))
     row = {"label": label, "first": first, "first_size": first_size, "n": n, "numerator": both}

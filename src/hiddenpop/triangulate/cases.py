@@ -71,7 +71,18 @@ class Case:
         ]
         for position, posterior in self.posteriors.items():
             evidence[position] = posterior.evidence
-        return evidence
+        # A fuller model of the same data, such as a recapture, takes SS-PSE's place.
+        fuller = {
+            each.source
+            for each in evidence
+            if each.counts and each.likelihood and not _is_sspse(each)
+        }
+        return [
+            replace(each, counts=False)
+            if _is_sspse(each) and each.source in fuller - {""}
+            else each
+            for each in evidence
+        ]
 
     @cached_property
     def decided(self) -> list[DecisionRow | None]:

@@ -79,6 +79,7 @@ def _sizes(case: Case, result: Consensus) -> Rows:
             **figures(each),
             "status": "excluded" if left_out else "doubtful" if doubts else "ok",
             "note": " ".join(filter(None, [part.excluded, *doubts, each.note, decided])),
+            "overlap": each.overlap,
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,
         }

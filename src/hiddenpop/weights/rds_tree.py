@@ -9,6 +9,9 @@ from hiddenpop.weights.sample import WeightedSample
 # How much of two people's covariance counts, for each step between them. Less misses slow mixing
 # between communities; more leaves few degrees of freedom. `benchmarks.calibration_rds` checks it.
 REACH = 0.96
+# With so few degrees of freedom a variance is sometimes far too small by chance. It is raised to
+# this share of what independent draws would give, which Student's t then widens to about the same.
+LEAST_SHARE = 0.7
 
 
 class Tree:
@@ -83,19 +86,23 @@ class TreeSample(WeightedSample):
         kept = 1 - np.sum(self.tree.scores(inside, REACH) ** 2, axis=0) / pairs
         return 1 / np.where(pairs > 1, kept, 1)
 
-    def _scores(self, values: FloatArray) -> FloatArray:
+    def _scores(self, values: FloatArray, correction: float) -> FloatArray:
         centred = values - self.weights @ values / self.weights.sum()
-        return self.tree.scores(self._factors[:, None] * centred, REACH)
+        own = self._factors[:, None] * centred
+        scores = np.sqrt(correction) * self.tree.scores(own, REACH)
+        variance, independent = (np.einsum("ik,ik->k", each, each) for each in (scores, own))
+        shortfall = LEAST_SHARE * independent / np.where(variance > 0, variance, np.inf)
+        return scores * np.sqrt(np.maximum(shortfall, 1))
 
     def covariance(self, values: FloatArray) -> FloatArray:
-        scores = self._scores(values)
-        return self._correction * scores.T @ scores
+        scores = self._scores(values, self._correction)
+        return scores.T @ scores
 
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
         """Each domain has its own correction: one that lies in a single chain needs a larger."""
         variances = np.empty((count, values.shape[1]))
         for domain in range(count):
             inside = 1.0 * (domains == domain)[:, None]
-            scores = self._scores(values * inside)
-            variances[domain] = self._corrections(inside) * np.einsum("ik,ik->k", scores, scores)
+            scores = self._scores(values * inside, self._corrections(inside)[0])
+            variances[domain] = np.einsum("ik,ik->k", scores, scores)
         return variances

@@ -1,6 +1,5 @@
 """The tables of one sample's indicators, whatever its design."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -81,12 +80,12 @@ def _names(row: Any) -> dict[str, str]:
 
 
 def _in_reading_order(rows: Sequence[Any]) -> list[Any]:
-    """Each cascade's steps follow each other, and question 2 comes before question 10."""
+    """In the layout's order, with each cascade's steps together."""
     parents = {row.indicator: _among(row) for row in rows}
+    position = {name: number for number, name in enumerate(parents)}
 
-    def path(name: str) -> list[str]:
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(9), name.casefold())
-        return [*path(parents.get(name, "")), padded] if name else []
+    def path(name: str) -> list[int]:
+        return [*path(parents[name]), position[name]] if name in parents else []
 
     paths = {name: path(name) for name in parents}
     return sorted(rows, key=lambda row: paths[row.indicator])

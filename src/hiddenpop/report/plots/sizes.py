@@ -40,8 +40,10 @@ def outline(row: Any) -> Outline:
     """Enough of a stored distribution to draw it."""
     belief = read_distribution(row)
     low, high = belief.quantile([0.002, 0.995])
-    sizes = np.geomspace(low, high, 120)
-    density = np.interp(np.log(sizes), belief.log_size, belief.density)
+    sizes = np.geomspace(low, high, 60)
+    # Averaged over a few steps: an expert's density has a step at their median, which means little.
+    reach = (high / low) ** (1.5 / len(sizes))
+    density = (belief.cdf(sizes * reach) - belief.cdf(sizes / reach)) / (2 * np.log(reach))
     return {"sizes": sizes, "density": density, "median": median(row)}
 
 

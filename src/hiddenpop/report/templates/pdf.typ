@@ -20,7 +20,10 @@
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
 // A long name or digest may break anywhere, rather than run over its neighbour.
-#let breakable(words) = words.replace(regex("\S{25,}"), long => long.text.clusters().chunks(16).map(array.join).join("\u{200B}"))
+#let long-word = regex("\S{25,}")
+#let breakable(words) = if words.len() < 25 { words } else {
+  words.replace(long-word, long => long.text.clusters().chunks(16).map(array.join).join("\u{200B}"))
+}
 
 #let draw-table(item) = block(above: 1.6em, below: 1.4em, {
   set text(item.font_size * 1pt)
@@ -52,22 +55,31 @@
 
 #text(10pt, quiet, report.subtitle)
 
+#if report.volumes > 1 [
+  Volume #report.volume of #report.volumes. The first is report.pdf, the next report-volume-2.pdf, and so on.
+]
+#let contents = {
+  set par(leading: 0.45em)
+  outline(title: "Contents", depth: 2)
+  pagebreak(weak: true)
+}
+#if report.volume > 1 { contents }
+
 #let chapters = 0
 #for (position, item) in report.blocks.enumerate() {
   if item.kind == "heading" {
     if item.level == 1 {
       chapters += 1
       // The summary has the first page, and the contents follow it.
-      if chapters == 2 {
+      if chapters == 2 and report.volume == 1 {
         pagebreak(weak: true)
-        outline(title: "Contents", depth: 2)
-        pagebreak(weak: true)
+        contents
       }
     }
     heading(level: item.level, item.text)
   } else if item.kind == "paragraph" {
     // The sentence below a heading stays with the figure or table that it introduces.
-    let introduces = position + 1 < report.blocks.len() and report.blocks.at(position + 1).kind in ("figures", "table")
+    let introduces = position + 1 < report.blocks.len() and report.blocks.at(position + 1).kind in ("figures", "table", "heading") and report.blocks.at(position - 1).kind == "heading"
     block(sticky: introduces, par(item.text))
   } else if item.kind == "bullets" {
     list(..item.items)

@@ -128,6 +128,7 @@ def capture_recapture(
         replace(
             one,
             seen=table.seen,
+            overlap=table.recaptured,
             source=source,
             doubts=(*doubts, *one.doubts),
             note=" ".join([one.note, *table.notes]).strip(),
