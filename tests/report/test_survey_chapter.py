@@ -161,7 +161,7 @@ def test_tables_give_the_counts_of_the_file_and_follow_each_cascade(results, raw
     whole, gender, _ = of(Table, indicator_tables(results, "divided"))[:3]
     rows = {row[0]: dict(zip(whole.header, row, strict=True)) for row in whole.rows}
     positive = raw["divided"].query("hiv == 1")
-    assert list(rows)[:4] == ["age: mean", "age: median", "hiv", "aware, among hiv"]
+    assert list(rows)[:2] == ["hiv", "aware, among hiv"]
     assert rows["hiv"]["Unweighted"] == f"{len(positive) / 500:.1%}"
     assert rows["hiv"]["Estimate (95% interval)"].endswith("*")
     assert rows["aware, among hiv"]["n"] == str(len(positive))

@@ -89,7 +89,9 @@ def test_names_are_text_in_spreadsheets(study):
         assert not [cell for cell in text if cell[0] in "=+-@"], path
     assert set(pd.read_csv(study / "reports/tables/sizes.csv")["population"]) == {"'=1+1"}
     workbook = study / "reports/results.xlsx"
-    assert CalamineWorkbook.from_path(workbook).get_sheet_by_name("sizes").to_python()[1][:2] == [
+    assert CalamineWorkbook.from_path(workbook).get_sheet_by_name(
+        "sizes", load_merged_cells=False
+    ).to_python()[1][:2] == [
         POPULATION,
         AREA,
     ]

@@ -101,6 +101,7 @@ def test_evidence_comes_back_from_its_table():
     bare = Evidence(
         method="crowd", estimate=1.0, lower=0.5, upper=2.0, programme_count=3.0, doubts=("x",)
     )
+    bare = replace(bare, overlap=7.0)
     first, second = read_evidence(evidence_table([bare, SILENT]))
     assert first == bare
     assert list(second.likelihood.log_size) == list(SILENT.likelihood.log_size)

@@ -68,6 +68,8 @@ def percent(share: Any, places: int = 1) -> Number:
 
 
 def interval(lower: Any, upper: Any, style: Style = size) -> Number:
+    if pd.notna(lower) and pd.notna(upper) and lower == upper:
+        return Number()
     if pd.isna(upper):
         return Number("" if pd.isna(lower) else f"at least {style(lower)}")
     return Number(

@@ -7,6 +7,7 @@ from hiddenpop.report.document import Block, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.targets import Target
+from hiddenpop.triangulate.pooling import LEAST_BIAS
 
 ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
 INTERVALS = {
@@ -144,7 +145,8 @@ def _consensus(results: Published) -> str:
     return (
         "The experts' prior, an equal mixture of Student t distributions in the log of the size, "
         "counts once. Each method then adds its evidence, allowing for a bias of its own. The "
-        f"spread of those biases has a half-normal prior. {learnt} Estimates from one survey "
-        "share their errors, and several models of one data set count once. The size lies between "
-        "the people seen and the area's adults."
+        f"spread of those biases has a half-normal prior. {learnt} Multipliers from one survey "
+        "share their errors and part of their bias, so their agreement cannot bring that bias "
+        f"below {LEAST_BIAS} in the log of the size. Several models of one data set count once. "
+        "The size lies between the people seen and the area's adults."
     )

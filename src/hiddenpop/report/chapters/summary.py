@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import OUTDATED_AFTER_YEARS, Published, target_of
@@ -59,8 +61,7 @@ def headline(results: Published) -> list[dict[str, Any]]:
     estimates = []
     for row, trust in _headline_rows(results):
         name = words.target_name(row) + ", whole nation" * (row.method == "national")
-        ends = words.interval(row.lower, row.upper, words.rough_size)
-        figure = f"about {words.rough_size(row.estimate)} ({ends}). " if ends else ""
+        figure = f"about {words.with_interval(row, words.rough_size)}. " * pd.notna(row.estimate)
         cells = {
             **target_of(row),
             **{c: getattr(row, c) for c in ("method", "estimate", "lower", "upper")},
