@@ -68,7 +68,7 @@ def test_normal_evidence_matches_brute_force(sizes, errors, correlation, experts
     theta = np.union1d(THETA[::3], math.log(sizes[0]) + np.linspace(-0.05, 0.05, 501))
     gaps, density = np.log(sizes) - theta[:, None], np.zeros(len(theta))
     for tau in np.geomspace(1e-6, 4, 120):
-        shared = max(0.38**2 - tau**2, 0) if correlation else 0
+        shared = max(0.3**2 - tau**2, 0) if correlation else 0
         total = covariance + tau**2 * np.eye(len(sizes)) + shared
         squares = (gaps @ np.linalg.inv(total) * gaps).sum(axis=1)
         density += tau * np.exp(-2 * tau**2 - squares / 2) / np.linalg.det(total) ** 0.5
@@ -151,7 +151,7 @@ def test_skewed_multipliers_that_share_a_bias_match_brute_force():
     density = 0
     for tau in np.arange(0.01, 2.5, 0.02):
         first, second = (blurred(np.exp(each.likelihood.at(theta)), tau) for each in evidence)
-        shared = math.sqrt(max(0.38**2 - tau**2, 0))
+        shared = math.sqrt(max(0.3**2 - tau**2, 0))
         density += math.exp(-2 * tau**2) * blurred(first * second, shared)
     assert_matches(consensus(evidence, PANEL), theta, density * panel_density(theta))
 
@@ -159,7 +159,7 @@ def test_skewed_multipliers_that_share_a_bias_match_brute_force():
 def test_no_number_of_agreeing_multipliers_from_one_survey_removes_their_shared_bias():
     agreeing = [normal(1000, 0.05, method="multiplier", survey="a")] * 8
     found = consensus(agreeing, bias=Bias(0.1))
-    assert math.log(found.upper / 1000) == pytest.approx(1.96 * 0.38, rel=0.03)
+    assert math.log(found.upper / 1000) == pytest.approx(1.96 * 0.3, rel=0.03)
 
 
 def test_estimates_outside_the_bounds_are_excluded_and_the_consensus_stays_inside():

@@ -20,7 +20,7 @@ from hiddenpop.triangulate.experts import Expert, mixed_log_density
 
 LARGEST_DRAW = 6.0
 STRONGEST_CORRELATION = 0.99
-LEAST_BIAS = 0.38
+LEAST_BIAS = 0.3
 """The SD in log N below which no agreement can bring the whole bias of a family's member."""
 
 Family = tuple[str, str]
