@@ -32,7 +32,9 @@ def main() -> None:
             # A small call first, so that the peer's time holds no loading of packages.
             warm = f"d <- typed(both)[c(1:200, nrow(both) - 0:19), ]; invisible({call})"
             setup = f"{TYPES}; {warm}; d <- typed(both)"
-            peer = run_peer(package, call, setup=setup, both=for_peer(study))
+            # The peer's trees and forests take many minutes at ten times the usual size.
+            is_slow = method in ("cart", "forest") and sample_size > 500
+            peer = None if is_slow else run_peer(package, call, setup=setup, both=for_peer(study))
             rows.append(
                 {
                     "method": method,
