@@ -9,12 +9,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, some
 from hiddenpop.pipeline import rules
 from hiddenpop.pipeline.files import LOGS, workflow_home
 from hiddenpop.pipeline.launch import prepare, sole_use
 from hiddenpop.pipeline.outcome import Outcome
 from hiddenpop.pipeline.privacy import tighten
+
+LOG = LOGS / "snakemake.log"
 
 
 def run_study(root: Path, options: Sequence[str] = ()) -> int:
@@ -64,16 +66,22 @@ def _snakemake(root: Path, options: Sequence[str], jobs: int) -> str | None:
             cli.main(arguments)
         except SystemExit as end:
             code = end.code
-    said = transcript.getvalue()
-    log = LOGS / "snakemake.log"
-    (root / log).write_text(said, encoding="utf-8")
+        bar.update(0 if code else bar.total - bar.n)
+    (root / LOG).write_text(transcript.getvalue(), encoding="utf-8")
     tighten(root)
-    if code and (
-        refusal := re.search(r"^usage: .*^\S+: error: (.*)", said, re.DOTALL | re.MULTILINE)
-    ):
+    return _complaint(transcript.getvalue()) if code else None
+
+
+def _complaint(said: str) -> str:
+    if refusal := re.search(r"^usage: .*^\S+: error: (.*)", said, re.DOTALL | re.MULTILINE):
         raise InputError(f"Snakemake's options: {refusal[1].strip()}. See 'snakemake --help'.")
+    if stopped := re.findall(r"^ *log: logs/(\S+)\.log \(check log", said, re.MULTILINE):
+        return (
+            f"These jobs were stopped: {some(dict.fromkeys(stopped))}. They may have been interrupted, "
+            f"or have run out of memory or time; see {LOG}. The same command carries on from here."
+        )
     last_words = "\n".join(said.strip().splitlines()[-12:])
-    return f"Snakemake stopped. Its log, {log}, ends:\n{last_words}" if code else None
+    return f"Snakemake stopped. Its log, {LOG}, ends:\n{last_words}"
 
 
 def _with_packaged_profiles(options: Sequence[str], profiles: Path) -> list[str]:

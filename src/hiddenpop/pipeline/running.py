@@ -119,6 +119,10 @@ def _record_failure(job: RunningJob, error: Exception) -> None:
         status, messages = "bad_input", list(error.problems)
     elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         status, messages = "fault", ["The disk is full. Make room, then run the same command."]
+    elif isinstance(error, PermissionError):
+        file = error.filename2 or error.filename
+        mend = "Close it in other programs, or check its permissions, then run the same command."
+        status, messages = "fault", [f"{file} could not be written or read. {mend}"]
     else:
         status, messages = "fault", [f"The job {job.id} failed ({error!r}). See {log}."]
     try:
