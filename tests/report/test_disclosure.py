@@ -107,6 +107,73 @@ def test_a_multiplier_does_not_reveal_its_withheld_share():
     assert shown(published["sizes"], "method") == {"other"}
 
 
+def test_a_withheld_multiplier_is_not_given_away_by_its_rating_or_by_what_ifs():
+    def target(area, label):
+        where = {"population": "p", "area": area, "year": None}
+        rows = {"method": ["multiplier", "sspse", "consensus"], "label": [label, None, None]}
+        figures = {"estimate": 9.0, "rating": "bad", "weight": 1.0, "influence": 0.1}
+        what_if = {"method": ["consensus", "sspse"], "change": "Without the experts"}
+        return pd.DataFrame(where | rows | figures | {"survey": "s"}), pd.DataFrame(where | what_if)
+
+    sizes, what_if = (
+        pd.concat(parts, ignore_index=True)
+        for parts in zip(target("thin", "x"), target("sound", "y"), strict=True)
+    )
+    rules = {"sizes": Rule(), "size_sensitivity": Rule()}
+    table = indicators(people(*yes_no("a", 2, 60)))
+    published = publish(table, rules, sizes=sizes, size_sensitivity=what_if)
+    assert published["sizes"]["rating"].isna().tolist() == [True] + [False] * 5
+    assert published["sizes"]["influence"].isna().tolist() == [True] * 3 + [False] * 3
+    assert published["size_sensitivity"][["area", "method"]].to_numpy().tolist() == [
+        ["thin", "sspse"],
+        ["sound", "consensus"],
+        ["sound", "sspse"],
+    ]
+
+
+def test_the_digits_of_a_capture_estimate_do_not_show_a_small_divisor():
+    where = {"population": "p", "area": ["sparse", "full"], "year": 2026}
+    row = {"survey": None, "method": "capture_recapture", "label": "a", "estimate": 16126 / 3}
+    published = publish(
+        indicators(people(*yes_no("a", 30, 30))),
+        {"sizes": Rule()},
+        sizes=pd.DataFrame(where | row),
+        capture_counts=pd.DataFrame(where | {"numerator": [3, 30]}),
+    )
+    assert published["sizes"]["estimate"].tolist() == [5380, 16126 / 3]
+
+
+@pytest.mark.parametrize("few", [(8, 0), (0, 8)])
+def test_it_does_not_follow_that_a_few_people_all_gave_one_answer(few):
+    table = indicators(people(*yes_no("a", *few), *yes_no("b", 20, 20), *yes_no("c", 40, 40)))
+    assert shown(publish(table)["indicators"]) == {"all", "c"}
+
+
+def test_two_questions_together_do_not_give_the_size_of_a_tiny_group():
+    frame = people(*yes_no("large", 2, 98), *yes_no("middling", 30, 30), ("tiny", True, 3))
+    frame["indicator:y"] = pd.array(frame.index % 2 == 0, "boolean")
+    assert shown(publish(indicators(frame))["indicators"]) == {"all", "large"}
+
+
+def test_a_name_from_somebody_left_out_of_the_figures_is_not_published():
+    frame = people(("a", "p", 40), ("a", "q", 30), ("only me", "my own words", 1))
+    frame.loc[70, "indicator:x"] = None
+    table = publish(indicators(frame))["indicators"]
+    assert not {"my own words", "only me"} & {*table["category"], *table["group"]}
+    assert shown(table, "category") == {"p", "q"}
+
+
+def test_no_end_of_a_quantiles_interval_is_among_the_few_largest_answers():
+    frame = pd.DataFrame({"indicator:x": np.arange(60.0)})
+    table = indicator_table(
+        probability_sample(np.ones(60)), frame, estimator="design", quantiles={"x": [0.5, 0.9]}
+    ).assign(survey="s", status="ok")
+    assert table["upper"].max() > 55
+    published = publish(table)["indicators"]
+    assert published["upper"].max() < 55
+    assert "50%" in shown(published, "category")
+
+
 def test_capture_recapture_does_not_reveal_a_small_overlap():
     sizes = pd.DataFrame(
         {"survey": None, "method": "capture_recapture", "label": list("abc"), "estimate": 9.0}

@@ -61,3 +61,13 @@ def test_a_rerun_is_shown_only_if_it_tells_nothing_of_a_few_people():
         change=0.0312,
     )
     assert overlaps.reruns(table, LIMITS)["change"].to_dict() == {2: 0.0312, 4: 0.04}
+
+
+def test_a_survey_under_way_skips_a_step_of_two_people_and_keeps_its_forecast():
+    table = series(n=[25, 50, 75, 75], numerator=[10, 12, 22, 22], more=[0, 0, 0, 50])
+    kept = overlaps.running_and_forecast(table, LIMITS)
+    assert kept[["n", "more"]].to_numpy().tolist() == [[25, 0], [75, 0], [75, 50]]
+
+
+def test_the_mean_network_size_does_not_show_its_divisor():
+    assert overlaps.rough_mean(pd.DataFrame({"mean": [7085 / 296]}), LIMITS)["mean"].item() == 23.9

@@ -9,9 +9,13 @@ import pandas as pd
 
 from hiddenpop.report.suppression import CELL, is_small, withheld_cells
 from hiddenpop.study.settings import DisclosureSettings
+from hiddenpop.study.targets import TARGET
 
 WITHHELD = "Withheld to protect respondents."
 FIGURES = ("n", "numerator", "estimate", "se", "lower", "upper", "design_effect")
+INTERVAL_REACH = 2.8
+"""In binomial standard errors: a 95% interval with a design effect of 2."""
+SIZE_FIGURES = ["estimate", "lower", "upper", "share_of_adults"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,20 +57,58 @@ def publishable(
         if name in tables:
             published[name] = _apply(rule, tables[name], withheld, limits)
     if "sizes" in published:
-        published["sizes"] = _sizes(published["sizes"], withheld, limits)
+        published |= _sizes(published, withheld, limits)
+        if "capture_counts" in tables:
+            published["sizes"] = _rough_if_sparse(
+                published["sizes"], tables["capture_counts"], limits
+            )
     return published
 
 
+def three_digits(figures: pd.Series) -> pd.Series:
+    """A figure such as 5,375.333 shows the head count that it was divided by."""
+    return figures.map(lambda value: float(f"{value:.3g}"))
+
+
 def _sizes(
-    sizes: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
-) -> pd.DataFrame:
-    """A multiplier gives away its share, and capture-recapture its overlap."""
+    tables: Mapping[str, pd.DataFrame], withheld: set[tuple[str, ...]], limits: DisclosureSettings
+) -> dict[str, pd.DataFrame]:
+    """A multiplier gives away its share, and capture-recapture its overlap.
+
+    So would its rating, and the consensus without the other sources or without the experts.
+    """
+    sizes = tables["sizes"]
     shares = sizes[["survey"]].assign(indicator=sizes["label"])
     hidden = (sizes["method"] == "multiplier") & _is_withheld(shares, withheld)
     hidden |= is_small(sizes.get("overlap", 0), limits)
-    sizes = sizes.drop(columns="overlap", errors="ignore")
-    figures = sizes.columns.intersection(["estimate", "lower", "upper", "share_of_adults"])
-    return _blank(sizes, hidden, tuple(figures))
+    counted = sizes[hidden & (sizes.get("weight", 0) > 0)]
+    figures = sizes.columns.intersection([*SIZE_FIGURES, "rating"])
+    sizes = _blank(sizes.drop(columns="overlap", errors="ignore"), hidden, tuple(figures))
+    if counted.empty:
+        return {"sizes": sizes}
+    safe = {
+        "sizes": sizes.assign(influence=sizes["influence"].mask(_shares_target(sizes, counted)))
+    }
+    if (what_if := tables.get("size_sensitivity")) is not None:
+        telling = (what_if["method"] == "consensus") & _shares_target(what_if, counted)
+        safe["size_sensitivity"] = what_if[~telling].reset_index(drop=True)
+    return safe
+
+
+def _rough_if_sparse(
+    sizes: pd.DataFrame, counts: pd.DataFrame, limits: DisclosureSettings
+) -> pd.DataFrame:
+    sparse = counts[is_small(counts["numerator"], limits)]
+    rough = (sizes["method"] == "capture_recapture") & _shares_target(sizes, sparse)
+    figures = sizes.columns.intersection(SIZE_FIGURES)
+    return sizes.assign(**{c: sizes[c].mask(rough, three_digits(sizes[c])) for c in figures})
+
+
+def _shares_target(table: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    def targets(rows: pd.DataFrame) -> pd.MultiIndex:
+        return pd.MultiIndex.from_frame(rows[TARGET].astype(object).fillna(""))
+
+    return np.asarray(targets(table).isin(targets(others)))
 
 
 def _is_withheld(table: pd.DataFrame, withheld: set[tuple[str, ...]]) -> np.ndarray:
@@ -83,18 +125,21 @@ def _indicators(
     table = table.drop(columns="weight_share", errors="ignore")
     if table.empty:
         return table
-    # A quantile far out in the tail is one of a few people's answers.
+    # Far out in the tail, a quantile or an end of its interval is one of a few people's answers.
     cut = table["category"].where(table["statistic"] == "quantile").str.rstrip("%").astype(float)
-    extreme = table["n"] * np.minimum(cut, 100 - cut) / 100 < limits.smallest_count
+    tail = np.minimum(cut, 100 - cut) / 100
+    reach = INTERVAL_REACH * np.sqrt(table["n"] * tail * (1 - tail))
+    extreme = table["n"] * tail - reach < limits.smallest_count
     hidden = _is_withheld(table, withheld) | extreme
 
-    # That someone gave a rare answer, or belongs to a tiny group, is itself their answer.
+    # That someone gave a rare answer, or belongs to a tiny group, is itself their answer. A count of
+    # 0 is no safer: the name then comes from somebody who was left out of the figures.
     for column, label, people, keys in (
         ("group", "(small groups)", "n", ["survey", "by", "group"]),
         ("category", "(rare answers)", "numerator", ["survey", "indicator", "category"]),
     ):
         most = table.groupby(keys)[people].transform("max")
-        table.loc[is_small(most, limits), column] = label
+        table.loc[most < limits.smallest_count, column] = label
 
     marked = ~hidden & (table["n"] > 0) & (table["n"] < limits.mark_below)
     caution = f" Fewer than {limits.mark_below} people are behind this figure."

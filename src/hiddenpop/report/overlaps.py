@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.report.disclosure import three_digits
 from hiddenpop.report.suppression import is_small
 from hiddenpop.study.settings import DisclosureSettings
 
@@ -37,6 +38,13 @@ def running_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.Dat
                 before = (n[at], yes[at])
         kept.append(last)
     return table.take(np.sort(np.array(kept, dtype=np.int64)))
+
+
+def running_and_forecast(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
+    """The same for a survey under way. A forecast holds nobody new."""
+    table = table.reset_index(drop=True)
+    past = running_estimates(table[table["more"] == 0], limits)
+    return table[table.index.isin(past.index) | (table["more"] > 0)]
 
 
 def chain_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
@@ -79,6 +87,11 @@ def rough_measures(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
             if name in table
         }
     )
+
+
+def rough_mean(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
+    """More digits would tell how many people the mean leaves out."""
+    return table.assign(mean=three_digits(table["mean"]))
 
 
 def comparisons(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:

@@ -2,7 +2,8 @@
 
 A cell goes if few people are behind it, or if it holds a small count. So do as many others as it
 takes to keep a small count from following by subtraction: from the whole survey, from the other
-categories, from the next step of a cascade, or from a pool of surveys.
+categories, from the next step of a cascade, or from a pool of surveys. Nor may it follow that a
+few people all gave one answer.
 """
 
 from collections import defaultdict
@@ -114,8 +115,10 @@ def _suppress(
     # Rare categories are lumped together, and the lump grows until it is no longer small.
     shown = sorted(question.answers, key=lambda category: question.answers[category][EVERYONE])
     shown = [category for category in shown if not exposes_a_part(category, EVERYONE)]
+    # A category that nobody here chose has its name from somebody who was left out.
+    shown = [c for c in shown if not c or question.answers[c][EVERYONE]]
     while shown and any_small(question.counts(EVERYONE, shown)):
-        shown.remove(next((c for c in shown if question.answers[c][EVERYONE]), shown[0]))
+        shown.pop(0)
     question.hidden_categories = set(question.answers) - set(shown)
 
     hidden = question.hidden_groups
@@ -131,12 +134,23 @@ def _suppress(
     if EVERYONE in hidden or not shown:
         hidden.update(question.people)
 
-    # What the published groups leave of the whole includes people who are in no group.
+    whole = question.counts(EVERYONE, shown)
+
+    def left_over(groups: list[Group]) -> np.ndarray:
+        """What these groups leave of the whole includes people who are in no group."""
+        return np.asarray(whole - sum(question.counts(group, shown) for group in groups))
+
+    def tells(counts: np.ndarray) -> bool:
+        is_unanimous = np.count_nonzero(counts) == 1 < np.count_nonzero(whole)
+        return any_small(counts) or (is_unanimous and counts.sum() < limits.withhold_below)
+
     for by in {by for by, _ in question.people} - {""}:
-        groups = [
-            g for g in question.people if g[0] == by and g not in hidden and question.people[g]
-        ]
+        least = max(limits.withhold_below, 1)
+        groups = [g for g, n in question.people.items() if g[0] == by and n >= least]
         groups.sort(key=question.people.__getitem__)
-        whole = question.counts(EVERYONE, shown)
-        while groups and any_small(whole - sum(question.counts(g, shown) for g in groups)):
+        # If questions hid different groups, together they would give the size of every large one.
+        if groups and any_small(left_over(groups).sum()):
+            hidden.add(groups[0])
+        groups = [g for g in groups if g not in hidden]
+        while groups and tells(left_over(groups)):
             hidden.add(groups.pop(0))

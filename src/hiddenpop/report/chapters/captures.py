@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import WITHHELD, Rule
+from hiddenpop.report.disclosure import WITHHELD, Rule, three_digits
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import captures as plots
 from hiddenpop.report.plots.style import rows_height
@@ -25,12 +25,9 @@ def _rough_counts(counts: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFr
 
 
 def _rough_models(models: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
-    """An estimate such as 5,375.333 shows the head count that it was divided by."""
     models, sparse = models.copy(), is_small(models["numerator"], limits)
     for column in ("estimate", "lower", "upper", "weight"):
-        models[column] = models[column].mask(
-            sparse, models[column].map(lambda v: float(f"{v:.3g}"))
-        )
+        models[column] = models[column].mask(sparse, three_digits(models[column]))
     return models.assign(**{c: models[c].mask(sparse) for c in ("deviance", "bic")})
 
 

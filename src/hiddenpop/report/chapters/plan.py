@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.plan.calculators import RDS_DESIGN_EFFECT, share_margin
-from hiddenpop.report import words
+from hiddenpop.report import overlaps, words
 from hiddenpop.report.chapters.fieldwork import fieldwork
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
@@ -20,7 +20,9 @@ TABLES = {
     "plan_designs": Rule(),
     "plan_advice": Rule(),
     "fieldwork_sizes": Rule(figures=("enrolled", "estimate", "lower", "upper", "log_width_error")),
-    "fieldwork_indicators": Rule(figures=("answers", "estimate", "lower", "upper")),
+    "fieldwork_indicators": Rule(
+        coarsen=overlaps.running_and_forecast, figures=("answers", "estimate", "lower", "upper")
+    ),
 }
 MOST_RANKED = 10
 

@@ -24,7 +24,9 @@ TABLES = {
     ),
     # A check's value can turn on one answer: a seed's, or that of the last person enrolled.
     "diagnostics": Rule(private=("value", "n")),
-    "network_sizes": Rule(figures=("mean", "q25", "median", "q75"), private=("n",)),
+    "network_sizes": Rule(
+        coarsen=overlaps.rough_mean, figures=("mean", "q25", "median", "q75"), private=("n",)
+    ),
     "recruitment_by_wave": Rule(counts=("n",), totals_by=("survey",)),
     "recruitment_by_seed": Rule(counts=("n",), totals_by=("survey",), listed=False),
     "convergence": Rule(coarsen=overlaps.running_estimates, listed=False),
