@@ -77,8 +77,8 @@ def _complaint(said: str) -> str:
         raise InputError(f"Snakemake's options: {refusal[1].strip()}. See 'snakemake --help'.")
     if stopped := re.findall(r"^ *log: logs/(\S+)\.log \(check log", said, re.MULTILINE):
         return (
-            f"These jobs were stopped: {some(dict.fromkeys(stopped))}. They may have been interrupted, "
-            f"or have run out of memory or time; see {LOG}. The same command carries on from here."
+            f"These jobs were stopped: {some(dict.fromkeys(stopped))}. They were interrupted, or "
+            f"ran out of memory or time; see {LOG}. The same command carries on from here."
         )
     last_words = "\n".join(said.strip().splitlines()[-12:])
     return f"Snakemake stopped. Its log, {LOG}, ends:\n{last_words}"
