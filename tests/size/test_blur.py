@@ -7,7 +7,7 @@ from hiddenpop.size.evidence import Likelihood
 
 
 @pytest.mark.parametrize("error", [1e-5, 0.01, 0.2, 2.0])
-@pytest.mark.parametrize("spread", [1e-4, 0.05, 0.5, 3.0])
+@pytest.mark.parametrize("spread", [1e-12, 1e-8, 1e-4, 0.05, 0.5, 3.0])
 def test_blurring_a_normal_adds_the_variances(error, spread):
     [curve] = blur(Likelihood.normal(7, error), np.array([spread]))
     total, z = np.hypot(error, spread), np.linspace(-7, 7, 57)

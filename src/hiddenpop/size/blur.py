@@ -58,7 +58,7 @@ def _convolve(x: FloatArray, y: FloatArray, at: FloatArray, spread: FloatArray) 
     tilt = np.diff(y) / np.diff(x) * spread / np.sqrt(2)
     start, end = distance[..., :-1] - tilt, distance[..., 1:] - tilt
     holds_peak = np.signbit(start) & ~np.signbit(end)
-    peak = np.where(holds_peak, height[..., :-1] + start**2, -np.inf)
+    peak = np.where(holds_peak, y[:-1] + tilt * (tilt - 2 * distance[..., :-1]), -np.inf)
     top = np.maximum(height.max(axis=-1), peak.max(axis=-1))[..., None]
     height = np.exp(np.maximum(height - top, -100))
     tails = height[..., :-1] * np.copysign(special.erfcx(np.abs(start)), start)
