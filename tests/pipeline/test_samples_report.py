@@ -69,6 +69,7 @@ def root(tmp_path_factory, write_study, hiddenpop, adults):
     keenness = np.exp(-adults["age"] / 20 + (adults["sex"] == "male"))
     volunteers = adults.sample(900, weights=keenness, random_state=3, ignore_index=True)
     volunteers.loc[:2, "job"] = "astronaut"
+    volunteers.loc[3:4, "job"] = "pirate"
     files["volunteers.csv"] = volunteers.assign(sex=volunteers["sex"].str.upper())
     for seed, name in enumerate(["first", "second"]):
         survey = simulate_household_survey(adults, rng=seed)
@@ -128,7 +129,7 @@ def test_neither_a_rare_category_nor_a_small_place_is_published(root):
     texts = (path for path in root.glob("reports/**/*") if path.suffix in (".html", ".csv", ".svg"))
     published = "".join(path.read_text(encoding="utf-8") for path in texts)
     assert "job=trader" in published
-    assert "astronaut" not in published and "Tinyisle" not in published
+    assert not [word for word in ("astronaut", "pirate", "Tinyisle") if word in published]
 
 
 def test_a_pools_size_does_not_give_away_a_survey_of_three(root):

@@ -82,11 +82,12 @@ def test_averaged_weights_add_the_spread_between_imputations():
     )
 
 
-def test_a_category_that_one_sample_lacks_is_named():
+def test_a_category_that_no_volunteer_is_in_is_named():
     with pytest.raises(InputError, match="Only the reference has people whose 'x1' is 1"):
         weigh(STUDY.sample.query("x1 != '1'"))
-    with pytest.raises(InputError, match="Only the convenience sample has people whose 'x1' is 2"):
-        weigh(other=STUDY.reference.query("x1 != '2'"))
+    misspelt = STUDY.sample.assign(x1=STUDY.sample["x1"].cat.rename_categories({"2": "two"}))
+    with pytest.raises(InputError, match=r"whose 'x1' is 2.*spell it alike"):
+        weigh(misspelt)
 
 
 def test_perfect_separation_names_the_column():

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.covariates import Design, design_matrix, fit_logistic
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.weights.calibration import calibrate
@@ -31,6 +31,14 @@ class CommonTerms:
     reference: FloatArray
     design: Design
     """The sample's rows, then the reference's."""
+    matched: BoolArray
+    """The volunteers who have rows. The others are in a category that the reference lacks."""
+
+    def for_all(self, values: FloatArray, others: float = 0.0) -> FloatArray:
+        """From a row for each matched volunteer to a row for every volunteer."""
+        result = np.full((len(self.matched), *values.shape[1:]), others)
+        result[self.matched] = values
+        return result
 
     def resemblance(self, weights: FloatArray) -> tuple[FloatArray, FloatArray]:
         """Each person's chance of being in the convenience sample, were the samples equal in size.
@@ -41,7 +49,7 @@ class CommonTerms:
         both = np.append(np.ones(n), weights * n / weights.sum())
         member = np.arange(len(both)) < n
         fit = fit_logistic(self.design, member, both, name="the sample that a person is in")
-        return fit.probabilities[:n, 1], fit.probabilities[n:, 1]
+        return self.for_all(fit.probabilities[:n, 1], 1.0), fit.probabilities[n:, 1]
 
 
 @dataclass(frozen=True)
@@ -58,13 +66,14 @@ class AdjustedSample(WeightedSample):
     projection: FloatArray
     """Takes centred values to c."""
     sample_terms: FloatArray
-    reference_terms: FloatArray
-    """b x, and last a one for the population's size."""
+    reference_factors: FloatArray
+    """b."""
     reference_covariance: FloatArray
+    """Of the reference's totals of b x, and last of its size."""
     inflation: FloatArray
 
     def influence(self, values: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """Each volunteer's part in the totals' errors, and the multiples of `reference_terms`."""
+        """Each volunteer's part in the totals' errors, and the multiples of b x and of one."""
         mean = self.weights @ values / self.weights.sum()
         change = self.projection @ (values - mean)
         own = self.weights[:, None] * (values - mean) - self.sample_terms @ change
@@ -113,6 +122,7 @@ def convenience_weights(
     logit π = x'β: `likelihood` solves Σ x = Σ d π x and `equations` Σ x/π = Σ d x. Those two need
     reference weights d that count people. Where these add up to less than twice either sample's
     size, or allow no solution, the convenience sample is taken to be a tiny part of the population.
+    Volunteers in a category that nobody in the reference has get no weight.
     """
     if method not in get_args(Method):
         raise InputError(f"'{method}' is no way to weight. {suggest(method, get_args(Method))}")
@@ -126,15 +136,20 @@ def convenience_weights(
 
 
 def common_terms(sample: pd.DataFrame, reference: pd.DataFrame, weights: FloatArray) -> CommonTerms:
-    """The terms of both frames' columns. A category that only one has is an error."""
-    problems = []
-    for name in sample.select_dtypes(exclude="number"):
-        own, other = (
-            set(each[name].dropna().unique()) for each in (sample, reference[weights > 0])
-        )
-        for where, alone in (("convenience sample", own - other), ("reference", other - own)):
-            if alone:
-                problems.append(lone_level(name, where, alone))
+    """The terms of both frames' columns. A category that only the reference has is an error."""
+    counted = reference[weights > 0]
+    categories = sample.select_dtypes(exclude="number").columns
+    shared = pd.DataFrame(
+        {name: sample[name].isin(counted[name].unique()) for name in categories}, sample.index
+    )
+    matched = (shared | sample[categories].isna()).all(axis=1).to_numpy(bool)
+    sample, problems = sample[matched], []
+    for name in categories:
+        other = set(counted[name].dropna().unique())
+        if alone := other - set(sample[name].unique()):
+            problems.append(lone_level(name, alone))
+        elif len(other) == 1 and not shared[name].all():
+            sample, reference = sample.drop(columns=name), reference.drop(columns=name)
     if problems:
         raise InputError(*problems)
     stacked = pd.concat([sample, reference], ignore_index=True)
@@ -148,13 +163,14 @@ def common_terms(sample: pd.DataFrame, reference: pd.DataFrame, weights: FloatAr
     # Shifted to start from zero, since calibration judges a miss against the size of a total.
     matrix[:, numbers] -= matrix[:, numbers].min(axis=0)
     matrix[:, numbers] /= matrix[:, numbers].std(axis=0)
-    return CommonTerms(matrix[: len(sample)], matrix[len(sample) :], replace(design, matrix=matrix))
+    n = len(sample)
+    return CommonTerms(matrix[:n], matrix[n:], replace(design, matrix=matrix), matched)
 
 
-def lone_level(name: str, where: str, levels: set[str]) -> str:
-    """The message for categories that only one sample has."""
+def lone_level(name: str, levels: set[str]) -> str:
+    """The message for categories that only the reference has."""
     return (
-        f"Only the {where} has people whose '{name}' is {some(sorted(map(str, levels)))}, so the "
+        f"Only the reference has people whose '{name}' is {some(sorted(map(str, levels)))}, so the "
         "samples cannot be matched. Check that both files spell it alike, merge it with another "
         "category, or leave those people out."
     )
@@ -201,21 +217,21 @@ def _solve(
         scale = size / (certain + varying).sum()
         weights, varying = scale * (certain + varying), scale * varying
         curvature = (other.T * (design_weights * chances * (1 - certain * chances))) @ other
-        sample_terms, reference_terms = own, other * chances[:, None]
+        sample_terms, factors = own, chances
     else:
         totals = design_weights @ other - certain * own.sum(axis=0)
         varying = calibrate(probability_sample(np.ones(n)), own, totals).weights
         weights = certain + varying
         curvature = (own.T * varying) @ own
-        sample_terms, reference_terms = own * weights[:, None], other
-    reference_terms = np.column_stack([reference_terms, np.ones(len(other))])
+        sample_terms, factors = own * weights[:, None], np.ones(len(other))
+    reference_terms = np.column_stack([other * factors[:, None], np.ones(len(other))])
     leverage = (np.linalg.qr(own * np.sqrt(weights)[:, None])[0] ** 2).sum(axis=1)
     return AdjustedSample(
-        weights,
+        terms.for_all(weights),
         min(reference.degrees_of_freedom, max(effective_size(weights) - 1, 1)),
-        np.linalg.pinv(curvature, hermitian=True) @ (own.T * varying),
-        sample_terms,
-        reference_terms,
+        np.linalg.pinv(curvature, hermitian=True) @ terms.for_all(own * varying[:, None]).T,
+        terms.for_all(sample_terms),
+        factors,
         reference.covariance(reference_terms),
-        1 / (1 - np.minimum(leverage, MOST_LEVERAGE)),
+        terms.for_all(1 / (1 - np.minimum(leverage, MOST_LEVERAGE))),
     )

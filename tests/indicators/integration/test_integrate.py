@@ -40,12 +40,18 @@ def test_estimates_match_nonprobsvy(reference):
     admin["indicator:share"] = admin["single_shift"].astype("boolean")
     admin["indicator:mean"] = admin["single_shift"].astype(float)
     expected = json.loads((reference / "expected/nonprobability.json").read_text())["results"]
-    table = run(admin, jvs, jvs["weight"], covariates=[*types, "private"]).indicators
+    options = {"covariates": [*types, "private"], "methods": [*QUICK, "regression"]}
+    table = run(admin, jvs, jvs["weight"], **options).indicators
     found = table.set_index(["estimator", "indicator"])
     assert found["estimate"]["naive", "share"] == pytest.approx(expected["naive"]["value"])
     assert found["estimate"]["ipw", "share"] == pytest.approx(0.708323, abs=1e-6)
-    for indicator, call in (("share", "dr_mle_binomial"), ("mean", "dr_mle_gaussian")):
-        ours, theirs = found.loc["doubly_robust", indicator], expected[call]["value"]
+    for estimator, indicator, call in (
+        ("doubly_robust", "share", "dr_mle_binomial"),
+        ("doubly_robust", "mean", "dr_mle_gaussian"),
+        ("regression", "share", "mi_glm_binomial"),
+        ("regression", "mean", "mi_glm_gaussian"),
+    ):
+        ours, theirs = found.loc[estimator, indicator], expected[call]["value"]
         assert ours["estimate"] == pytest.approx(theirs["mean"], abs=0.001)
         assert ours["se"] == pytest.approx(theirs["se"], rel=0.05)
     # Imputations are random, so they agree only to within their own noise.
@@ -156,6 +162,38 @@ def test_poor_overlap_marks_every_adjusted_estimate():
     assert table["note"][adjusted].str.contains("unlike anybody in the convenience sample").all()
 
 
+@pytest.mark.parametrize("kept", [["2", "3"], ["3"]])
+def test_volunteers_in_a_category_that_the_reference_lacks_get_no_weight(kept):
+    own, other = (frame[frame["x1"].isin(kept)] for frame in (STUDY.sample, STUDY.reference))
+    found = run(STUDY.sample, other)
+    without = run(own, other, covariates=COVARIATES if len(kept) > 1 else ["x2", "x3"])
+    assert list(found.sample.weights > 0) == list(STUDY.sample["x1"].isin(kept))
+    ours, theirs = (each.indicators.set_index("estimator") for each in (found, without))
+    for column in ("estimate", "se"):
+        assert list(ours[column][QUICK[1:4]]) == pytest.approx(list(theirs[column][QUICK[1:4]]))
+    assert ((ours["estimate"] - theirs["estimate"]).abs() < theirs["se"])["latent"].all()
+    assert ours["note"][QUICK[1:]].str.contains("does not speak for").all()
+    # A smaller count beside the naive one would give away the answers of those left out.
+    assert set(ours["n"]) == {len(STUDY.sample)}
+
+
+def test_a_group_with_one_matched_volunteer_does_not_show_that_persons_answers():
+    odd = (STUDY.sample["x1"] == "2").to_numpy(copy=True)
+    odd[np.argmin(odd)] = True
+    sample = STUDY.sample.assign(**{"group:odd": pd.Categorical(np.where(odd, "yes", "no"))})
+    table = run(sample, STUDY.reference.query("x1 != '2'")).indicators
+    hidden = (table["group"] == "yes") & (table["estimator"] != "naive")
+    assert (table["estimate"].isna() == hidden).all()
+    assert table["note"][hidden].str.startswith("Too few").all()
+
+
+def test_a_category_that_the_reference_lacks_may_fill_a_volunteers_gap():
+    sample = STUDY.sample.assign(x1=STUDY.sample["x1"].mask(np.arange(len(STUDY.sample)) < 40))
+    found = run(sample, STUDY.reference.query("x1 != '2'"), imputations=3)
+    assert not found.sample.weights[sample["x1"] == "2"].any()
+    assert np.isfinite(found.indicators[["estimate", "lower", "upper"]]).all(axis=None)
+
+
 def test_what_nobody_answered_or_said_gets_a_row_that_says_so():
     sample = STUDY.sample[[*COVARIATES]].assign(
         **{
@@ -180,7 +218,7 @@ def test_what_nobody_answered_or_said_gets_a_row_that_says_so():
         ({"lead": "cart"}, "not among `methods`"),
         ({"imputations": 1}, "at least 2"),
         ({"level": 95}, "such as 0.95"),
-        ({"other": STUDY.reference.query("x1 != '1'")}, "whose 'x1' is 1"),
+        ({"sample": STUDY.sample.query("x1 != '1'")}, "whose 'x1' is 1"),
     ],
 )
 def test_mistakes_are_named(options, message):

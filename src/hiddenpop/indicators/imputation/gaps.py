@@ -152,5 +152,5 @@ def _check(
         if (own.dtype == "category") != (other.dtype == "category"):
             problems.append(f"'{name}' is categorical in only one sample. Make it so in both.")
         elif own.dtype == "category" and (lacking := _levels_seen(other) - _levels_seen(own)):
-            problems.append(lone_level(name, "reference", lacking))
+            problems.append(lone_level(name, lacking))
     problems.raise_any()

@@ -60,13 +60,12 @@ def mass_impute(
         imputations=imputations,
         rng=rng,
     )
-    return long_form(completed.coding, draw_outcomes(completed, method, rng), weights)
+    return long_form(map(completed.coding.decode, draw_outcomes(completed, method, rng)), weights)
 
 
-def long_form(coding: Coding, draws: Iterable[FloatArray], weights: FloatArray) -> pd.DataFrame:
-    """The first copy of the reference from each draw, one below another."""
-    n = len(weights)
-    frame = coding.decode(np.hstack([parts[:, :n] for parts in draws]))
+def long_form(draws: Iterable[pd.DataFrame], weights: FloatArray) -> pd.DataFrame:
+    """Draws for the reference, one below another."""
+    frame, n = pd.concat(draws, ignore_index=True), len(weights)
     imputation, row = np.divmod(np.arange(len(frame)), n)
     keys = pd.DataFrame({"imputation": imputation + 1, "row": row, "weight": weights[row]})
     if clash := sorted(set(keys) & set(frame)):

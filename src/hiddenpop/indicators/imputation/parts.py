@@ -98,10 +98,14 @@ class Coding:
             parts[part, ~self.applies(part, parts)] = np.nan
         return parts
 
-    def decode(self, parts: FloatArray) -> pd.DataFrame:
-        """The columns whose parts are all there: the covariates, if only theirs are given."""
-        held = {name: each for name, each in self.variables.items() if each.stop <= len(parts)}
-        return pd.DataFrame({name: each.decode(parts) for name, each in held.items()}, copy=False)
+    def decode(self, parts: FloatArray, *, only: tuple[str, ...] = ("",)) -> pd.DataFrame:
+        """The columns whose parts are all there, and whose names start with one of `only`."""
+        columns = {
+            name: each.decode(parts)
+            for name, each in self.variables.items()
+            if each.stop <= len(parts) and name.startswith(only)
+        }
+        return pd.DataFrame(columns, index=pd.RangeIndex(parts.shape[1]), copy=True)
 
 
 def as_predictors(parts: FloatArray) -> FloatArray:

@@ -71,32 +71,34 @@ def imputed_means(
 
 
 def doubly_robust_means(
-    completions: Sequence[tuple[CommonTerms, AdjustedSample, Answers, Grouping]],
+    completions: Sequence[tuple[CommonTerms, AdjustedSample | None, Answers, Grouping]],
     reference: WeightedSample,
 ) -> Estimates:
     """Σ d m(x) over the reference plus Σ w (y - m(x)) over the convenience sample.
 
     This is consistent if either the weights w or the outcome model m are right. The variance
     allows for fitting both. There is one completion, or one for each imputation of the gaps.
+    Without weights only the first sum is left, which is regression imputation.
     """
     each, within = np.swapaxes([_robust_means(*one, reference) for one in completions], 0, 1)
-    freedom = completions[0][1].degrees_of_freedom
+    terms, sample = completions[0][:2]
+    freedom = min((sample or reference).degrees_of_freedom, max(len(terms.sample) - 1, 1))
     return _combine(each.mean(axis=0), (within.mean(axis=0), freedom), *_spread(each[:, None]))
 
 
 def _robust_means(
     terms: CommonTerms,
-    sample: AdjustedSample,
+    sample: AdjustedSample | None,
     answers: Answers,
     grouping: Grouping,
     reference: WeightedSample,
 ) -> FloatArray:
     """Estimates and variances. Each is a ratio of totals, so that shares add up to 1."""
     result = np.full((2, len(grouping.groups), len(answers.labels)), np.nan)
-    for columns in answers.labels.groupby("indicator").indices.values():
+    for columns in answers.columns.values():
         values, is_share = answers.values[:, columns], answers.is_share[columns[0]]
         for group in range(len(grouping.groups)):
-            asked = (grouping.codes == group) & ~np.isnan(values[:, 0])
+            asked = (grouping.codes == group) & ~np.isnan(values[:, 0]) & terms.matched
             if not asked.any():
                 continue
             top = np.where(asked[:, None], values, 0.0)
@@ -116,27 +118,29 @@ def _robust_means(
 
 def _robust_totals(
     terms: CommonTerms,
-    sample: AdjustedSample,
+    sample: AdjustedSample | None,
     reference: WeightedSample,
     values: FloatArray,
     is_share: bool,
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """The columns' totals, and each person's part in their errors in either sample."""
-    n = len(values)
+    n, known = len(terms.sample), values[terms.matched]
+    weights = sample.weights[terms.matched] if sample else np.zeros(n)
     # The model's error counts only as far as the weights leave the samples unlike.
-    imbalance = np.append(-sample.weights, reference.weights)
+    imbalance = np.append(-weights, reference.weights)
     model = _probit if is_share else _linear
     fitted, from_model = zip(
-        *(model(terms.design.matrix, column, imbalance) for column in values.T), strict=True
+        *(model(terms.design.matrix, column, imbalance) for column in known.T), strict=True
     )
     predicted = np.column_stack(fitted)
-    residuals = values - predicted[:n]
-    own, multiples = sample.influence(residuals)
-    return (
-        sample.weights @ residuals + reference.weights @ predicted[n:],
-        own + np.column_stack(from_model),
-        predicted[n:] + sample.reference_terms @ multiples,
-    )
+    residuals = known - predicted[:n]
+    own, other = terms.for_all(np.column_stack(from_model)), predicted[n:]
+    if sample:
+        from_weights, multiples = sample.influence(terms.for_all(residuals))
+        own += from_weights
+        other = other + multiples[-1]
+        other += sample.reference_factors[:, None] * (terms.reference @ multiples[:-1])
+    return weights @ residuals + reference.weights @ predicted[n:], own, other
 
 
 def _linear(

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.arrays import Seed
 from hiddenpop.errors import InputError, suggest
+from hiddenpop.indicators.comparisons import KEYS
 from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, draw_outcomes, long_form
 from hiddenpop.indicators.integration import diagnostics
@@ -33,14 +34,19 @@ from hiddenpop.weights.propensity import CommonTerms, adjust, average, common_te
 from hiddenpop.weights.sample import WeightedSample
 
 METHODS = ("naive", "calibration", "ipw", "doubly_robust", *IMPUTATION_METHODS)
+ON_REQUEST = ("regression",)
 DEFAULT_LEAD = "latent"
 # An imputation copies the reference until it has this many draws for each volunteer, so that the
 # noise of the draws is small beside the sample's own error; but it stops at MOST_DRAWS.
 DRAWS_PER_VOLUNTEER = 10
 MOST_DRAWS = 50_000
-# The quick methods draw their model this often, memory allowing, so that the seed hardly matters.
+# The quick methods draw their model this often, so that the seed hardly matters; but less often
+# where the numbers kept or drawn would pass these limits on memory and time.
 MODEL_DRAWS = {"latent": 100, "pmm": 100}
-MOST_CELLS = 20_000_000
+MOST_KEPT = 20_000_000
+MOST_CELLS = 200_000_000
+UNMATCHED = "This does not speak for volunteers in a category that nobody in the reference is in."
+TOO_FEW_MATCHED = "Too few of these volunteers are in a category that the reference has."
 
 
 @dataclass(frozen=True)
@@ -69,13 +75,16 @@ def integrate(
     among: Mapping[str, str] = {},
     imputations: int = 10,
     level: float = 0.95,
+    fewest: int = 25,
     rng: Seed = None,
 ) -> Integration:
     """Estimate a convenience sample's indicators in the population of a reference survey.
 
     Every method but `naive` assumes that volunteers answer as others with their covariates would.
     `lead` is `latent`, or where that is not asked for, the last of `methods`. `among` maps an
-    indicator to the yes-or-no indicator that must be true for it to apply.
+    indicator to the yes-or-no indicator that must be true for it to apply. `methods` may also
+    name `regression`, the prediction that `doubly_robust` starts from. Volunteers in a category
+    that the reference lacks get no weight; a row that this leaves with under `fewest` is blank.
     """
     lead = _check(methods, lead, imputations, level)
     # A stream for each method, so that asking for one does not change another's result.
@@ -102,32 +111,34 @@ def integrate(
     adjusted = weighted["ipw" if lead == "ipw" else "calibration"]
 
     tables, imputed = [], None
-    for method, stream in zip(METHODS, streams, strict=True):
-        if method not in methods:
-            continue
+    for method in (each for each in (*METHODS, *ON_REQUEST) if each in methods):
         if method == "naive" or method in weighted:
             sample = weighted.get(method, naive)
             tables.append(indicator_table(sample, sample_frame, estimator=method, level=level))
             continue
-        if method == "doubly_robust":
+        if method in ("doubly_robust", "regression"):
+            weights = propensities if method == "doubly_robust" else [None] * len(terms)
             filled = [_like(sample_frame, frame) for frame in frames]
             answers = [read_answers(frame) for frame in filled]
             estimates = [
                 doubly_robust_means(
-                    list(zip(terms, propensities, answers, groupings, strict=True)), reference
+                    list(zip(terms, weights, answers, groupings, strict=True)), reference
                 )
                 for groupings in zip(*map(read_groupings, filled), strict=True)
             ]
         else:
+            stream = streams[METHODS.index(method)]
             draws, estimates = _impute(completed, method, sample_frame, reference, stream)
             if method == lead or lead not in IMPUTATION_METHODS:
-                imputed = long_form(completed.coding, draws, reference.weights)
+                imputed = long_form(draws, reference.weights)
         tables.append(_rows(estimates, sample_frame, naive, adjusted, method, level))
 
     stacked = diagnostics.stack(sample_frame, reference_frame, covariates)
     comparison = diagnostics.compare(stacked, naive, reference)
     doubt = diagnostics.overlap_doubt(stacked, (own, other), adjusted, reference)
     table = in_order(pd.concat(tables), read_answers(sample_frame))
+    if not (matched := np.all([each.matched for each in terms], axis=0)).all():
+        table = _for_matched(table, sample_frame[matched], fewest)
     return Integration(
         _marked(table, lead, doubt),
         comparison,
@@ -141,8 +152,8 @@ def integrate(
 
 def _check(methods: Sequence[str], lead: str | None, imputations: int, level: float) -> str:
     for method in methods:
-        if method not in METHODS:
-            raise InputError(f"'{method}' is not one of the methods. {suggest(method, METHODS)}")
+        if method not in (known := (*METHODS, *ON_REQUEST)):
+            raise InputError(f"'{method}' is not one of the methods. {suggest(method, known)}")
     if not methods:
         raise InputError(f"`methods` is empty. Leave it out, or give '{DEFAULT_LEAD}'.")
     lead = lead or (DEFAULT_LEAD if DEFAULT_LEAD in methods else methods[-1])
@@ -189,18 +200,24 @@ def _impute(
     sample_frame: pd.DataFrame,
     reference: WeightedSample,
     rng: np.random.Generator,
-) -> tuple[list[FloatArray], list[Estimates]]:
+) -> tuple[list[pd.DataFrame], list[Estimates]]:
     """One draw for each imputation, and each grouping's estimates from all the draws."""
     n, m = len(reference.weights), completed.imputations
     wanted = DRAWS_PER_VOLUNTEER * len(sample_frame) / effective_size(reference.weights)
     copies = max(min(ceil(round(wanted, 6)), MOST_DRAWS // n), 1)
-    affordable = MOST_CELLS // (m * copies * n * completed.coding.size)
-    rounds = max(min(ceil(MODEL_DRAWS.get(method, 1) / m), affordable), 1)
-    draws = list(draw_outcomes(completed, method, rng, copies=copies, rounds=rounds))
-    frame = _like(sample_frame, completed.coding.decode(np.hstack(draws)))
+    # Summing a row's answers takes about six more numbers.
+    kept = len(read_answers(sample_frame.iloc[:0]).labels) + 6
+    affordable = min(MOST_KEPT // kept, MOST_CELLS // completed.coding.size)
+    rounds = max(min(ceil(MODEL_DRAWS.get(method, 1) / m), affordable // (m * copies * n)), 1)
+    draws, outcomes = [], []
+    for at, parts in enumerate(draw_outcomes(completed, method, rng, copies=copies, rounds=rounds)):
+        outcomes.append(completed.coding.decode(parts, only=("indicator:", "group:")))
+        if at % rounds == 0:
+            draws.append(completed.coding.decode(parts[:, :n]))
+    frame = _like(sample_frame, pd.concat(outcomes, ignore_index=True))
     values = read_answers(frame).values
     estimates = [imputed_means(reference, values, by, m, rounds) for by in read_groupings(frame)]
-    return draws[::rounds], estimates
+    return draws, estimates
 
 
 def _rows(
@@ -229,6 +246,18 @@ def _rows(
         numbers = describe_means(means, answers.is_share, level=level, degrees_of_freedom=freedom)
         parts.append(label_rows(answers.labels, grouping, numbers))
     return pd.concat(parts).assign(estimator=estimator, default=True)
+
+
+def _for_matched(table: pd.DataFrame, matched: pd.DataFrame, fewest: int) -> pd.DataFrame:
+    """`n` still counts everybody: a smaller one beside the naive row would give the others away."""
+    counted = indicator_table(probability_sample(np.ones(len(matched))), matched, estimator="")
+    n = table[KEYS].merge(counted[[*KEYS, "n"]], how="left")["n"].to_numpy()
+    adjusted = (table["estimator"] != "naive") & (table["n"] > 0)
+    table.loc[adjusted, "note"] = (UNMATCHED + " " + table["note"]).str.strip()
+    thin = adjusted & (n < table["n"]) & (n < fewest)
+    table.loc[thin, ["estimate", "se", "lower", "upper", "design_effect"]] = np.nan
+    table.loc[thin, "note"] = TOO_FEW_MATCHED
+    return table
 
 
 def _marked(table: pd.DataFrame, lead: str, doubt: str) -> pd.DataFrame:

@@ -96,7 +96,9 @@ def _analyse_job(study: Study, name: str, rds: set[str]) -> Job:
         name=name,
         spec={
             "sample": recipe.spec,
-            "integration": integration and integration.model_dump(include={"methods", "lead"}),
+            "integration": integration
+            and integration.model_dump(include={"methods", "lead"})
+            | {"fewest": settings.disclosure.withhold_below},
             "quantiles": {key: each.quantiles for key, each in asked.items() if each.quantiles},
             "multipliers": [row.model_dump() for row in multipliers],
             "rds_surveys": checked,
