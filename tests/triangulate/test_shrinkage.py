@@ -32,7 +32,7 @@ def test_a_handful_of_areas_match_brute_force():
     design = Design(np.array([[1, -1], [1, 0], [1, 0.5], [1, 1.0]]), np.array([1, 0.5]))
     truth = rng.normal(0, design.prior_spread, (PRIOR_DRAWS, 2)) @ design.matrix.T
     truth += spreads(rng) * rng.normal(size=truth.shape)
-    found = shrink(Direct(y, variances), design, rng=2).values
+    found = np.vstack([shrink(Direct(y, variances), design, rng=seed).values for seed in range(10)])
     assert_matches(found, truth, -np.nansum((y - truth) ** 2 / variances, axis=1) / 2, 0.05)
 
 
@@ -47,14 +47,9 @@ def test_the_bivariate_form_matches_brute_force():
     a, b = (now - truth) / 0.6, (then - before) / 0.6
     squares = (b**2).sum(axis=1) + np.nansum((a - 0.4 * b) ** 2, axis=1) / (1 - 0.4**2)
     variances, design = np.full(3, 0.36), Design(np.ones((3, 1)), np.array([0.5]))
-    found = shrink(
-        Direct(now, variances),
-        design,
-        related=Direct(then, variances),
-        error_correlation=0.4,
-        rng=2,
-    )
-    assert_matches(found.values, truth, -squares / 2, 0.05)
+    options = {"related": Direct(then, variances), "error_correlation": 0.4}
+    fits = [shrink(Direct(now, variances), design, rng=seed, **options) for seed in range(10)]
+    assert_matches(np.vstack([fit.values for fit in fits]), truth, -squares / 2, 0.05)
 
 
 def test_beta_binomial_matches_brute_force():

@@ -171,19 +171,20 @@ class _NormalModel:
         self.counts = _allot(log_prior - (misfit + volume) / 2)
 
     def draw(self, rng: np.random.Generator) -> AreaDraws:
-        values = [self._draw_at(node, rng) for node in np.flatnonzero(self.counts).tolist()]
-        return AreaDraws(np.vstack(values), np.repeat(np.sqrt(self.effects[:, 0, 0]), self.counts))
-
-    def _draw_at(self, node: int, rng: np.random.Generator) -> FloatArray:
-        count, effect = self.counts[node], self.effects[node, 0]
-        noise = rng.standard_normal((count, self.coefficients.shape[1]))
-        beta = self.coefficients[node] + noise @ np.linalg.cholesky(self.covariance[node]).T
-        fitted = beta.reshape(count, len(effect), -1) @ self.x.T
-        gain = self.precision[node] @ effect
-        centre, variance = fitted[:, 0].copy(), np.full(len(self.x), effect[0])
-        centre[:, self.surveyed] += ((self.y.T - fitted[..., self.surveyed]) * gain.T).sum(axis=1)
-        variance[self.surveyed] -= gain @ effect
-        return centre + np.sqrt(np.maximum(variance, 0)) * rng.standard_normal(centre.shape)
+        used = self.counts > 0
+        node = np.repeat(np.arange(used.sum()), self.counts[used])
+        effect, mean = self.effects[used, 0], self.coefficients[used][node]
+        root = np.linalg.cholesky(self.covariance[used])[node]
+        beta = mean + np.einsum("dpq,dq->dp", root, rng.standard_normal(mean.shape))
+        gain = np.einsum("hiab,hb->ahi", self.precision[used], effect)
+        variance = np.repeat(effect[:, :1], len(self.x), axis=1)
+        variance[:, self.surveyed] -= np.einsum("ahi,ha->hi", gain, effect)
+        fitted = [part @ self.x.T for part in np.split(beta, len(gain), axis=1)]
+        noise = rng.standard_normal(fitted[0].shape)
+        values = fitted[0] + np.sqrt(np.maximum(variance, 0))[node] * noise
+        for direct, own_fit, own_gain in zip(self.y.T, fitted, gain, strict=True):
+            values[:, self.surveyed] += (direct - own_fit[:, self.surveyed]) * own_gain[node]
+        return AreaDraws(values, np.sqrt(effect[node, 0]))
 
 
 def _outer(rows: FloatArray) -> FloatArray:
