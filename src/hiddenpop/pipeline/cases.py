@@ -21,6 +21,9 @@ def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
         replace(each, doubts=(*each.doubts, doubts[each.survey])) if each.survey in doubts else each
         for each in read_evidence(job.read_all("evidence", told["jobs"]))
     ]
+    pools = job.read_all("pools", told["jobs"])
+    holder = {row.survey: row.pool for row in pools.itertuples()}
+    found = [replace(each, pool=_outermost(each.survey, holder)) for each in found]
     found += [
         outside_evidence(
             row["label"],
@@ -42,3 +45,8 @@ def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
         prior_kind=job.spec["sspse"]["prior"],
         level=level,
     )
+
+
+def _outermost(survey: str, holder: dict[str, str]) -> str:
+    pool = holder.get(survey, "")
+    return pool and (_outermost(pool, holder) or pool)
