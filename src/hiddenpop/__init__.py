@@ -17,12 +17,14 @@ _EXPORTS = {
     "weights.calibration": "calibrate",
     "weights.margins": "poststratify rake",
     "weights.pooling": "pool",
+    "weights.propensity": "convenience_weights",
     "indicators.means": "domain_means joint_means",
     "indicators.table": "indicator_table",
     "indicators.comparisons": "combine_areas compare_groups compare_rounds",
     "indicators.association": "rao_scott",
     "indicators.rds.respondents": "rds_respondents",
     "indicators.rds.analysis": "analyse_rds",
+    "indicators.imputation.mass": "mass_impute",
     "indicators.integration.integrate": "integrate",
     "indicators.regression.design": "design_regression",
     "indicators.regression.outcome_based": "outcome_based_regression",
@@ -31,13 +33,14 @@ _EXPORTS = {
     "size.sspse.evidence": "sspse_evidence",
     "size.sspse.prior": "size_prior",
     "size.sspse.two_surveys": "two_survey_evidence",
-    "size.multiplier": "Multiplier multiplier_evidence",
+    "size.multiplier": "Multiplier evidence_from_shares multiplier_evidence",
     "size.crowd": "crowd_evidence",
     "size.outside": "outside_evidence",
     "size.captures.estimate": "capture_recapture",
-    "size.scale_up": "Measured generalised_scale_up hold_out known_group_degrees mean_visibility "
-    "scale_up summation_degrees",
-    "triangulate.experts": "Expert rate",
+    "size.scale_up": "Measured generalised_scale_up hold_out hold_out_doubts known_group_degrees "
+    "mean_visibility scale_up summation_degrees",
+    "triangulate.experts": "Expert expert_prior rate",
+    "triangulate.pooling": "Bias",
     "triangulate.weighing": "Inputs",
     "triangulate.consensus": "consensus",
     "triangulate.learning": "learn_bias",
@@ -45,16 +48,22 @@ _EXPORTS = {
     "triangulate.fay_herriot": "fay_herriot",
     "triangulate.national": "StratumRatio national_sizes",
     "triangulate.area_indicators": "indicator_by_area",
-    "plan.calculators": "change_power finite_population_correction finite_sample "
-    "linear_slope_error list_size_for_captures logistic_slope_error objects_for_multiplier "
-    "sample_for_change sample_for_multiplier sample_for_share sample_for_slope",
+    "plan.calculators": "captures_margin change_power finite_population_correction finite_sample "
+    "linear_slope_error list_size_for_captures logistic_slope_error multiplier_margin "
+    "objects_for_multiplier sample_for_change sample_for_multiplier sample_for_share "
+    "sample_for_slope share_margin slope_margin",
     "plan.belief": "Belief",
     "plan.designs": "Design",
     "plan.value": "value_designs",
     "plan.ranking": "rank_designs",
-    "plan.fieldwork": "running_shares running_size",
+    "plan.fieldwork": "Enrolment running_shares running_size",
     "simulate.network": "simulate_population",
     "simulate.rds": "report_degrees simulate_rds",
+    "simulate.captures": "simulate_captures",
+    "simulate.convenience": "simulate_convenience",
+    "simulate.household": "simulate_adults simulate_household_survey",
+    "simulate.outcome_based": "simulate_cohort simulate_outcome_sample",
+    "simulate.scale_up": "simulate_scale_up simulate_visibilities",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

@@ -14,7 +14,7 @@ LOPSIDED = 3.0
 """A mean this many times the median rests on a few guesses."""
 
 
-def crowd_evidence(guesses: ArrayLike, *, level: float, fewest: int = 25) -> list[Evidence]:
+def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25) -> list[Evidence]:
     """The mean and the median guess, which have no weight in the consensus by default.
 
     Guesses that are missing or below 1 are left out. Intervals are symmetric in log N, with the

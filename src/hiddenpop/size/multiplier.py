@@ -35,7 +35,11 @@ class Multiplier:
 
 
 def multiplier_evidence(
-    sample: WeightedSample, answers: ArrayLike, multipliers: Sequence[Multiplier], *, level: float
+    sample: WeightedSample,
+    answers: ArrayLike,
+    multipliers: Sequence[Multiplier],
+    *,
+    level: float = 0.95,
 ) -> list[Evidence]:
     """One estimate for each column of n × k answers: 1 for "I got it", 0 for no, NaN if unknown."""
     answers = np.asarray(answers, dtype=float).reshape(len(sample.weights), len(multipliers))

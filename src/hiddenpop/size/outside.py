@@ -18,8 +18,8 @@ def outside_evidence(
     lower: float | None = None,
     upper: float | None = None,
     *,
-    interval_level: float,
-    level: float,
+    interval_level: float = 0.95,
+    level: float = 0.95,
 ) -> Evidence:
     """An estimate whose interval, given at `interval_level`, is restated at `level`.
 

@@ -17,6 +17,7 @@ from hiddenpop.weights.columns import as_series, row_numbers
 from hiddenpop.weights.sample import WeightedSample
 
 Estimator = Literal["basic", "mean_of_ratios"]
+SOURCE = "scale_up"
 FEW_REPORTERS = 10
 DOMINANT_SHARE = 0.25
 TOLERATED_MISS = 2.0
@@ -81,7 +82,6 @@ def scale_up(
     transmission: Measured | None = None,
     degree_ratio: Measured | None = None,
     level: float = 0.95,
-    source: str = "scale_up",
 ) -> Evidence:
     """Population × Σ w·report / Σ w·degree; or × the weighted mean of report / degree.
 
@@ -105,7 +105,7 @@ def scale_up(
         known, degree = known / np.where(degree + step > 0, degree + step, np.nan), np.ones(rows)
     note = "" if transmission else "Assumes that people know which of their contacts are members."
     row = Evidence(
-        method="scale_up", label=estimator, source=source, counts=estimator == "basic", note=note
+        method="scale_up", label=estimator, source=SOURCE, counts=estimator == "basic", note=note
     )
     factors = [factor for factor in (transmission, degree_ratio) if factor]
     return _scaled_ratio(row, sample, known, degree, population, factors, level)
@@ -129,7 +129,6 @@ def generalised_scale_up(
     frame_size: float,
     top_code: float | None = None,
     level: float = 0.95,
-    source: str = "scale_up",
 ) -> Evidence:
     """All the reports that the surveyed population would make, over members' mean visibility.
 
@@ -138,7 +137,7 @@ def generalised_scale_up(
     """
     _check_population(frame_size)
     known = _answers(reports, "reports", len(sample.weights), top_code)
-    row = Evidence(method="scale_up", label="generalised", source=source)
+    row = Evidence(method="scale_up", label="generalised", source=SOURCE)
     return _scaled_ratio(row, sample, known, np.ones(len(known)), frame_size, [visibility], level)
 
 

@@ -19,6 +19,7 @@ from hiddenpop.size.captures.chains import convergence
 from hiddenpop.size.captures.table import CaptureTable
 from hiddenpop.size.evidence import Likelihood
 
+DRAWS = 200
 CLASSES = 10
 CONCENTRATION_PRIOR = 0.25
 WARM_UP = 60
@@ -97,8 +98,8 @@ class _Posterior:
         return np.exp(self.design @ terms.reshape(len(terms), -1)).reshape(-1, *log_unseen.shape)
 
 
-def fit_latent_class(table: CaptureTable, *, rng: Seed, draws: int = 200) -> LatentClassFit:
-    """Run 32 chains side by side for `draws` draws each; fewer where there are many patterns."""
+def fit_latent_class(table: CaptureTable, *, rng: Seed) -> LatentClassFit:
+    """Run 32 chains side by side for `DRAWS` draws each; fewer where there are many patterns."""
     rng = np.random.default_rng(rng)
     occupied = table.counts > 0
     patterns, counts = table.cells[occupied], table.counts[occupied]
@@ -107,7 +108,7 @@ def fit_latent_class(table: CaptureTable, *, rng: Seed, draws: int = 200) -> Lat
     state = rng.logistic(size=(len(table.lists) + 1, CLASSES, chains)).astype(np.float32)
     state[-1] = np.log(rng.exponential(size=(CLASSES, chains)))
 
-    step, kept = 1.5, np.empty((draws, chains))
+    step, kept = 1.5, np.empty((DRAWS, chains))
     # A move that overflows has no density, and is refused like any other bad move.
     with np.errstate(all="ignore"):
         for turn in range(WARM_UP):

@@ -53,7 +53,10 @@ class Sample:
     def obstacle(self) -> str:
         """Why no model can be fitted to these reports, if none can."""
         if len(self.answers) < FEWEST_ANSWERS:
-            return f"Fewer than {FEWEST_ANSWERS} respondents have a usable network size."
+            return (
+                f"Fewer than {FEWEST_ANSWERS} respondents have a usable network size. The model "
+                "that allows for reporting error does not use the seeds'."
+            )
         if np.ptp(np.quantile(self.answers, [0.15, 0.85])) == 0:
             return "Nearly everyone gave the same network size. Check how the question was asked."
         return ""
