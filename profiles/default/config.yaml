@@ -1,5 +1,7 @@
 cores: all
 scheduler: greedy
+# Weighing every waiting job at each turn takes time that grows with the square of the surveys.
+scheduler-subsample: 32
 # One bad survey does not stop the others' jobs.
 keep-going: true
 # Job files and receipts decide what reruns, and the study has a lock that a kill cannot leave
