@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -101,7 +102,7 @@ def sections(results):
     found, blocks = {}, []
     for block in surveys.chapter(results):
         if isinstance(block, Heading) and block.level == 2:
-            blocks = found[block.text] = []
+            blocks = found[block.text.partition(":")[0]] = []
         else:
             blocks.append(block)
     return found
@@ -171,9 +172,17 @@ def test_tables_give_the_counts_of_the_file_and_follow_each_cascade(results, raw
     assert gender.header == ["Indicator", "Man", "n", "Woman", "n"]
 
 
-def test_a_clear_difference_names_the_higher_group(results):
-    first = of(Table, indicator_tables(results, "divided"))[-1].rows[0]
-    assert first[:4] == ["age: mean", "age group", "25 or over", "under 25"]
+def test_a_clear_difference_names_the_higher_group_unless_it_holds_by_definition(results):
+    def differences(comparisons):
+        tables = {**results.tables, "comparisons": comparisons}
+        blocks = indicator_tables(replace(results, tables=tables), "divided")
+        return [row[:4] for t in of(Table, blocks) if "differences" in t.caption for row in t.rows]
+
+    by_age = results.table("comparisons", survey="divided", indicator="age", by="age_group")
+    assert differences(by_age) == []
+    assert differences(by_age.assign(by="cohort")) == [
+        ["age: mean", "cohort", "25 or over", "under 25"]
+    ]
 
 
 def test_a_survey_of_twenty_shows_no_estimate_or_figure(sections):

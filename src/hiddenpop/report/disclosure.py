@@ -132,8 +132,8 @@ def _indicators(
     extreme = table["n"] * tail - reach < limits.smallest_count
     hidden = _is_withheld(table, withheld) | extreme
 
-    # That someone gave a rare answer, or belongs to a tiny group, is itself their answer. A count of
-    # 0 is no safer: the name then comes from somebody who was left out of the figures.
+    # That someone gave a rare answer, or belongs to a tiny group, is itself their answer.
+    # A count of 0 is no safer: the name then comes from somebody left out of the figures.
     for column, label, people, keys in (
         ("group", "(small groups)", "n", ["survey", "by", "group"]),
         ("category", "(rare answers)", "numerator", ["survey", "indicator", "category"]),

@@ -37,16 +37,25 @@ class Table:
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
     footnote: str = ""
+    banded: bool = False
+    """On paper, the first column becomes a band above the rows that share it."""
 
     @classmethod
-    def of(cls, caption: str, rows: Iterable[Mapping[str, str]], *, footnote: str = "") -> "Table":
+    def of(
+        cls,
+        caption: str,
+        rows: Iterable[Mapping[str, str]],
+        *,
+        footnote: str = "",
+        banded: bool = False,
+    ) -> "Table":
         """From one mapping a row, heading to cell. A column with nothing in it is left out."""
         rows = list(rows)
         header = list(dict.fromkeys(name for row in rows for name in row))
         header = [name for name in header if any(row.get(name) for row in rows)]
         cells = [[row.get(name, "") for name in header] for row in rows]
         numeric = [any(isinstance(row.get(name), Number) for row in rows) for name in header]
-        return cls(caption, header, cells, numeric, footnote)
+        return cls(caption, header, cells, numeric, footnote, banded)
 
 
 class Number(str):

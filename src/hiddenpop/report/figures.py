@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import math
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -86,16 +87,18 @@ def _fit(axes: Any, width: float, height: float) -> None:
     top = 0.1
     if names := axes.get_legend_handles_labels()[1]:
         each = 0.45 + max(map(_inches, names))
-        columns = max(1, min(len(names), int(width / each)))
+        lines = math.ceil(len(names) / max(1, int(width / each)))
+        if sum(0.45 + _inches(name) for name in names) < width:
+            lines = 1
         axes.figure.legend(
             loc="upper center",
-            ncols=columns,
+            ncols=math.ceil(len(names) / lines),
             frameon=False,
             borderaxespad=0,
             columnspacing=1,
             handletextpad=0.5,
         )
-        top += 0.16 * -(-len(names) // columns)
+        top += 0.16 * lines
     left, bottom = max(left, 0.2), 0.42 if axes.get_xlabel() else 0.26
     bottom += 0.12 * max((t.get_text().count("\n") for t in axes.get_xticklabels()), default=0)
     axes.set_position(

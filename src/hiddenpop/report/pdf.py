@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 import subprocess
 import sys
 import unicodedata
@@ -11,9 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from hiddenpop.report.table_layout import table_layout
+
 TEMPLATE = Path(__file__).with_name("templates") / "pdf.typ"
-# At a font size of 1 pt, and for the space beside a cell's text.
-LETTERS_A_LINE, PADDING = 780, 2
 # About 250 pages, measured in table cells.
 CELLS_A_VOLUME, CELLS_A_FIGURE = 40_000, 20
 
@@ -25,7 +24,7 @@ def render_pdf(
 
     Typst gets the text as JSON, so none of it is ever read as markup.
     """
-    blocks = [b | _table_layout(b) if b["kind"] == "table" else b for b in document["blocks"]]
+    blocks = [b | table_layout(b) if b["kind"] == "table" else b for b in document["blocks"]]
     volumes = _in_volumes(blocks)
     names = ["report.pdf", *(f"report-volume-{n}.pdf" for n in range(2, len(volumes) + 1))]
     font_paths = sorted({str(font.parent) for font in (_own_font(), *fonts)})
@@ -56,28 +55,6 @@ def _in_volumes(blocks: Sequence[dict[str, Any]]) -> list[list[dict[str, Any]]]:
             block.get("figures", [])
         )
     return volumes
-
-
-def _table_layout(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Columns get room for their longest word, and share the rest by how much more they could use.
-
-    Typst's own widths let one column of sentences squeeze the others until they overlap.
-    """
-    least, most = [], []
-    for name, is_number, *cells in zip(
-        table["header"], table["numeric"], *table["rows"], strict=True
-    ):
-        pieces = [piece for cell in cells for piece in cell.split("; " if is_number else " ")]
-        bold = 1.15 * max(map(len, re.split("[ -]", name)))
-        # Names may wrap, but not onto more than about three lines.
-        unbroken = min(max(*map(len, pieces), max(map(len, cells)) / 2.4), 25)
-        least.append(max(bold, unbroken) + PADDING)
-        most.append(max(least[-1], min(max(map(len, cells)), 120) + PADDING))
-    font_size = min(7.2, LETTERS_A_LINE / sum(least))
-    spare = LETTERS_A_LINE / font_size - sum(least)
-    stretch = min(1, spare / max(sum(most) - sum(least), 1))
-    widths = [low + stretch * (high - low) for low, high in zip(least, most, strict=True)]
-    return {"font_size": font_size, "widths": widths}
 
 
 def letters_without_font(text: str, fonts: Sequence[Path] = ()) -> str:

@@ -8,10 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.report import words
+from hiddenpop.study.layouts import Layout
 from hiddenpop.study.settings import Settings
 from hiddenpop.study.targets import TARGET
 
 OUTDATED_AFTER_YEARS = 5
+OUTDATED = f"† {OUTDATED_AFTER_YEARS} or more years older than the study's newest data."
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,30 @@ class Published:
     @property
     def level(self) -> str:
         return f"{100 * self.settings.level:g}%"
+
+    @property
+    def one_in(self) -> int:
+        """How rarely an interval misses."""
+        return round(1 / (1 - self.settings.level))
+
+    @property
+    def few_people(self) -> str:
+        return f"† Fewer than {self.settings.disclosure.mark_below} people."
+
+    def people(self, row: Any) -> str:
+        """A size and its interval, for a sentence."""
+        ends = words.interval(row.lower, row.upper, words.rough_size)
+        return f"{words.rough_size(row.estimate)} people ({self.level} interval {ends})"
+
+    def marks(self, row: Any, people: float) -> str:
+        """What follows a figure that is doubtful, or has few people behind it."""
+        is_few = 0 < people < self.settings.disclosure.mark_below
+        return "*" * (row.status == "doubtful") + "†" * bool(is_few)
+
+    @cached_property
+    def layouts(self) -> dict[str, Layout]:
+        """By survey."""
+        return {r["survey"]: self.settings.layouts[r["layout"]] for r in self.sheet("surveys")}
 
     @cached_property
     def years(self) -> list[int]:

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.chapters.indicators import some_of
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.report.spreadsheets import with_notes
 from hiddenpop.study.targets import TARGET
@@ -67,7 +66,9 @@ def _prevalence(results: Published) -> pd.DataFrame:
         names = [name for name in rows[column].dropna().unique() if pattern.search(name)]
         covered = set(rows["survey"][rows[column].isin(names)])
         if lacking := [name for name in rows["survey"].unique() if name not in covered]:
-            notes.append(f"No breakdown by {what} was found for {some_of(lacking, 4)}. {mend}")
+            notes.append(
+                f"No breakdown by {what} was found for {words.some_of(lacking, 4)}. {mend}"
+            )
     return with_notes(table, notes)
 
 
@@ -120,7 +121,7 @@ def _sizes(results: Published) -> pd.DataFrame:
 def _undefined(populations: Iterable[str]) -> list[str]:
     names = list(populations)
     mend = "In config.yaml, add `populations: {NAME: {definition: WHO_COUNTS}}`."
-    return [f"No definition is given for {some_of(names, 4)}. {mend}"] * bool(names)
+    return [f"No definition is given for {words.some_of(names, 4)}. {mend}"] * bool(names)
 
 
 def _method(results: Published, row: Any) -> str:

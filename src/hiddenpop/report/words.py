@@ -1,7 +1,8 @@
 """Figures and names as the report prints them. What is missing prints as nothing."""
 
 import math
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -35,6 +36,7 @@ ESTIMATORS = {
     "forest": "Forests",
     "latent": "Latent normal",
 }
+STATUSES = {"ok": "passed", "doubtful": "doubtful", "excluded": "excluded"}
 Style = Callable[[Any], Number]
 
 
@@ -67,6 +69,27 @@ def percent(share: Any, places: int = 1) -> Number:
     return Number("" if pd.isna(share) else f"{100 * share:.{places}f}%".replace("-", "−"))
 
 
+def share_of_adults(share: Any) -> Number:
+    return Number() if pd.isna(share) else Number(f"{number(100 * share, 2)}%")
+
+
+def ratio(value: Any) -> Number:
+    return number(value, 2)
+
+
+def p_value(value: float) -> Number:
+    return Number("<0.001") if value < 0.001 else number(value, 2)
+
+
+def style_of(row: Any) -> Style:
+    return percent if row.statistic == "share" else number
+
+
+def places_of(value: float) -> int:
+    """The decimal places that `number` gives it."""
+    return len(number(value).partition(".")[2])
+
+
 def interval(lower: Any, upper: Any, style: Style = size) -> Number:
     if pd.notna(lower) and pd.notna(upper) and lower == upper:
         return Number()
@@ -81,15 +104,47 @@ def with_interval(row: Any, style: Style = size) -> Number:
     """A row's `estimate`, with its `lower` and `upper` in brackets."""
     ends = interval(row.lower, row.upper, style)
     estimate = style(row.estimate)
-    return Number(f"{estimate} ({ends})" if estimate and ends else estimate or ends)
+    return Number(
+        f"{estimate} ({ends.replace('%', '')})" if estimate and ends else estimate or ends
+    )
+
+
+def joined(*parts: Any) -> str:
+    return ", ".join(filter(None, map(text, parts)))
+
+
+def labelled(name: str, label: Any) -> str:
+    return ": ".join(filter(None, [name, text(label)]))
 
 
 def target_name(row: Any) -> str:
-    return ", ".join(text(part) for part in (row.population, row.area, row.year) if text(part))
+    return joined(row.population, row.area, row.year)
 
 
-def method_name(row: Any) -> str:
-    return ": ".join(filter(None, [METHODS.get(row.method, row.method), spaced(row.label)]))
+def method_name(method: str, label: Any) -> str:
+    return labelled(
+        METHODS.get(method, method), "best BIC" if label == "best_bic" else spaced(label)
+    )
+
+
+def indicator_name(row: Any) -> str:
+    """A row's indicator, with its category or statistic."""
+    part = text(row.category)
+    statistic = getattr(row, "statistic", "share")
+    if statistic == "quantile":
+        part = "median" if part == "50%" else f"{part} quantile"
+    elif statistic == "mean":
+        part = "mean"
+    return labelled(spaced(row.indicator), part)
+
+
+def among(row: Any) -> str:
+    """The step before it in a cascade, if any."""
+    return text(getattr(row, "among", None))
+
+
+def indicator_among(row: Any) -> str:
+    return indicator_name(row) + f", among {spaced(among(row))}" * bool(among(row))
 
 
 def spaced(name: Any) -> str:
@@ -99,3 +154,13 @@ def spaced(name: Any) -> str:
 def listed(names: Iterable[str]) -> str:
     *first, last = [*dict.fromkeys(names)] or [""]
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def some_of(names: Sequence[str], most: int = 6) -> str:
+    if len(names) <= most:
+        return listed(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} others"
+
+
+def sentences(note: str) -> list[str]:
+    return re.split(r"(?<=\.) (?![a-z])", note) if note else []

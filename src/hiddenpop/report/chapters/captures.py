@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import WITHHELD, Rule, three_digits
+from hiddenpop.report.disclosure import Rule, three_digits
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import captures as plots
 from hiddenpop.report.plots.style import rows_height
@@ -74,8 +74,8 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
     lead, *others = results.rows("sizes", **match, method="capture_recapture")
     counts = results.rows("capture_counts", **match)
     yield Heading(name, 2)
-    ends = words.interval(lead.lower, lead.upper)
-    found = f"The lists give {words.size(lead.estimate)} people ({results.level} interval {ends})."
+    ends = words.interval(lead.lower, lead.upper, words.rough_size)
+    found = f"The lists give about {results.people(lead)}."
     if pd.isna(lead.estimate):
         found = f"The lists suggest {ends} people." if ends else "The lists give no estimate."
     if lead.status == "ok":
@@ -115,7 +115,7 @@ def _counts_table(results: Published, name: str, counts: list[Any]) -> Table | P
     if pd.isna(seen.people) and pd.isna(seen.about):
         lists = words.listed(row.first for row in rest if row.kind == "list")
         return Paragraph(f"The numbers on the lists ({lists}) are withheld, to protect people.")
-    named = [(row.first, row) for row in rest if row.kind == "list"]
+    named = [(words.spaced(row.first), row) for row in rest if row.kind == "list"]
     named += [("On any list", seen), ("On more than one", recaptured)]
     return Table.of(
         f"{name}: the lists",
@@ -156,7 +156,7 @@ def _models_table(
 ) -> Table:
     footnote = (
         f"A × B lets those two lists depend on each other. {file.models:,} models were compared; "
-        "the table capture_models has more of them."
+        "tables/capture_models.csv has more of them."
     )
     if any(pd.isna(row.estimate) for row in models):
         footnote += " Some give no size, because of empty overlaps, and have no weight."
@@ -189,9 +189,6 @@ def _dependence_table(results: Published, name: str, pairs: list[Any], counts: l
             return "Tend to find the same people"
         return "Tend to find different people" if pair.upper < 1 else "No clear link"
 
-    def ratio(value: float) -> Number:
-        return words.number(value, 2)
-
     overlaps = {(row.first, row.second): row for row in counts if row.kind == "pair"}
     has_counts = pd.notna(counts[0].people) or pd.notna(counts[0].about)
     clearest = sorted(pairs, key=lambda pair: not (pair.lower > 1 or pair.upper < 1))[:MOST_PAIRS]
@@ -199,19 +196,19 @@ def _dependence_table(results: Published, name: str, pairs: list[Any], counts: l
         f"{name}: dependence between the lists",
         (
             {
-                "Lists": f"{pair.first} and {pair.second}",
+                "Lists": words.spaced(f"{pair.first} and {pair.second}"),
                 "On both": _people(results, overlaps[pair.first, pair.second])
                 if has_counts
                 else "",
-                "Odds ratio": ratio(pair.odds_ratio),
-                f"{results.level} interval": words.interval(pair.lower, pair.upper, ratio),
+                "Odds ratio": words.ratio(pair.odds_ratio),
+                f"{results.level} interval": words.interval(pair.lower, pair.upper, words.ratio),
                 "Reading": reading(pair),
             }
             for pair in clearest
         ),
         footnote="The odds ratio is taken among people on some other list, and is 1 for "
         "independent lists. Above 1, an estimate that ignored the link would be too small."
-        + " The table list_dependence has every pair."
+        + " Every pair is in tables/list_dependence.csv."
         * (len(pairs) > MOST_PAIRS),
     )
 
@@ -222,10 +219,10 @@ def _two_surveys(results: Published, pairs: list[Any]) -> Iterator[Block]:
         [size] = results.rows("sizes", **match)
         both = f"{words.count(pair.in_both)} of {words.count(pair.n)}"
         return {
-            "Target": words.target_name(size),
+            "Population": words.target_name(size),
             "First survey": f"{pair.first} ({words.count(pair.first_size)} people)",
             "Second survey": pair.survey,
-            "In both": Number(both) if pd.notna(pair.in_both) else WITHHELD,
+            "In both": Number(both if pd.notna(pair.in_both) else "withheld"),
             "Simple estimate": words.size(pair.lincoln_petersen),
             f"Estimate ({results.level} interval)": words.with_interval(size),
             "Note": "" if size.status == "ok" else size.note,

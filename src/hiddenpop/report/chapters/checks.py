@@ -10,7 +10,6 @@ import pandas as pd
 
 from hiddenpop.indicators.rds.survey import TOO_FEW
 from hiddenpop.report import words
-from hiddenpop.report.chapters.indicators import indicator_name, some_of
 from hiddenpop.report.document import Notice
 from hiddenpop.report.published import Published
 
@@ -74,7 +73,7 @@ class Checks:
                 row.indicator not in self.multipliers,
                 (row.indicator, words.text(row.category)) not in failed,
                 row.statistic != "share",
-                pd.notna(getattr(row, "among", None)),
+                bool(words.among(row)),
                 pd.notna(row.category),
                 -row.numerator if pd.notna(row.category) else 0,
             )
@@ -91,7 +90,10 @@ class Checks:
             about[row.check, row.sentence].append(words.spaced(row.indicator) or "whole survey")
         return Notice(
             "Failed checks",
-            [f"{CHECKS[check]} ({some_of(n, 12)}). {text}" for (check, text), n in about.items()],
+            [
+                f"{CHECKS[check]} ({words.some_of(n, 12)}). {text}"
+                for (check, text), n in about.items()
+            ],
         )
 
     def said(self, check: str) -> str:
@@ -99,28 +101,28 @@ class Checks:
         rows = [row for row in self.verdicts if row.check == check and row.sentence != TOO_FEW]
         about = defaultdict(list)
         for row in [row for row in rows if pd.notna(row.indicator)] or rows:
-            named = indicator_name(row) if check == "differential_activity" else row.indicator
+            named = words.indicator_name(row) if check == "differential_activity" else row.indicator
             about[row.passed is False, row.sentence].append(words.spaced(named))
         order = sorted(about, key=lambda key: (not key[0], len(about[key])))
         shown = order if len(order) <= MOST_SENTENCES else order[: MOST_SENTENCES - 1] + order[-1:]
         sentences = []
         for failed, sentence in shown:
             names = about[failed, sentence]
-            who = f"For {some_of(list(map(_quoted, names)), MOST_NAMES)}"
+            who = f"For {words.some_of(list(map(_quoted, names)), MOST_NAMES)}"
             if shown == order and (failed, sentence) == order[-1] and len(names) > 2 and not failed:
                 who = "For the rest"
             if any(names) and (failed or len(order) > 1):
                 sentence = f"{who}, {sentence[0].lower()}{sentence[1:]}"
             sentences.append("FAILED. " * failed + sentence)
         # Advice that several of them end with is given once.
-        once = dict.fromkeys(" ".join(sentences).removesuffix(".").split(". ")) if shown else ()
-        return " ".join(f"{each}." for each in once) + " More are in tables/diagnostics.csv." * (
-            shown != order
-        )
+        once = dict.fromkeys(words.sentences(" ".join(sentences)))
+        return " ".join([*once, *["More are in tables/diagnostics.csv."] * (shown != order)])
 
     def unchecked(self) -> str:
         names = [_quoted(row.indicator) for row in self.verdicts if row.sentence == TOO_FEW]
-        few = f"Too few people gave each answer to check {some_of(list(dict.fromkeys(names)))}."
+        few = (
+            f"Too few people gave each answer to check {words.some_of(list(dict.fromkeys(names)))}."
+        )
         return few * bool(names)
 
     def rows(self, table: str, lead: Any = None) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.chapters.probability import MOST_FIGURES, estimates, p_value, survey_layouts
+from hiddenpop.report.chapters.probability import MOST_FIGURES, estimates
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
@@ -43,7 +43,7 @@ IMPUTED = {"pmm", "cart", "forest", "latent"}
 def chapter(results: Published) -> Iterator[Block]:
     integrations = results.settings.integrations
     adjusted = {integration.sample for integration in integrations.values()}
-    layouts = survey_layouts(results).items()
+    layouts = results.layouts.items()
     samples = [name for name, layout in layouts if isinstance(layout, ConvenienceLayout)]
     if not samples:
         return
@@ -97,17 +97,17 @@ def _methods(results: Published, name: str) -> Iterator[Block]:
 
 
 def _label(row: Any) -> str:
-    return ": ".join(filter(None, [words.spaced(row.covariate), words.text(row.level)]))
+    return words.labelled(words.spaced(row.covariate), row.level)
 
 
 def _compared(row: Any) -> dict[str, str]:
     is_mean = pd.isna(row.level)
     style = words.number if is_mean else words.percent
     return {
-        "Covariate": _label(row) + " (mean)" * is_mean,
+        "Covariate": _label(row) + ": mean" * is_mean,
         "Volunteers": style(row.sample_estimate),
         "Reference": style(row.reference_estimate),
-        "p": p_value(row.p_value),
+        "p": words.p_value(row.p_value),
     }
 
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from hiddenpop.report import words
 from hiddenpop.report.chapters.checks import CHECKS, Checks
-from hiddenpop.report.chapters.indicators import indicator_name
 from hiddenpop.report.document import Block, Bullets, Figure, Heading
 from hiddenpop.report.plots import diagnostics as plots
 
@@ -57,7 +56,7 @@ def _figure(alt: str, draw: Callable[..., None], rows: int, **data: Any) -> Figu
 def _convergence(checks: Checks) -> Iterator[Figure]:
     for panel, percent in checks.panels(["convergence"]):
         curves = [
-            (indicator_name(lead), [p.n for p in points], [p.estimate for p in points])
+            (words.indicator_name(lead), [p.n for p in points], [p.estimate for p in points])
             for lead in panel
             if len(points := checks.rows("convergence", lead)) > 1
         ]
@@ -72,7 +71,7 @@ def _bottlenecks(checks: Checks) -> Iterator[Figure]:
         found = [(lead, checks.rows("bottlenecks", lead)) for lead in panel]
         if found := [(lead, chains) for lead, chains in found if len(chains) > 1]:
             style: words.Style = words.percent if percent else words.number
-            ranges = {indicator_name(lead): [c.estimate for c in cs] for lead, cs in found}
+            ranges = {words.indicator_name(lead): [c.estimate for c in cs] for lead, cs in found}
             yield _figure(
                 "; ".join(
                     f"{name}: chains range from {words.interval(min(each), max(each), style)}"
@@ -80,7 +79,7 @@ def _bottlenecks(checks: Checks) -> Iterator[Figure]:
                 ),
                 plots.bottlenecks,
                 len(panel) + 1,
-                names=[indicator_name(lead) for lead, _ in found],
+                names=[words.indicator_name(lead) for lead, _ in found],
                 overall=[lead.estimate for lead, _ in found],
                 chains=[(at, c.estimate, c.n) for at, (_, cs) in enumerate(found) for c in cs],
                 percent=percent,
@@ -89,7 +88,7 @@ def _bottlenecks(checks: Checks) -> Iterator[Figure]:
 
 def _stalks(checks: Checks, table: str, column: str, label: str, neutral: int) -> Iterator[Figure]:
     found = [
-        (indicator_name(lead), value)
+        (words.indicator_name(lead), value)
         for lead in checks.plotted
         for row in checks.rows(table, lead)
         if pd.notna(value := getattr(row, column))
@@ -128,7 +127,7 @@ def _sensitivity(checks: Checks) -> Iterator[Figure]:
                 for kind, points in changes.items()
                 if points
             )
-            names = [indicator_name(lead) for lead, _ in found]
+            names = [words.indicator_name(lead) for lead, _ in found]
             yield _figure(
                 alt, plots.sensitivity, len(panel) + 1, names=names, changes=changes, label=label
             )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -57,7 +56,10 @@ def fieldwork(results: Published, survey: str) -> Iterator[Block]:
     for rows in [rows for rows in series if rows["category"].isna().all()][:MOST_FIGURES]:
         first, points = rows.iloc[0], rows[POINTS].assign(people=rows["answers"])
         yield _figure(
-            f"{survey}: {_name(first)}", points, first["statistic"], "People who answered"
+            f"{survey}: {words.indicator_name(first)}",
+            points,
+            first["statistic"],
+            "People who answered",
         )
 
 
@@ -78,17 +80,13 @@ def _outlook(sizes: pd.DataFrame) -> str:
     )
 
 
-def _name(row: Any) -> str:
-    return ": ".join(filter(None, [words.spaced(row.indicator), words.text(row.category)]))
-
-
 def _indicator_cells(rows: pd.DataFrame) -> dict[str, str]:
     past = list(rows[rows["more"] == 0].itertuples())
     today = past[-1]
-    style = words.percent if today.statistic == "share" else words.number
+    style = words.style_of(today)
     halfway = min(past, key=lambda row: abs(row.answers - today.answers / 2))
     cells = {
-        "Indicator": _name(today),
+        "Indicator": words.indicator_name(today),
         "About halfway": Number() if halfway is today else words.with_interval(halfway, style),
         "Today": words.with_interval(today, style),
     }
@@ -99,9 +97,14 @@ def _indicator_cells(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def _figure(subject: str, points: pd.DataFrame, scale: str, label: str) -> Figure:
+    style = words.percent if scale == "share" else words.number
     return Figure(
         f"{subject}, as enrolment went on",
-        "The estimate and its interval after each block of respondents, and the forecast",
+        "; ".join(
+            f"{'Forecast at' if row.more else 'At'} {words.count(row.people)} people: "
+            + words.with_interval(row, style)
+            for row in points.itertuples()
+        ),
         plots.enrolment,
         {"points": points, "scale": scale, "label": label},
         height=1.8,

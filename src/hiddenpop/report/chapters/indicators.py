@@ -29,7 +29,7 @@ def indicator_tables(
     for row in rows:
         if pd.isna(row.by) and not row.default:
             name = words.ESTIMATORS.get(row.estimator, row.estimator)
-            others.setdefault(_key(row), {})[name] = _style(row)(row.estimate)
+            others.setdefault(_key(row), {})[name] = words.style_of(row)(row.estimate)
     beside = len({name for each in others.values() for name in each}) <= ESTIMATORS_A_TABLE
     estimators = words.listed(words.ESTIMATORS.get(row.estimator, row.estimator) for row in whole)
     yield Table.of(
@@ -41,7 +41,11 @@ def indicator_tables(
         yield Table.of(
             f"Every estimator's result for {survey}",
             (
-                _names(row) | {estimators: _style(row)(row.estimate)} | others[_key(row)]
+                {
+                    "Indicator": words.indicator_among(row),
+                    estimators: words.style_of(row)(row.estimate),
+                }
+                | others[_key(row)]
                 for row in whole
                 if _key(row) in others and row.note != WITHHELD
             ),
@@ -51,37 +55,13 @@ def indicator_tables(
     yield from _differences(results, survey)
 
 
-def indicator_name(row: Any) -> str:
-    """A row's indicator, with its category or statistic."""
-    part = words.text(row.category)
-    statistic = getattr(row, "statistic", "share")
-    if statistic == "quantile":
-        part = "median" if part == "50%" else f"{part} quantile"
-    elif statistic == "mean":
-        part = "mean"
-    return ": ".join(filter(None, [words.spaced(row.indicator), part]))
-
-
 def _key(row: Any) -> tuple[str, ...]:
     return row.indicator, words.text(row.category), row.statistic
 
 
-def _style(row: Any) -> words.Style:
-    return words.percent if row.statistic == "share" else words.number
-
-
-def _among(row: Any) -> str:
-    return words.text(getattr(row, "among", None))
-
-
-def _names(row: Any) -> dict[str, str]:
-    among = words.spaced(_among(row))
-    return {"Indicator": indicator_name(row) + f", among {among}" * bool(among)}
-
-
 def _in_reading_order(rows: Sequence[Any]) -> list[Any]:
     """In the layout's order, with each cascade's steps together."""
-    parents = {row.indicator: _among(row) for row in rows}
+    parents = {row.indicator: words.among(row) for row in rows}
     position = {name: number for number, name in enumerate(parents)}
 
     def path(name: str) -> list[int]:
@@ -91,22 +71,19 @@ def _in_reading_order(rows: Sequence[Any]) -> list[Any]:
     return sorted(rows, key=lambda row: paths[row.indicator])
 
 
-def _is_few(results: Published, row: Any) -> bool:
-    return bool(0 < row.n < results.settings.disclosure.mark_below)
-
-
 def _estimate(results: Published, row: Any) -> Number:
     if row.note == WITHHELD:
         return Number("withheld")
-    shown = words.with_interval(row, _style(row)).replace("% to", " to").replace("%)", ")")
+    shown = words.with_interval(row, words.style_of(row))
     if not shown:
         return Number("none")
-    return Number(shown + "*" * (row.status == "doubtful") + "†" * _is_few(results, row))
+    return Number(shown + results.marks(row, row.n))
 
 
 def _whole_row(results: Published, row: Any) -> dict[str, str]:
     effect = row.design_effect
-    return _names(row) | {
+    return {
+        "Indicator": words.indicator_among(row),
         "Count": words.count(row.numerator),
         "n": words.count(row.n),
         f"Estimate ({results.level} interval)": _estimate(results, row),
@@ -118,9 +95,9 @@ def _marks(results: Published, rows: Sequence[Any]) -> str:
     limits = results.settings.disclosure
     meanings = {
         "n is the number who answered.": True,
-        "“Among” counts only those with a yes on that indicator.": any(map(_among, rows)),
+        "“Among” counts only those with a yes on that indicator.": any(map(words.among, rows)),
         "* Doubtful.": any(row.status == "doubtful" for row in rows),
-        f"† Fewer than {limits.mark_below} people.": any(_is_few(results, row) for row in rows),
+        results.few_people: any("†" in results.marks(row, row.n) for row in rows),
         f"Withheld: fewer than {limits.withhold_below} people, or a count below "
         f"{limits.smallest_count} could be worked out.": any(row.note == WITHHELD for row in rows),
     }
@@ -135,15 +112,9 @@ def _notes(results: Published, rows: Sequence[Any], doubts_told: bool) -> str:
         note = row.note.removesuffix(few).strip()
         if note not in ("", WITHHELD) and not (doubts_told and row.status == "doubtful"):
             about.setdefault(note, {})[words.spaced(row.indicator)] = None
-    notes = [f" For {some_of(list(names))}: {note}" for note, names in about.items()]
+    notes = [f" For {words.some_of(list(names))}: {note}" for note, names in about.items()]
     more = " Other notes are in tables/indicators.csv." * (len(notes) > MOST_NOTES)
     return "".join(notes[:MOST_NOTES]) + more
-
-
-def some_of(names: Sequence[str], most: int = 6) -> str:
-    if len(names) <= most:
-        return words.listed(names)
-    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} others"
 
 
 def _group_tables(
@@ -164,7 +135,7 @@ def _group_tables(
         ]
         if len(shown) == 1 and all(c.n == everybody[k].n for k, c in groups[shown[0]].items()):
             continue
-        left_out = f" Wholly withheld: {some_of(hidden)}." * bool(hidden)
+        left_out = f" Wholly withheld: {words.some_of(hidden)}." * bool(hidden)
         if hidden and not shown:
             yield Paragraph(
                 f"Estimates by {words.spaced(by)} are withheld, because some groups are too small."
@@ -172,7 +143,7 @@ def _group_tables(
         for start in range(0, len(shown), GROUPS_A_TABLE):
             part = {name: groups[name] for name in shown[start : start + GROUPS_A_TABLE]}
             lines = [
-                [_names(row)["Indicator"]]
+                [words.indicator_among(row)]
                 + [text for cells in part.values() for text in _pair(results, cells.get(key))]
                 for key, row in everybody.items()
             ]
@@ -193,15 +164,18 @@ def _pair(results: Published, row: Any) -> tuple[str, str]:
 
 def _differences(results: Published, survey: str) -> Iterator[Block]:
     made = [row for row in results.rows("comparisons", survey=survey) if pd.notna(row.lower)]
+    if layout := results.layouts.get(survey):
+        # That age differs between age groups is no finding.
+        sources = {name: group.column for name, group in layout.groups.items()}
+        made = [r for r in made if sources.get(r.by, r.by) != layout.indicators[r.indicator].column]
     if not made:
         return
     clear = [row for row in made if row.differs]
     clear.sort(key=lambda row: (row.upper - row.lower) / abs(row.difference))
-    by_chance = round(1 / (1 - results.settings.level))
     yield Paragraph(
         f"Comparisons between groups: {len(clear) or 'none'} of {len(made):,} "
         f"{'shows' if len(clear) < 2 else 'show'} a clear difference, where chance alone would "
-        f"give about one in {by_chance}. All are in tables/comparisons.csv."
+        f"give about one in {results.one_in}. All are in tables/comparisons.csv."
     )
     shown = clear[:MOST_DIFFERENCES]
     yield Table.of(
@@ -215,11 +189,11 @@ def _difference_row(results: Published, row: Any) -> dict[str, str]:
     higher, lower = (row.group, row.versus)[:: 1 if row.difference > 0 else -1]
     is_share = row.statistic == "share"
     ends = sorted(abs(value) for value in (row.lower, row.difference, row.upper))
-    scale, places = (100, 1) if is_share else (1, len(words.number(ends[1]).partition(".")[2]))
+    scale, places = (100, 1) if is_share else (1, words.places_of(ends[1]))
     low, gap, high = (f"{scale * value:,.{places}f}" for value in ends)
     unit = " points" * is_share
     return {
-        "Indicator": indicator_name(row),
+        "Indicator": words.indicator_name(row),
         "By": words.spaced(row.by),
         "Higher in": higher,
         "Than in": lower,

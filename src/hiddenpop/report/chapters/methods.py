@@ -10,6 +10,13 @@ from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.pooling import LEAST_BIAS
 
 ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
+EXPERTS = {
+    "low": "Low",
+    "q25": "Lower quartile",
+    "median": "Median",
+    "q75": "Upper quartile",
+    "high": "High",
+}
 INTERVALS = {
     "linearised": "a linearisation that allows for dependence along the recruitment tree",
     "tree": "the tree bootstrap",
@@ -33,12 +40,9 @@ def chapter(results: Published) -> Iterator[Block]:
         "The experts' figures",
         (
             {
-                "Target": str(Target.of(row)),
+                "Population": str(Target.of(row)),
                 "Expert": row["expert"],
-                **{
-                    c.capitalize(): words.count(row[c])
-                    for c in ("low", "q25", "median", "q75", "high")
-                },
+                **{title: words.count(row[column]) for column, title in EXPERTS.items()},
             }
             for row in results.sheet("experts")
         ),
@@ -47,8 +51,8 @@ def chapter(results: Published) -> Iterator[Block]:
         "The team's decisions",
         (
             {
-                "Target": str(Target.of(row)),
-                "Source": words.METHODS[row["method"]] + f": {row['label']}" * bool(row["label"]),
+                "Population": str(Target.of(row)),
+                "Source": words.method_name(row["method"], row["label"]),
                 "Confidence": words.percent(row["confidence"] / 100, 0),
                 "Reason": row["reason"],
             }
@@ -62,7 +66,7 @@ def chapter(results: Published) -> Iterator[Block]:
         f"{limits.withhold_below} people behind it is withheld, and one with fewer than "
         f"{limits.mark_below} is marked. Counts below {limits.smallest_count}, other than zero, "
         "are withheld, and so are figures from which they would follow by subtraction. Curves move "
-        f"in blocks of {limits.withhold_below} people."
+        f"in blocks of at least {limits.withhold_below} people."
     )
 
 
@@ -82,7 +86,7 @@ def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
     yield (
         "sspse",
         "Respondent-driven surveys",
-        f"Shares and means lead with this estimator: {estimators or 'none'}. Gile's successive "
+        f"Shares and means lead with {estimators}. " * bool(estimators) + "Gile's successive "
         "sampling (SS) weights take the population's size from the experts' median, never from the "
         "consensus. A network size below the ties seen in the survey is raised to them, and a "
         f"missing one takes the survey's {stand_in}. Intervals come from "

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.chapters.indicators import indicator_name, some_of
-from hiddenpop.report.chapters.rounds import round_name, row_names, style_of
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import shares_by_area
@@ -39,7 +37,7 @@ def chapter(results: Published) -> Iterator[Block]:
     # Each population's latest round has first claim to a figure.
     drawn = sorted(rounds, key=lambda key: key[1], reverse=True)[:MOST_FIGURES]
     for key in sorted(rounds, key=lambda key: (key[0].casefold(), key[1])):
-        name, match = round_name(rounds[key]), {"population": key[0], "year": rounds[key].year}
+        name, match = words.joined(*key), {"population": key[0], "year": rounds[key].year}
         yield Heading(f"{name}, by area", 2)
         for total in results.rows("national", **match):
             areas = results.rows("area_sizes", **match)
@@ -59,10 +57,6 @@ def _largest_first(row: Any) -> tuple[bool, bool, str, float, str]:
     )
 
 
-def _share(value: Any) -> Number:
-    return words.percent(value, 2 if pd.isna(value) or value >= 0.001 else 3)
-
-
 def _totals(results: Published, totals: Sequence[Any]) -> Iterator[Block]:
     yield Table.of(
         f"National totals, with {results.level} intervals",
@@ -70,8 +64,8 @@ def _totals(results: Published, totals: Sequence[Any]) -> Iterator[Block]:
             {
                 "Population": row.population,
                 "Year": words.text(row.year),
-                "People": Number(_people(row) + "*" * (row.status == "doubtful")),
-                "Share of adults": _share(row.share_of_adults),
+                "People": Number(_people(row, words.size) + "*" * (row.status == "doubtful")),
+                "Share of adults": words.share_of_adults(row.share_of_adults),
                 "Areas surveyed": Number(f"{row.surveyed} of {row.areas}" * pd.notna(row.estimate)),
                 "Extrapolated": words.percent(row.extrapolated, 0),
             }
@@ -96,16 +90,16 @@ def _totals(results: Published, totals: Sequence[Any]) -> Iterator[Block]:
         )
 
 
-def _people(total: Any) -> str:
+def _people(total: Any, style: words.Style) -> str:
     if total.known:
         return f"{words.count(total.estimate)} (given)"
-    return words.with_interval(total) or "none"
+    return words.with_interval(total, style) or "none"
 
 
 def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> Iterator[Block]:
-    name = round_name(total)
+    name = words.joined(total.population, total.year)
     if total.status == "ok":
-        yield Paragraph(f"The national total is {_people(total)}. {total.note}")
+        yield Paragraph(f"The national total is {_people(total, words.rough_size)}. {total.note}")
     else:
         yield Notice(
             "Not estimated" if pd.isna(total.estimate) else "Use this total with caution",
@@ -115,7 +109,8 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
     if draw and shown:
         yield Figure(
             f"{name}: the share of adults by area, with {results.level} intervals",
-            "; ".join(f"{row.area}: {_share(row.share)}" for row in shown),
+            "Share of adults. "
+            + "; ".join(f"{row.area}: {words.share_of_adults(row.share)}" for row in shown),
             shares_by_area,
             {
                 "names": [row.area for row in shown],
@@ -131,7 +126,7 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
     for row in areas:
         if row.basis not in BASES:
             reasons.setdefault(row.note, []).append(row.area)
-    notes = [f"{some_of(names)}: {note}" for note, names in reasons.items()]
+    notes = [f"{words.some_of(names)}: {note}" for note, names in reasons.items()]
     years = sorted({row.borrowed_year for row in areas if pd.notna(row.borrowed_year)})
     if years:
         notes.append(f"The figures also draw on sizes from {words.listed(map(str, years))}.")
@@ -147,7 +142,7 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
                 "Basis": BASES.get(row.basis, "See below"),
                 "Direct": _direct_size(row),
                 "Shrunken or predicted": words.with_interval(row),
-                "Share of adults": _share(row.share),
+                "Share of adults": words.share_of_adults(row.share),
             }
             for row in areas[:MOST_AREAS]
         ),
@@ -164,7 +159,7 @@ def _indicators(results: Published, name: str, rows: Sequence[Any]) -> Iterator[
     """Yes-or-no questions and means come first, since categories take many lines."""
     by_label: dict[str, list[Any]] = {}
     for row in sorted(rows, key=lambda row: pd.notna(row.category)):
-        by_label.setdefault(indicator_name(row), []).append(row)
+        by_label.setdefault(words.indicator_among(row), []).append(row)
     labels = list(by_label)[:MOST_INDICATORS]
     lines = []
     for label in labels:
@@ -172,18 +167,16 @@ def _indicators(results: Published, name: str, rows: Sequence[Any]) -> Iterator[
         predicted = [r for r in by_label[label] if pd.isna(r.direct) and pd.notna(r.estimate)]
         own = [_indicator_row(results, row) for row in surveyed[:MOST_AREAS]]
         own += [_predicted_row(predicted)] if predicted else []
-        lines += [row_names(by_label[label][0]) | line for line in own]
+        lines += [{"Indicator": label} | line for line in own]
     borrowed = sorted({row.borrowed for row in rows if pd.notna(row.borrowed)})
     notes = {
         "* Doubtful: the survey's own chapter says why.": any(r.status == "doubtful" for r in rows),
         "For several predicted areas: their lowest and highest figure, and the ends of their "
         "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
-        f"† Fewer than {results.settings.disclosure.mark_below} people.": any(
-            row.n < results.settings.disclosure.mark_below for row in rows
-        ),
+        results.few_people: any("†" in results.marks(row, row.n) for row in rows),
         "A withheld area plays no part in the others' figures. As small counts are withheld, a "
         "rare answer may then look more common than it is.": any(map(_is_withheld, rows)),
-        f"Where counts allow, the figures also draw on {some_of(borrowed)}.": bool(borrowed),
+        f"Where counts allow, the figures also draw on {words.some_of(borrowed)}.": bool(borrowed),
         "An indicator needs two areas with a published figure. Every such indicator and area is in "
         "tables/area_indicators.csv.": True,
     }
@@ -199,8 +192,8 @@ def _is_withheld(row: Any) -> bool:
 
 
 def _indicator_row(results: Published, row: Any) -> dict[str, str]:
-    style, few = style_of(row), row.n < results.settings.disclosure.mark_below
-    direct = style(row.direct) + "*" * (row.status == "doubtful") + "†" * few
+    style = words.style_of(row)
+    direct = style(row.direct) + results.marks(row, row.n)
     return {
         "Area": row.area,
         "n": words.count(row.n),
@@ -211,14 +204,16 @@ def _indicator_row(results: Published, row: Any) -> dict[str, str]:
 
 def _predicted_row(rows: Sequence[Any]) -> dict[str, str]:
     """Predictions differ far less than their intervals are wide, so one line shows them all."""
-    style = style_of(rows[0])
+    style = words.style_of(rows[0])
     middles = [style(pick(row.estimate for row in rows)) for pick in (min, max)]
     ends = words.interval(min(r.lower for r in rows), max(r.upper for r in rows), style)
     return {
         "Area": rows[0].area + " (predicted)"
         if len(rows) == 1
         else f"{len(rows)} areas, predicted",
-        "Shrunken or predicted": Number(f"{' to '.join(dict.fromkeys(middles))} ({ends})"),
+        "Shrunken or predicted": Number(
+            f"{' to '.join(dict.fromkeys(middles))} ({ends.replace('%', '')})"
+        ),
     }
 
 

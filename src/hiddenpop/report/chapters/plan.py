@@ -59,7 +59,7 @@ def _across_targets(results: Published, plan: PlanSettings) -> Iterator[Block]:
     def table(caption: str, rows: pd.DataFrame) -> Table:
         cells = (
             {
-                "Target": words.target_name(row),
+                "Population": words.target_name(row),
                 "Design": row.design,
                 "Cost": words.count(row.cost),
                 "Information": _information(row),
@@ -75,7 +75,10 @@ def _across_targets(results: Published, plan: PlanSettings) -> Iterator[Block]:
         yield table(f"The designs that together teach the most for the budget ({spent})", chosen)
     best = designs.dropna(subset="overall_rank").sort_values("overall_rank", kind="stable")
     measure = " for their cost" if designs["cost"].notna().any() else ""
-    yield table(f"Over all targets, the designs that teach most{measure}", best.head(MOST_RANKED))
+    yield table(
+        f"Over all populations and areas, the designs that teach most{measure}",
+        best.head(MOST_RANKED),
+    )
 
 
 def _target(results: Published, plan: PlanSettings, start: Any) -> Iterator[Block]:
@@ -85,8 +88,7 @@ def _target(results: Published, plan: PlanSettings, start: Any) -> Iterator[Bloc
     if pd.notna(start.estimate):
         yield Paragraph(
             f"The plan starts from {'the consensus' if start.sources else 'the experts alone'}: "
-            f"about {words.rough_size(start.estimate)} people ({results.level} interval "
-            f"{words.interval(start.lower, start.upper, words.rough_size)}). The upper end is "
+            f"about {results.people(start)}. The upper end is "
             f"{start.upper / start.lower:.1f} times the lower."
         )
     yield Bullets([row.sentence for row in results.rows("plan_advice", **match)])

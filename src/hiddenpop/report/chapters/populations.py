@@ -1,16 +1,18 @@
 """A chapter for each population: every target's evidence, and the change between rounds."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from hiddenpop.report import words
 from hiddenpop.report.chapters.recruitment import enrolment_figure, tree_figure
 from hiddenpop.report.chapters.summary import TRUST
-from hiddenpop.report.disclosure import Rule
-from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
+from hiddenpop.report.disclosure import WITHHELD, Rule
+from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots import sizes as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
@@ -33,22 +35,26 @@ def chapter(results: Published) -> Iterator[Block]:
 def _target(results: Published, target: Any) -> Iterator[Block]:
     name, match = words.target_name(target), target_of(target)
     sizes = [row for row in results.rows("sizes", **match) if row.method != "national"]
-    several = len({row.survey for row in sizes if pd.notna(row.survey)}) > 1
+    surveys = {(row.method, row.survey) for row in sizes if pd.notna(row.survey)}
+    counted = Counter(method for method, _ in surveys)
 
-    def source(row: Any) -> str:
-        return words.method_name(row) + f" ({row.survey})" * (several and pd.notna(row.survey))
+    def source(method: str, label: Any, survey: Any) -> str:
+        """With its survey only if the method was used on several."""
+        return words.method_name(method, label) + f" ({survey})" * (counted[method] > 1)
 
+    names = [source(row.method, row.label, row.survey) for row in sizes]
+    named = list(zip(names, sizes, strict=True))
     yield Heading(name, 2)
     yield Paragraph(_verdict(results, target, sizes[-1]))
-    if drawn := [row for row in sizes if pd.notna(row.estimate) or pd.notna(row.lower)]:
+    if drawn := [(n, row) for n, row in named if pd.notna(row.estimate) or pd.notna(row.lower)]:
         columns = ["estimate", "lower", "upper", "status", "method"]
         yield Figure(
             f"{name}: each estimate with its {results.level} interval, against the experts' range",
-            "; ".join(f"{source(row)}: {words.with_interval(row)}" for row in drawn),
+            "; ".join(f"{label}: {words.with_interval(row)}" for label, row in drawn),
             plots.all_methods,
             {
-                "names": [source(row) for row in drawn],
-                "sizes": pd.DataFrame(drawn)[columns],
+                "names": [label for label, _ in drawn],
+                "sizes": {c: [getattr(row, c) for _, row in drawn] for c in columns},
                 "widest": [target.expert_low, target.expert_high],
                 "agreed": [target.agreed_low, target.agreed_high],
                 "median": target.expert_median,
@@ -56,49 +62,63 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
             wide=True,
             height=rows_height(len(drawn)),
         )
-    yield _sources_table(results, name, sizes, source)
-    notes: dict[str, list[str]] = {}
-    for row in sizes[:-1]:
-        notes.setdefault(row.note, []).append(source(row))
-    yield Bullets([f"{'; '.join(names)}. {note}" for note, names in notes.items() if note])
+    yield _sources_table(results, name, named)
+    yield _notes(named[:-1], told=sizes[-1].note)
     yield from _beliefs(results, target)
     for survey in results.rows("surveys", **match, design="rds"):
         yield from tree_figure(results, survey)
         yield from enrolment_figure(results, survey)
-    yield _sensitivity_table(results, target, several)
+    yield _sensitivity_table(results, target, source)
 
 
 def _verdict(results: Published, target: Any, consensus: Any) -> str:
     word, meaning = TRUST[target.trust]
     if pd.isna(consensus.estimate):
         return consensus.note
-    share = words.percent(consensus.share_of_adults, 2)
-    ends = words.interval(consensus.lower, consensus.upper, words.rough_size)
+    share = words.share_of_adults(consensus.share_of_adults)
     return (
-        f"About {words.rough_size(consensus.estimate)} people ({results.level} interval {ends})"
+        f"About {results.people(consensus)}"
         + f", or {share} of adults" * bool(share)
         + f". {word}: {meaning} {consensus.note}"
         + " The data are outdated." * results.is_outdated(target.year)
     )
 
 
-def _sources_table(results: Published, name: str, sizes: list[Any], source: Any) -> Table:
+def _sources_table(results: Published, name: str, named: list[tuple[str, Any]]) -> Table:
     return Table.of(
         f"{name}: the evidence",
         (
             {
-                "Method": source(row),
-                "Estimate": words.size(row.estimate),
+                "Method": label,
+                "Estimate": Number("withheld")
+                if row.note == WITHHELD
+                else words.size(row.estimate),
                 f"{results.level} interval": words.interval(row.lower, row.upper),
                 "Rating": words.text(row.rating),
-                "Status": row.status,
+                "Checks": words.STATUSES[row.status],
                 "Weight": words.percent(row.weight, 0),
-                "Influence": words.percent(plots.as_change(row.influence), 0),
+                "Influence": words.percent(np.expm1(row.influence), 0),
             }
-            for row in sizes
+            for label, row in named
         ),
-        footnote="Influence is how far the consensus moves, on average, without that source.",
+        footnote="A weight of 100% counts in full."
+        + " Influence is how far the consensus moves without that source."
+        * any(pd.notna(row.influence) for _, row in named),
     )
+
+
+def _notes(named: list[tuple[str, Any]], *, told: str) -> Bullets:
+    """Each sentence once, after the estimates that it is about."""
+    about: dict[str, list[str]] = {}
+    for label, row in named:
+        for sentence in words.sentences(row.note):
+            if sentence not in told:
+                about.setdefault(sentence, []).append(label)
+    notes: dict[str, list[str]] = {}
+    for sentence, labels in about.items():
+        every = len(labels) == len(named) > 2
+        notes.setdefault("Every estimate" if every else "; ".join(labels), []).append(sentence)
+    return Bullets([f"{who}. {' '.join(said)}" for who, said in notes.items()])
 
 
 def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
@@ -119,20 +139,20 @@ def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
         )
 
 
-def _sensitivity_table(results: Published, target: Any, several: bool) -> Table:
+def _sensitivity_table(results: Published, target: Any, source: Callable[..., str]) -> Table:
     def change(row: Any) -> str:
         first, _, rest = row.change.partition(" ")
         method, _, label = rest.partition(" ")
         if first == "Without" and method in words.METHODS:
-            return f"Without {words.METHODS[method]}" + f": {words.spaced(label)}" * bool(label)
+            return f"Without {source(method, label, row.survey)}"
         return str(row.change)
 
     return Table.of(
-        f"{words.target_name(target)}: what if",
+        f"{words.target_name(target)}: the size under other assumptions",
         (
             {
-                "Estimate": words.METHODS[row.method],
-                "Change": change(row) + f" ({row.survey})" * (several and pd.notna(row.survey)),
+                "Estimate": source(row.method, "", row.survey),
+                "Change": change(row),
                 f"Size ({results.level} interval)": words.with_interval(row),
             }
             for row in results.rows("size_sensitivity", **target_of(target))
@@ -145,17 +165,15 @@ def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
     trends = results.rows("trends", population=first.population, area=first.area)
     if not trends:
         return
-    name = ", ".join(filter(None, [first.population, words.text(first.area)]))
+    name = words.joined(first.population, first.area)
     yield Heading(f"{name}: change over time", 2)
     yield Table.of(
         f"{name}: the later consensus over the earlier",
         (
             {
-                "Rounds": f"{row.from_year} to {row.year}",
-                "Ratio": words.number(row.ratio, 2),
-                f"{results.level} interval": words.interval(
-                    row.lower, row.upper, lambda v: words.number(v, 2)
-                ),
+                "Rounds": f"{row.from_year}–{row.year}",
+                "Ratio": words.ratio(row.ratio),
+                f"{results.level} interval": words.interval(row.lower, row.upper, words.ratio),
                 "In words": row.sentence,
             }
             for row in trends
@@ -170,7 +188,8 @@ def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
         if len(years) > 1:
             yield Figure(
                 f"{name}, {words.METHODS[method]}: each round's prior (left) and posterior (right)",
-                "; ".join(
+                "The median size in each round. "
+                + "; ".join(
                     f"{y}: {words.size(plots.median(p['posterior']))}" for y, p in years.items()
                 ),
                 plots.mirrored,

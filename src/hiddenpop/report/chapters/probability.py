@@ -6,7 +6,7 @@ from typing import Any
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.disclosure import WITHHELD, Rule
-from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
+from hiddenpop.report.document import Block, Figure, Heading, Notice, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
@@ -32,7 +32,7 @@ MOST_FIGURES = 20
 def chapter(results: Published) -> Iterator[Block]:
     layouts = {
         name: layout
-        for name, layout in survey_layouts(results).items()
+        for name, layout in results.layouts.items()
         if isinstance(layout, ProbabilityLayout)
         or (isinstance(layout, OutcomeBasedLayout) and layout.indicators)
     }
@@ -72,20 +72,12 @@ def chapter(results: Published) -> Iterator[Block]:
         yield _tests(results, name)
 
 
-def survey_layouts(results: Published) -> dict[str, Layout]:
-    return {r["survey"]: results.settings.layouts[r["layout"]] for r in results.sheet("surveys")}
-
-
 def estimates(results: Published, name: str) -> Iterator[Block]:
     """A sample's indicators, after what a reader should know of its design."""
     [row] = results.rows("samples", survey=name)
     notes = [text for text in (row.doubt, row.note) if text not in ("", WITHHELD)]
     yield Notice("Before you use these figures", notes)
     yield from indicator_tables(results, name, doubts_told=bool(row.doubt))
-
-
-def p_value(value: float) -> Number:
-    return Number("<0.001") if value < 0.001 else words.number(value, 2)
 
 
 def _design(layout: Layout) -> Iterator[str]:
@@ -109,7 +101,8 @@ def _design(layout: Layout) -> Iterator[str]:
         how = "raked" if given.method == "raking" else f"calibrated ({given.method})"
         how = how if len(given.margins) > 1 or given.bounds else "post-stratified"
         limits = ", by factors from {:g} to {:g}".format(*given.bounds) if given.bounds else ""
-        yield f"The weights are {how} to the population's {words.listed(given.margins)}{limits}."
+        margins = words.listed(map(words.spaced, given.margins))
+        yield f"The weights are {how} to the population's {margins}{limits}."
     if trim := layout.trim:
         yield f"Last, they are held between {trim.floor:g} and {trim.cap:g} times their mean."
     if layout.domain:
@@ -159,7 +152,12 @@ def _pool(results: Published, name: str, *, with_figure: bool) -> Iterator[Block
     if with_figure and (names := list(shares[name])[: plots.MOST_ROWS // len(shares)]):
         yield Figure(
             f"{name}: the pool beside its surveys, with {results.level} intervals",
-            "Each yes-or-no indicator's share and interval, in each survey and in the pool",
+            "; ".join(
+                f"{words.spaced(indicator)} in {survey}: {words.percent(own[indicator][0])}"
+                for indicator in names
+                for survey, own in shares.items()
+                if indicator in own
+            ),
             plots.side_by_side,
             {"names": names, "series": shares},
             wide=True,
@@ -184,7 +182,7 @@ def _tests(results: Published, name: str) -> Table:
                 "Indicator": words.spaced(row.indicator),
                 "By": words.spaced(row.grouping),
                 "F": words.number(row.statistic),
-                "p": p_value(row.p_value),
+                "p": words.p_value(row.p_value),
                 "Note": row.note,
             }
             for row in results.rows("associations", survey=name)

@@ -21,7 +21,6 @@ def chapter(results: Published) -> Iterator[Block]:
     inputs = {"Settings": manifest["settings_digest"], "Sheets": manifest["sheets_digest"]}
     inputs |= named("file ")
     yield Table.of("Inputs", ({"Input": name, "SHA-256": sha} for name, sha in inputs.items()))
-    software = named("version of ") | named("code of ")
-    yield Table.of(
-        "Software", ({"Program": name, "Version or digest": v} for name, v in software.items())
-    )
+    for title, kind in (("Versions", "version of "), ("Digests of the code", "code of ")):
+        found = "; ".join(f"{name} {value}" for name, value in named(kind).items())
+        yield Paragraph(f"{title}: {found}.")

@@ -94,7 +94,7 @@ def _regression(results: Published, name: str, model: Any, *, with_figure: bool)
     if with_figure and 1 < len(drawn) <= plots.MOST_ROWS:
         yield Figure(
             f"{name}: {METHODS[methods[0]]} estimates, with {results.level} intervals",
-            "Each term's estimate and interval, beside a line that marks no link",
+            "; ".join(f"{label}: {_cell(terms[label][methods[0]], is_odds)}" for label in drawn),
             plots.effects,
             {"names": list(drawn), "figures": list(drawn.values()), "is_odds": is_odds},
             wide=True,

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.chapters.indicators import indicator_name
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import changes
@@ -35,29 +34,10 @@ def chapter(results: Published) -> Iterator[Block]:
     yield from _combined(results)
 
 
-def round_name(row: Any) -> str:
-    return ", ".join(filter(None, [row.population, words.text(row.year)]))
-
-
-def style_of(row: Any) -> words.Style:
-    return words.percent if row.statistic == "share" else words.number
-
-
-def row_names(row: Any) -> dict[str, str]:
-    return {"Indicator": indicator_name(row), "Among": words.spaced(row.among)}
-
-
-def _marks(results: Published, row: Any, n: float) -> str:
-    return "*" * (row.status == "doubtful") + "†" * (n < results.settings.disclosure.mark_below)
-
-
 def _footnote(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
     cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
-    meanings = {
-        "*": "Doubtful in one of the surveys, whose chapter says why.",
-        "†": f"Fewer than {results.settings.disclosure.mark_below} people.",
-    }
-    marks = [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in cells]
+    meanings = ["* Doubtful in one of the surveys, whose chapter says why.", results.few_people]
+    marks = [meaning for meaning in meanings if meaning[0] in cells]
     return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
 
 
@@ -69,39 +49,44 @@ def _changes(results: Published) -> Iterator[Block]:
     yield Paragraph(
         "A change is called a rise or a fall only if its interval leaves out zero. Unclear does "
         "not mean unchanged: the surveys may be too small to show a change that matters. Where "
-        f"nothing has changed, about one comparison in {round(1 / (1 - results.settings.level))} "
+        f"nothing has changed, about one comparison in {results.one_in} "
         "still shows a rise or a fall. So can a survey that reaches different people than before."
     )
-    places = groupby(
-        rows, lambda row: ", ".join(filter(None, [row.population, words.text(row.area)]))
-    )
+    places = groupby(rows, lambda row: words.joined(row.population, row.area))
     for position, (name, group) in enumerate(places):
         place = sorted(group, key=lambda row: (row.year, -row.from_year))
         yield Heading(f"{name}, between rounds", 2)
         years = max((row.year, row.from_year) for row in place)
         latest = [row for row in place if (row.year, row.from_year) == years]
         clear = [
-            f"{indicator_name(row)} ({_verdict(row).lower()})" for row in latest if row.differs
+            f"{words.indicator_name(row)} ({_verdict(row).lower()})"
+            for row in latest
+            if row.differs
         ]
         span = f"from {years[1]} to {years[0]}"
-        yield Paragraph(f"Clear changes {span}: {words.listed(clear) or 'none'}.")
+        yield Paragraph(
+            f"Clear changes {span}: {words.listed(clear)}."
+            if clear
+            else f"No indicator changed clearly {span}."
+        )
         shares = [r for r in latest if r.statistic == "share" and pd.notna(r.lower)][:MOST_DRAWN]
         if shares and position < MOST_FIGURES:
             yield Figure(
                 f"{name}: changes {span}, with {results.level} intervals",
-                "; ".join(f"{indicator_name(row)}: {_difference(row)}" for row in shares),
+                "; ".join(f"{words.indicator_name(row)}: {_difference(row)}" for row in shares),
                 changes,
                 {
-                    "names": [indicator_name(row) for row in shares],
+                    "names": [words.indicator_name(row) for row in shares],
                     "points": np.array([[r.difference, r.lower, r.upper] for r in shares]),
                 },
                 wide=True,
                 height=rows_height(len(shares)),
             )
         order = {
-            label: at for at, label in enumerate(dict.fromkeys(map(indicator_name, latest + place)))
+            label: at
+            for at, label in enumerate(dict.fromkeys(map(words.indicator_name, latest + place)))
         }
-        place.sort(key=lambda row: order[indicator_name(row)])
+        place.sort(key=lambda row: order[words.indicator_name(row)])
         lines = [_change_row(results, row) for row in place]
         yield Table.of(
             f"{name}: changes between rounds, with {results.level} intervals",
@@ -121,20 +106,22 @@ def _verdict(row: Any) -> str:
 
 
 def _difference(row: Any) -> Number:
+    scale, places = (100, 1) if row.statistic == "share" else (1, words.places_of(row.estimate))
+
     def signed(value: float) -> Number:
-        value = round(value, 3 if row.statistic == "share" else 9) or 0.0
-        shown = words.percent(value)[:-1] if row.statistic == "share" else words.number(value, 2)
-        return Number("+" * (value > 0) + shown)
+        value = round(scale * value, places) or 0.0
+        return Number("+" * (value > 0) + f"{value:,.{places}f}".replace("-", "−"))
 
     return words.with_interval(row._replace(estimate=row.difference), signed)
 
 
 def _change_row(results: Published, row: Any) -> dict[str, str]:
-    return row_names(row) | {
+    return {
+        "Indicator": words.indicator_among(row),
         "Rounds": f"{row.from_year}–{row.year}",
-        "Before": style_of(row)(row.from_estimate),
-        "After": style_of(row)(row.estimate),
-        "Change": Number(_difference(row) + _marks(results, row, min(row.n, row.from_n))),
+        "Before": words.style_of(row)(row.from_estimate),
+        "After": words.style_of(row)(row.estimate),
+        "Change": Number(_difference(row) + results.marks(row, min(row.n, row.from_n))),
         "Verdict": _verdict(row),
     }
 
@@ -149,18 +136,18 @@ def _combined(results: Published) -> Iterator[Block]:
         "the number of people whom the figure is about, taken from its consensus size, and not by "
         "the size of its survey. The intervals carry the uncertainty of the surveys and the sizes."
     )
-    for name, group in groupby(rows, round_name):
+    for name, group in groupby(rows, lambda row: words.joined(row.population, row.year)):
         same = list(group)
         if same[0].status == "excluded":
             yield Paragraph(f"{name}: {same[0].note}")
             continue
         lines = [
-            row_names(row)
-            | {
+            {
+                "Indicator": words.indicator_among(row),
                 "Areas": words.count(row.areas),
                 "n": words.count(row.n),
                 f"Estimate ({results.level} interval)": Number(
-                    words.with_interval(row, style_of(row)) + _marks(results, row, row.n)
+                    words.with_interval(row, words.style_of(row)) + results.marks(row, row.n)
                 ),
             }
             for row in same

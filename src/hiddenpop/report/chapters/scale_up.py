@@ -86,16 +86,16 @@ def _estimates(results: Published, settings: ScaleUp, groups: list[Any]) -> Tabl
         f"{settings.survey}: scale-up estimates",
         (
             {
-                "Target": words.target_name(size),
+                "Population": words.target_name(size),
                 "Estimator": ESTIMATORS[size.label],
                 "Estimate": words.size(size.estimate),
                 f"{results.level} interval": words.interval(size.lower, size.upper),
-                "Status": size.status,
+                "Checks": words.STATUSES[size.status],
                 "In the consensus": "yes" if size.weight else "no",
             }
             for size in sizes
         ),
-        footnote="The population's own chapter gives the reason for each status."
+        footnote="The population's own chapter says why an estimate is doubtful or excluded."
         * any(size.status != "ok" for size in sizes),
     )
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from hiddenpop.report import words
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
-from hiddenpop.report.published import OUTDATED_AFTER_YEARS, Published, target_of
+from hiddenpop.report.published import OUTDATED, Published, target_of
 from hiddenpop.size.stored import read_distribution
 
 TABLES = {"sizes": Rule(), "targets": Rule(), "spreads": Rule()}
@@ -27,21 +26,27 @@ def chapter(results: Published) -> Iterator[Block]:
         "A rating shows agreement with the experts, who may themselves be wrong."
     )
     outdated = any(results.is_outdated(target.year) for target in targets)
-    old = f" † {OUTDATED_AFTER_YEARS} or more years older than the study's newest data." * outdated
+    old = f" {OUTDATED}" * outdated
     yield Table.of(
-        "The experts' figures, and the SS-PSE posterior with imputed visibility",
+        "The experts' figures, and percentiles of the size from successive sampling (SS-PSE)",
         (row for target in targets for row in _posterior_rows(results, target)),
         footnote=f"* Doubtful: the population's own chapter says why.{old}",
+        banded=True,
     )
     yield Table.of(
         "Every method's estimate",
         _in_columns([_method_row(results, target) for target in targets]),
         footnote=f"* Doubtful. Estimates in brackets are excluded.{old}",
+        banded=True,
     )
 
 
-def _name(results: Published, target: Any) -> str:
-    return words.target_name(target) + "†" * results.is_outdated(target.year)
+def _names(results: Published, target: Any, survey: str = "") -> dict[str, str]:
+    place = words.joined(target.area, target.year) + "†" * results.is_outdated(target.year)
+    return {
+        "Population": target.population,
+        "Area and year": f"{place} ({survey})".strip() if survey else place,
+    }
 
 
 def _posterior_rows(results: Published, target: Any) -> Iterator[dict[str, str]]:
@@ -51,7 +56,7 @@ def _posterior_rows(results: Published, target: Any) -> Iterator[dict[str, str]]
         for posterior in results.rows("distributions", **match):
             points = read_distribution(posterior).quantile(list(PERCENTILES.values()))
             yield {
-                "Target": _name(results, target) + f" ({row.survey})" * (len(rows) > 1),
+                **_names(results, target, row.survey * (len(rows) > 1)),
                 "Experts' low": words.count(target.expert_low),
                 "Experts' median": words.count(target.expert_median),
                 "Experts' high": words.count(target.expert_high),
@@ -62,7 +67,7 @@ def _posterior_rows(results: Published, target: Any) -> Iterator[dict[str, str]]
 
 def _method_row(results: Published, target: Any) -> dict[str, str]:
     """A method with several models shows the one that counts; the crowd, its mean."""
-    row = {"Target": _name(results, target), "Experts' median": words.count(target.expert_median)}
+    row = {**_names(results, target), "Experts' median": words.count(target.expert_median)}
     kinds = {(m["survey"], m["indicator"]): m["kind"] for m in results.sheet("multipliers")}
     columns: dict[str, list[Any]] = {}
     for size in results.rows("sizes", **target_of(target)):
@@ -80,6 +85,5 @@ def _method_row(results: Published, target: Any) -> dict[str, str]:
 
 def _in_columns(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     """The consensus comes last."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    order = np.argsort([name == "Consensus" for name in names], kind="stable")
-    return [{names[position]: row.get(names[position], "") for position in order} for row in rows]
+    names = sorted(dict.fromkeys(name for row in rows for name in row), key="Consensus".__eq__)
+    return [{name: row.get(name, "") for name in names} for row in rows]

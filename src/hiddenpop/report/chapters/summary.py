@@ -8,7 +8,7 @@ import pandas as pd
 
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
-from hiddenpop.report.published import OUTDATED_AFTER_YEARS, Published, target_of
+from hiddenpop.report.published import OUTDATED, Published, target_of
 
 TRUST = {
     "good": ("Good", "two or more sources passed their checks and agree."),
@@ -20,6 +20,9 @@ TRUST = {
     "weak": ("Weak", "the data say too little, so the figure is largely the experts' opinion."),
     "none": ("No estimate", "neither the data nor any expert puts an upper limit on the size."),
 }
+NATIONAL = "A national total is at best fair, as it rests on other areas being like those surveyed."
+DETAILS = ("Each area's figure is the middle", "The prior is wider", "This figure is mostly the")
+"""How the sentences start that explain or repeat a warning, and so can wait for its chapter."""
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -42,17 +45,20 @@ def chapter(results: Published) -> Iterator[Block]:
                 "Population": row.population,
                 "Area": "Whole nation" if row.method == "national" else words.text(row.area),
                 "Data from": words.text(row.year) + "†" * results.is_outdated(row.year),
-                "About": words.rough_size(row.estimate),
+                "Best estimate": words.rough_size(row.estimate),
                 "Likely range": words.interval(row.lower, row.upper, words.rough_size),
                 "Can it be trusted?": TRUST[trust][0],
             }
             for row, trust in rows
         ),
-        footnote=f"† {OUTDATED_AFTER_YEARS} or more years older than the study's newest data."
-        * outdated,
+        footnote=OUTDATED * outdated,
+        banded=True,
     )
-    used = {trust for _, trust in rows}
-    yield Bullets([f"{word}: {meaning}" for key, (word, meaning) in TRUST.items() if key in used])
+    used = {trust for row, trust in rows if row.method != "national"}
+    yield Bullets(
+        [f"{word}: {meaning}" for key, (word, meaning) in TRUST.items() if key in used]
+        + [NATIONAL] * any(row.method == "national" for row, _ in rows)
+    )
     yield Notice("Before you use these figures", warnings(results))
 
 
@@ -60,14 +66,13 @@ def headline(results: Published) -> list[dict[str, Any]]:
     """The summary's table, for the terminal and for other programs."""
     estimates = []
     for row, trust in _headline_rows(results):
-        name = words.target_name(row) + ", whole nation" * (row.method == "national")
         figure = f"about {words.with_interval(row, words.rough_size)}. " * pd.notna(row.estimate)
         cells = {
             **target_of(row),
             **{c: getattr(row, c) for c in ("method", "estimate", "lower", "upper")},
         }
         estimates.append(
-            {**cells, "trust": trust, "sentence": f"{name}: {figure}{TRUST[trust][0]}."}
+            {**cells, "trust": trust, "sentence": f"{_name(row)}: {figure}{TRUST[trust][0]}."}
         )
     return estimates
 
@@ -77,11 +82,14 @@ def warnings(results: Published) -> list[str]:
     reasons = defaultdict(list)
     for row, _ in _headline_rows(results):
         if row.status != "ok":
-            reasons[row.note].append(
-                words.target_name(row) + ", whole nation" * (row.method == "national")
-            )
+            short = (each for each in words.sentences(row.note) if not each.startswith(DETAILS))
+            reasons[" ".join(short) or row.note].append(_name(row))
     late = results.since.late_priors if results.since else ()
     return [*(f"{'; '.join(names)}: {note}" for note, names in reasons.items()), *late]
+
+
+def _name(row: Any) -> str:
+    return words.target_name(row) + ", whole nation" * (row.method == "national")
 
 
 def _headline_rows(results: Published) -> list[tuple[Any, str]]:

@@ -12,7 +12,7 @@ from hiddenpop.ingest.findings import DESCRIPTIONS
 from hiddenpop.report import overlaps, words
 from hiddenpop.report.chapters.checks import Checks
 from hiddenpop.report.chapters.diagnostics import diagnostics
-from hiddenpop.report.chapters.indicators import indicator_tables, some_of
+from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published, target_of
@@ -120,15 +120,15 @@ def _overview(results: Published, survey: Any, checks: Checks) -> dict[str, str]
         "Waves": words.count(survey.waves),
         "Median network size": words.count(sizes[0].median if sizes else None),
         "Design effect": Number(f"{median(effects):.1f}" if effects else ""),
-        "Failed checks": checks.failures or "None",
+        "Failed checks": checks.failures or "–",
     }
 
 
 def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]:
-    yield Heading(survey.survey, 2)
+    yield Heading(words.labelled(survey.survey, words.target_name(survey)), 2)
     yield checks.notice()
     yield Paragraph(
-        f"{words.target_name(survey)}. {_recruitment(results, survey)} "
+        f"{_recruitment(results, survey)} "
         f"{ORDERS[survey.ordered_by]} {_weighting(results, survey, checks)}".strip()
     )
     yield Bullets(
@@ -189,8 +189,7 @@ def _weighting(results: Published, survey: Any, checks: Checks) -> str:
         elif estimator != results.settings.rds.estimator:
             assumed = ". Gile's SS and HCG would need the experts' population size"
         sentences.append(
-            "Estimates include the seeds, and lead with this estimator: "
-            f"{words.ESTIMATORS[estimator]}{assumed}."
+            f"Estimates include the seeds, and lead with {words.ESTIMATORS[estimator]}{assumed}."
         )
     return " ".join(sentences)
 
@@ -199,11 +198,10 @@ def _missing_answers(results: Published, survey: Any, checks: Checks) -> list[st
     """A step of a cascade is put only to those with a yes at the step before."""
     asked = {row.indicator: row.numerator for row in checks.lead} | {"": survey.n}
     missing = {
-        words.spaced(row.indicator): asked.get(words.text(getattr(row, "among", "")), 0) - row.n
-        for row in checks.lead
+        words.spaced(row.indicator): asked.get(words.among(row), 0) - row.n for row in checks.lead
     }
     gaps = sorted((name for name in missing if missing[name] > 0), key=lambda n: -missing[n])
     if not gaps:
         return ["No answer is missing from the indicators shown."] * bool(missing)
-    listed = some_of([f"{name} ({_count(results, missing[name])})" for name in gaps], 10)
+    listed = words.some_of([f"{name} ({_count(results, missing[name])})" for name in gaps], 10)
     return [f"Missing answers, left out of their question's estimate: {listed}."]

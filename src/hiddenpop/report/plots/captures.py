@@ -22,4 +22,4 @@ def across_models(axes: Axes, *, models: pd.DataFrame) -> None:
     for role, mark in MARKS.items():
         if len(rows := np.flatnonzero(models["role"] == role)):
             intervals(axes, rows, *figures[rows].T, **mark)
-    name_rows(axes, models["label"].tolist(), width=44)
+    name_rows(axes, models["label"].tolist(), width=50)

@@ -31,7 +31,7 @@ def _estimate_scale(axes: Axes, label: str, along: str, *, percent: bool) -> Non
 
 def convergence(axes: Axes, *, curves: Sequence[tuple[str, Values, Values]], percent: bool) -> None:
     for (name, n, estimate), style in zip(curves, series_styles(), strict=False):
-        axes.plot(n, estimate, label=short(name, NAME_WIDTH), linewidth=1, **style)
+        axes.plot(n, estimate, label=short(name, 20), linewidth=1, **style)
     _estimate_scale(axes, "Estimate so far", "y", percent=percent)
     axes.set(xlabel="People who had answered", xlim=(0, None))
     axes.locator_params(axis="x", nbins=3)

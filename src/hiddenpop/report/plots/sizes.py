@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hiddenpop.report.plots.style import (
     BLUE,
@@ -32,10 +31,6 @@ def median(row: Any) -> float:
     return float(read_distribution(row).quantile(0.5))
 
 
-def as_change(log_ratio: float) -> float:
-    return float(np.expm1(log_ratio))
-
-
 def outline(row: Any) -> Outline:
     """Enough of a stored distribution to draw it."""
     belief = read_distribution(row)
@@ -51,12 +46,12 @@ def all_methods(
     axes: Axes,
     *,
     names: Sequence[str],
-    sizes: pd.DataFrame,
+    sizes: Mapping[str, Sequence[Any]],
     widest: Sequence[float],
     agreed: Sequence[float],
     median: float,
 ) -> None:
-    figures = sizes[["estimate", "lower", "upper"]].to_numpy(dtype=float, copy=True)
+    figures = np.array([sizes[name] for name in ("estimate", "lower", "upper")], dtype=float).T
     log_scale(axes, [*figures.ravel(), *widest, median], SCALE)
     for ends, label, shade in (
         (widest, "Any expert's range", "#ececec"),
@@ -69,11 +64,11 @@ def all_methods(
     # A lower bound runs off the right edge.
     is_bound = np.isnan(figures[:, 0])
     figures[is_bound, 2] = axes.get_xlim()[1]
-    kinds = np.where(sizes["method"] == "consensus", "consensus", sizes["status"])
+    kinds = np.where(np.equal(sizes["method"], "consensus"), "consensus", sizes["status"])
     for kind, mark in MARKS.items():
         if len(rows := np.flatnonzero(kinds == kind)):
             intervals(axes, rows, *figures[rows].T, **mark)
-    name_rows(axes, names)
+    name_rows(axes, names, width=40)
 
 
 def prior_and_posterior(axes: Axes, *, posterior: Outline, prior: Outline | None = None) -> None:

@@ -25,17 +25,25 @@ def series_styles() -> Iterator[dict[str, Any]]:
 
 
 def short(label: object, width: int = 22) -> str:
-    """A label that fits. A leading underscore would hide it from the legend."""
+    """A label that fits, with both its ends, where names tend to differ.
+
+    A leading underscore would hide it from the legend.
+    """
     whole = " ".join(str(label).replace("_", " ").split())
-    return whole if len(whole) <= width else whole[: width - 1] + "…"
+    end = (width - 1) // 2
+    return whole if len(whole) <= width else f"{whole[: width - 1 - end]}…{whole[-end:]}"
 
 
 def name_rows(axes: Axes, labels: Sequence[str], *, width: int = 34) -> None:
     """Put one label on each row of a plot, from the top down."""
-    wrapped = [textwrap.fill(short(label, 2 * width - 8), width) for label in labels]
-    axes.set_yticks(range(len(labels)), wrapped)
+    axes.set_yticks(range(len(labels)), [_two_lines(label, width) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
+
+
+def _two_lines(label: str, width: int) -> str:
+    tries = (textwrap.wrap(short(label, most), width) for most in range(2 * width, 0, -2))
+    return "\n".join(next(lines for lines in tries if len(lines) <= 2))
 
 
 def rows_height(rows: int) -> float:

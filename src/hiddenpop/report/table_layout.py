@@ -1,0 +1,82 @@
+"""The widths of a table's columns on paper.
+
+Typst's own widths let one column of sentences squeeze the others until they overlap.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import groupby, pairwise
+from typing import Any
+
+# In points.
+PAGE, PADDING, GAP, ROOMY = 481, 7, 7, 22
+USUAL_FONT, BANDED_FONT, SMALLEST_TO_UNWRAP = 7.2, 8.2, 6.0
+FEW_ROWS = 12
+"""So few may wrap rather than shrink."""
+# In ems of the PDF's font.
+LONGEST_UNBROKEN, LONGEST_LINE, BOLD = 15, 70, 1.15
+LETTERS = {
+    **dict.fromkeys(" ,.:;'iljIJ", 0.32),
+    **dict.fromkeys("()-/frt", 0.41),
+    **dict.fromkeys("_*†–cszvxyk", 0.55),
+    **dict.fromkeys("0123456789abdeghnopqu", 0.64),
+    **dict.fromkeys("%mwMW+−±×÷", 0.97),
+}
+OTHER_LETTER = 0.74
+
+
+def table_layout(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Each column gets room for its longest word, then to keep its cells on one line, then its
+    heading. A table that needs little room is not stretched across the page."""
+    first = int(table["banded"] and len(table["header"]) > 1)
+    header, numeric = table["header"][first:], table["numeric"][first:]
+    rows = [row[first:] for row in table["rows"]]
+    # Text that follows a figure would seem to belong to it.
+    gaps = [GAP * (before and not now) for before, now in pairwise([False, *numeric])]
+    room = PAGE - PADDING * len(header) - sum(gaps)
+    least, lines, most = zip(*map(_needs, header, numeric, zip(*rows, strict=True)), strict=True)
+    font_size = min(BANDED_FONT if first else USUAL_FONT, room / sum(lines))
+    if font_size < (SMALLEST_TO_UNWRAP if len(rows) > FEW_ROWS else USUAL_FONT):
+        font_size = min(USUAL_FONT, room / sum(least))
+    ems = _grown(_grown(least, lines, room / font_size), most, room / font_size)
+    spare = (room - font_size * sum(ems)) / len(ems)
+    if (spare - ROOMY) * len(ems) > PAGE / 5:
+        spare = ROOMY
+    bands = groupby(table["rows"], lambda row: row[0] * first)
+    return {
+        "header": header,
+        "numeric": numeric,
+        "bands": [(band, [row[first:] for row in same]) for band, same in bands],
+        "font_size": font_size,
+        "gaps": gaps,
+        "widths": [
+            font_size * em + PADDING + gap + spare for em, gap in zip(ems, gaps, strict=True)
+        ],
+    }
+
+
+def _needs(name: str, is_number: bool, cells: Sequence[str]) -> tuple[float, float, float]:
+    pieces = [piece for cell in cells for piece in cell.split("; " if is_number else " ")]
+    line = min(max(map(_ems, pieces if is_number else cells)), LONGEST_LINE)
+    # Names may wrap, but not onto more than about three lines.
+    unbroken = min(max(*map(_ems, pieces), line / 2.4), LONGEST_UNBROKEN)
+    least = max(unbroken, min(BOLD * max(map(_ems, re.split("(?<=-)| ", name))), LONGEST_UNBROKEN))
+    line = max(least, line)
+    return least, line, max(line, BOLD * _ems(name), *map(_ems, cells if is_number else ()))
+
+
+def _grown(widths: Sequence[float], wanted: Sequence[float], room: float) -> list[float]:
+    """Those that want little more get it, and the others share what is left."""
+    grown, spare = list(widths), room - sum(widths)
+    order = sorted(range(len(grown)), key=lambda at: wanted[at] - widths[at])
+    for done, at in enumerate(order):
+        more = max(0, min(wanted[at] - widths[at], spare / (len(order) - done)))
+        grown[at] += more
+        spare -= more
+    return grown
+
+
+@cache
+def _ems(text: str) -> float:
+    return sum(LETTERS.get(letter, OTHER_LETTER) for letter in text)
