@@ -51,6 +51,7 @@ def test_every_way_of_marking_a_list_gives_the_same_patterns(read, marks, order)
         ("First name", ["Ana", "Ben"] * 6),
         ("female", [0, 1] * 6),
         ("age", [20, 30] * 6),
+        ("remarks", ["x", ""] * 6),
     ],
 )
 def test_columns_about_people_are_no_lists_and_are_not_kept(read, name, values):
@@ -63,6 +64,10 @@ def test_columns_about_people_are_no_lists_and_are_not_kept(read, name, values):
 def test_patterns_add_up_and_the_row_of_the_unseen_may_hold_anything(read):
     text = "clinic,outreach,Freq\n1,0,2\n1,0,3\n0,1,4\n1,1,3\n0,0,?\n"
     assert patterns(read(text, count="freq")) == PATTERNS
+
+
+def test_a_count_with_a_point_for_thousands_is_not_one_person(read):
+    assert patterns(read("a,b,n\n1,0,1.000\n0,1,4\n", count="n"))[True, False] == 1000
 
 
 def test_named_lists_leave_other_columns_alone(read):
@@ -89,6 +94,8 @@ def test_a_person_in_two_rows_raises_a_doubt(read):
         ("a,b\n1,0\n", {"lists": "a, A"}, "only once"),
         ("id,a\nA1,1\nB2,1\n", {}, "at least two lists"),
         ("a,b\n", {}, "no rows"),
+        ("Ana,1,0\nBen,0,1\n", {}, "row of column names"),
+        ("a,b,n\n,0,50\n0,1,40\n1,1,9\n", {"count": "n"}, "'a' is blank in row 2"),
     ],
 )
 def test_mistakes_name_the_file_and_the_mend(read, text, options, said):

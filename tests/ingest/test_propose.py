@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from hiddenpop.errors import InputError
 from hiddenpop.ingest.propose import propose_layout
 from hiddenpop.ingest.survey import ingest_survey
 from hiddenpop.study.layouts import RdsLayout
@@ -84,3 +85,16 @@ def test_awkward_column_names_survive_the_yaml(propose):
     name = 'Q1: "tested" {ever}, #2?'
     settings = yaml.load(propose(n=PEOPLE, **{name: PEOPLE % 2}).yaml, yaml.BaseLoader)
     assert [item["column"] for item in settings["indicators"].values()] == [name]
+
+
+def test_an_fpc_is_proposed_only_if_the_weights_add_up_to_it(propose):
+    assert propose(weight=[10] * 20, fpc=200).settings["fpc"] == "fpc"
+    in_clusters = propose(weight=[10] * 20, fpc=50)
+    assert "fpc" not in in_clusters.settings
+    assert "`strata` or `cluster`" in in_clusters.questions[0]
+
+
+def test_a_respondents_row_is_not_proposed_as_column_names(tmp_path):
+    (tmp_path / "s.csv").write_text("Aaa Bbb,34,1,Yes\nCcc Ddd,27,0,No\n")
+    with pytest.raises(InputError, match="row of column names"):
+        propose_layout(tmp_path / "s.csv")

@@ -105,7 +105,7 @@ def test_oddities_are_findings_with_their_rows(ingest, rows, layout, findings):
         ("id,from,size 1.42501E+17,,5", BY_ID, "lost their last digits"),
         ("id,from,size 1,,-4", BY_ID, r"negative: '-4' \(row 2\)"),
         ("id,from,size 1,,", BY_ID, "Nobody has a network size"),
-        ("id,from,size", BY_ID, "no respondents"),
+        ("id,from,size", BY_ID, "no rows"),
         ("id,from,size 1,,5", BY_ID | {"missing": {"sise": 9}}, "Did you mean 'size'"),
         ("id,from,size 1,,5", BY_ID | {"degree": None}, "needs `degree`"),
         ("id,from,size " + " ".join(f"{i},x{i},5" for i in range(20)), BY_ID, "leads to a recr"),
@@ -265,3 +265,56 @@ def test_waves_are_those_that_r_stored(reference):
     source, extra = SurveyFile(file="data/rds/faux.csv"), {"stored": Variable("wave")}
     people = ingest_survey(reference, source, layout, extra).respondents
     assert people["wave"].tolist() == people["stored"].tolist()
+
+
+def test_findings_hold_no_id_or_date(ingest):
+    layout = BY_ID | {"date": "day", "indicators": HIV}
+    rows = "id,from,size,day A1,,5,2026-01-05 A2,0777123,5,2026-02-31"
+    result = ingest(rows, layout, second="id,hiv A1,Yes A2,No 0777456,No")
+    assert set(found(result)) == {"orphan", "impossible_date", "unmatched_row"}
+    for value in ("0777123", "0777456", "02-31"):
+        assert value not in result.findings.to_csv()
+        assert value in "".join(result.quotes)
+
+
+def test_a_first_row_that_is_a_respondent_is_not_quoted_as_column_names(ingest):
+    with pytest.raises(InputError, match="row of column names") as caught:
+        ingest("Aaa~Bbb,1,,5,40.17721 Ccc~Ddd,2,1,5,40.17755", BY_ID)
+    assert "Aaa" not in str(caught.value)
+
+
+def test_a_column_with_a_value_for_each_person_is_no_category(ingest):
+    with pytest.raises(InputError, match="50 different answers"):
+        ingest("lat " + " ".join(f"40.17{i}1" for i in range(50)), {"by": "lat"})
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"groups": {"g": {"column": "x", "cuts": 25}}, "by": "g"},
+        {"crowd_guess": "x"},
+        {"crowd_guess": "x", "indicators": {"x": {"column": "x", "mean": True}}},
+    ],
+)
+def test_a_code_for_no_answer_is_noticed_once_wherever_a_number_is_used(ingest, layout):
+    result = ingest("id,from,size,x 1,,5,20 2,1,5,999 3,1,5,30", BY_ID | layout)
+    assert result.findings[["kind", "rows"]].values.tolist() == [["suspicious_code", "3"]]
+
+
+def test_99_among_its_neighbours_is_no_code(ingest):
+    months = " ".join(map(str, [*range(90, 110), 99]))
+    assert found(ingest(f"x {months}", {"indicators": {"x": {"column": "x", "mean": True}}})) == {}
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [("town=North|Suoth", "Did you mean 'South'"), ("town!=North", "only ="), ("a=1, b=2", "semi")],
+)
+def test_a_slip_in_where_is_refused(ingest, where, message):
+    with pytest.raises(ValueError, match=message):
+        ingest("id,town 1,North 2,South", {"id": "id"}, where=where)
+
+
+def test_a_survey_with_nothing_to_estimate_keeps_its_size_in_parquet(ingest, tmp_path):
+    ingest("id 1 2 3", {"id": "id"}).respondents.to_parquet(tmp_path / "r.parquet", index=False)
+    assert len(pd.read_parquet(tmp_path / "r.parquet")) == 3

@@ -53,6 +53,7 @@ def test_yaml_values_stay_as_they_were_typed(load):
         CONFIG.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         CONFIG.replace("\n", "\r\n").encode(),
         CONFIG.replace("title", "Title").replace("design: rds", "Design: RDS").encode(),
+        (CONFIG + "level: 95%\n").encode(),
         ("---\n" + CONFIG + "seed:\nlevel: 0.95   # usual\n").encode(),
     ],
 )
@@ -105,7 +106,9 @@ def test_a_row_for_one_year_replaces_that_experts_row_for_every_year(load):
             {"config": CONFIG + "levle: 0.9\n"},
             "config.yaml: 'levle' is an unknown key. Did you mean 'level'",
         ),
-        ({"config": CONFIG + "level: 95\n"}, "'level': should be less than 1"),
+        ({"config": CONFIG + "level: 5\n"}, "'level': should be less than 1"),
+        ({"config": CONFIG + "    missing: [888]\n"}, "Write it like `missing: {network_size"),
+        ({"config": CONFIG.replace("column: ", "column:")}, "space after the colon"),
         ({"config": CONFIG + "title: again\n"}, "line 10: 'title' is given twice"),
         ({"config": CONFIG.replace("    id", "\tid")}, "line 5.*spaces, not tabs"),
         ({"config": CONFIG.replace("rds", "rsd")}, "'rsd' is not a design"),

@@ -169,7 +169,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(read, either_length):
 
 def test_only_the_columns_asked_for_are_kept_but_all_are_named(read):
     table = read(PLAIN, columns=["town"], optional=["size", "year"])
-    assert (table.names, table.unread, table.headers) == (["town", "size"], ["id"], NAMES)
+    assert (table.names, table.unread, table.header.names) == (["town", "size"], ["id"], NAMES)
     assert [table.has(name) for name in ["SIZE", "year", "id"]] == [True, False, False]
 
 
@@ -301,3 +301,8 @@ def test_a_formula_that_failed_is_not_taken_for_a_blank(read):
         sheet.write_formula("A2", "=1/0", None, "#DIV/0!")
     with pytest.raises(InputError, match=r"'#DIV/0!' \(row 2\)"):
         read(buffer.getvalue()).numbers("size")
+
+
+def test_words_may_be_run_together_but_not_numbers(read):
+    table = read("Network Size,q1_1\n5,1\n")
+    assert (table.has("NetworkSize"), table.has("q11")) == (True, False)

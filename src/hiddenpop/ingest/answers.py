@@ -15,9 +15,9 @@ from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import Group, Variable
 from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
 from hiddenpop.tables.limits import MOST_CATEGORIES
-from hiddenpop.tables.numbers import read_numbers
 from hiddenpop.tables.table import Table, row_list
 
+FEW_CATEGORIES = 30
 MOST_CODES_WITH_TEXT = 10
 PLAIN_PAIRS = {"1": "0", "yes": "no", "true": "false", "positive": "negative"}
 _OPPOSITES = PLAIN_PAIRS | {no: yes for yes, no in PLAIN_PAIRS.items()}
@@ -44,8 +44,7 @@ def read_variable(
     answers: FloatArray | ExtensionArray
     with sources.table_of(name) as table:
         if asked is not None:
-            within = np.where(asked, np.arange(len(table)), -1)
-            table = table.with_column(name, table.column(name).take(within))
+            table = table.with_column(name, _within(table, name, asked))
         if published and variable.kind == "category" and not (group and group.cuts):
             _check_few(table.column(name), name, group)
         if group:
@@ -70,6 +69,27 @@ def read_variable(
     return answers
 
 
+def note_suspicious_answers(
+    sources: Sources,
+    variable: Variable,
+    groups: Mapping[str, Group],
+    answers: FloatArray | ExtensionArray,
+) -> None:
+    """For answers that are numbers, or were cut from numbers: an age of 999 is "25 or over"."""
+    name, group = source_column(variable, groups), _group(variable, groups)
+    if isinstance(answers, np.ndarray):
+        note_suspicious_codes(sources, name, answers)
+    elif group and group.cuts:
+        with sources.table_of(name) as table:
+            numbers = table.with_column(name, _within(table, name, ~answers.isna())).numbers(name)
+        note_suspicious_codes(sources, name, numbers)
+
+
+def _within(table: Table, name: str, rows: BoolArray) -> Column:
+    """A column, made blank outside `rows`."""
+    return table.column(name).take(np.where(rows, np.arange(len(table)), -1))
+
+
 def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> None:
     """Numbers such as 99, 888 or 9998 that top all others or recur, and those with a label."""
     column = sources.tables[sources.file_of(name)].column(name)
@@ -77,9 +97,10 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
     nines = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
     runs = [int(digit * length) for digit in "78" for length in range(2, 10)]
     like = np.isin(np.abs(distinct), nines + runs) | np.isin(distinct, [-1, -7, -8, -9])
-    usual, step = distinct[~like], np.isin(distinct - 1, distinct[~like])
+    usual = distinct[~like]
     beyond = (distinct > usual.max(initial=0)) | (distinct < usual.min(initial=0))
-    # Beside 87 or 998, the same number is a count like any other.
+    # Beside 87, or between 98 and 100, the same number is a count like any other.
+    step = np.isin(distinct - 1, usual) | np.isin(distinct - 1, distinct) & ~beyond
     suspects = distinct[like & ~step & (beyond | (counts > 1) & (distinct >= 99))]
     which = np.isin(numbers, suspects)
     if column.labels and (labelled := column.values.isin(list(column.labels))).mean() < 0.5:
@@ -94,14 +115,16 @@ def _group(variable: Variable, groups: Mapping[str, Group]) -> Group | None:
 
 
 def _check_few(column: Column, name: str, group: Group | None) -> None:
-    if len(column.values) > MOST_CATEGORIES:
+    # Nearly one each: ids, names or coordinates.
+    most = min(MOST_CATEGORIES, max(FEW_CATEGORIES, int(0.8 * len(column.codes))))
+    if len(column.values) > most:
         merged = [
             answer for answers in (group.merge if group else {}).values() for answer in answers
         ]
-        if (count := column.keys[~column.among([*NO_VALUE, *merged])].nunique()) > MOST_CATEGORIES:
+        if (count := column.keys[~column.among([*NO_VALUE, *merged])].nunique()) > most:
             raise InputError(
                 f"Column '{name}' has {count:,} different answers, and the limit for categories "
-                f"is {MOST_CATEGORIES}. For a number, set `mean: true` or use `groups`."
+                f"is {most} here. For a number, set `mean: true` or use `groups`."
             )
 
 
@@ -111,7 +134,7 @@ def _is_numbers(column: Column) -> bool:
     Text among many numbers is a mistake, which reading them as numbers reports.
     """
     given = (np.bincount(column.codes, minlength=len(column.values)) > 0) & ~column.among(NO_VALUE)
-    is_number = ~np.isnan(read_numbers(column.values).numbers())[given]
+    is_number = ~np.isnan(column.readings.numbers())[given]
     is_labelled = column.values[given].isin(list(column.labels or ()))
     is_plain = bool(is_number.all() or is_number.sum() > MOST_CODES_WITH_TEXT)
     return is_plain and not is_labelled.all()
@@ -120,11 +143,9 @@ def _is_numbers(column: Column) -> bool:
 def _numbers(table: Table, variable: Variable) -> FloatArray:
     name, numbers = variable.column, table.numbers(variable.column)
     if variable.minimum is not None and (low := numbers < variable.minimum).any():
-        column = table.column(name)
-        which = np.isin(np.arange(len(column.values)), column.codes[low])
         raise InputError(
             f"Column '{name}' cannot be {'negative' if variable.minimum == 0 else 'so low'}: "
-            f"{table.quote(name, which)}. Correct that, or list the code under `missing`."
+            f"{table.quote_rows(name, low)}. Correct that, or list the code under `missing`."
         )
     return numbers
 

@@ -11,16 +11,18 @@ from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.errors import InputError, Problems, some
 from hiddenpop.ingest.codes import repeats
 from hiddenpop.ingest.guess import named_like
-from hiddenpop.ingest.sources import in_file
+from hiddenpop.ingest.sources import in_file, require_rows
 from hiddenpop.tables.column import NO_VALUE, Column
+from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import Table, row_list
 
 ON = ("1", "yes", "y", "true", "t", "x", "×", "✓", "✔", "checked", "oui", "si", "sí", "sim", "да")
 OFF = ("0", "no", "n", "false", "f", "-", "–", "unchecked", "non", "não", "нет")
+_PLAIN_MARKS = ("0", "1", "yes", "no", "true", "false")
 _ID = r"(^|_)(id|pid|uid|uic|uuid|ident\w*)$"
-_PERSONAL = r"(^|_)(\w*name|nom|nombre|initials|alias|phone|dob|birth\w*|age|notes?|comments?)$"
-_SEX = r"^(sex|gender|female|male)$"
+_PERSONAL = r"(^|_)(\w*name|nom|nombre|initials|alias|phone|dob|birth\w*|age)$"
+_NEVER_LISTS = r"^(sex|gender|female|male)$|(^|_)(notes?|comments?|remarks?)$"
 _COUNT = r"^(counts?|freq\w*|total|people|persons)$"
 _OR_NAME_THEM = "If it is not a list, name the lists under `lists` in the captures sheet."
 REPEATED_IDS = (
@@ -54,14 +56,16 @@ def read_lists(
     given = [name.strip() for name in re.split("[,;]", lists or "") if name.strip()]
     with in_file(file):
         table = read_table(root / file, optional=[*given, *filter(None, [count])], sheet=sheet)
-        if not len(table):
-            raise InputError("The file has column names but no rows. Export the data again.")
+        require_rows(table)
+        if sum(name.lower() in _PLAIN_MARKS for name in table.header.names) > 1:
+            raise InputError(NO_HEADER)
         names, others = _choose(table, given, count)
         problems, marks = Problems(), {}
         listed = np.any([_cells(table.column(name), ON) for name in names], axis=0)
+        marked = np.any([_cells(table.column(name), ON + OFF) for name in names], axis=0)
         for name in names:
             with problems.gather():
-                marks[name] = _on_list(table, name, listed)
+                marks[name] = _on_list(table, name, marked)
         problems.raise_any()
         histories = pd.DataFrame(marks)
         if count:
@@ -105,13 +109,13 @@ def _is_mostly_marks(column: Column) -> bool:
 def _is_about_people(table: Table, name: str) -> bool:
     """A list with a slip in it must be an error, so this goes by a telling name or by variety."""
     column = table.column(name)
-    if named_like([name], _SEX):
+    if named_like([name], _NEVER_LISTS):
         return True
     is_varied = len(np.unique(column.codes)) >= 0.8 * len(table)
     return not _is_mostly_marks(column) and (is_varied or bool(named_like([name], _ID, _PERSONAL)))
 
 
-def _on_list(table: Table, name: str, listed: BoolArray) -> BoolArray:
+def _on_list(table: Table, name: str, marked: BoolArray) -> BoolArray:
     """A blank means "not on the list" only in a column that never says so in another way."""
     column = table.column(name)
     on, off, blank = (_cells(column, answers) for answers in (ON, OFF, NO_VALUE))
@@ -121,12 +125,12 @@ def _on_list(table: Table, name: str, listed: BoolArray) -> BoolArray:
         # What is not a list may hold names, which no message should repeat.
         found = f"other values in {row_list(table.rows[other])}"
         if _is_mostly_marks(column):
-            found = table.quote(name, np.isin(np.arange(len(column.values)), column.codes[other]))
+            found = table.quote_rows(name, other)
         raise InputError(
             f"Column '{name}' should hold 1 and 0, yes and no, or x and blank, but has {found}. "
             f"Correct that. {_OR_NAME_THEM} If it holds frequencies, name it under `count`."
         )
-    if off.any() and (unknown := blank & listed).any():
+    if off.any() and (unknown := blank & marked).any():
         raise InputError(
             f"Column '{name}' is blank in {row_list(table.rows[unknown])}, though other rows say "
             f"0 or no. Write 0 for someone who is not on the list. {_OR_NAME_THEM}"
@@ -137,7 +141,7 @@ def _on_list(table: Table, name: str, listed: BoolArray) -> BoolArray:
 def _counts(table: Table, name: str, listed: BoolArray) -> FloatArray:
     """The row of people on no list is often written out, with a blank or a question mark."""
     rows = table.take(np.flatnonzero(listed))
-    numbers = rows.numbers(name)
+    numbers = rows.people(name)
     if (wrong := ~((numbers >= 0) & (numbers == np.floor(numbers)))).any():
         raise InputError(
             f"Column '{name}' is not a number of people in {row_list(rows.rows[wrong])}. "
@@ -154,7 +158,7 @@ def _check_rows_are_people(table: Table, others: list[str], histories: pd.DataFr
     for name in others:
         numbers = pd.to_numeric(table.text(name), errors="coerce").dropna()
         is_numbering = (numbers.sort_values().diff().dropna() == 1).all()
-        if is_numbering or named_like([name], _ID, _PERSONAL, _SEX):
+        if is_numbering or named_like([name], _ID, _PERSONAL, _NEVER_LISTS):
             continue
         # Beside the lists, a total may be that of each person's marks.
         if is_each_once or (named_like([name], _COUNT) and numbers.max() > histories.shape[1]):

@@ -69,17 +69,23 @@ class Finding(NamedTuple):
     rows: str
     people: int
     message: str
+    quote: str
+    """The ids or dates in question, each with its rows. They are shown, and never stored."""
 
 
 class Findings(list[Finding]):
-    def add(self, kind: str, file: str, rows: IntArray, detail: str = "") -> None:
+    def add(
+        self, kind: str, file: str, rows: IntArray, detail: str = "", *, quote: str = ""
+    ) -> None:
         """Record a finding about some rows of a file, unless there are none."""
         if len(rows):
             severity, description = _KINDS[kind]
             listed = ", ".join(map(str, np.sort(rows)[:1000])) + (", …" if len(rows) > 1000 else "")
             message = f"{file}: {description} {detail}".strip()
-            self.append(Finding(kind, severity, listed, len(rows), message))
+            # A column may serve twice, such as for a mean and for a group.
+            if (finding := Finding(kind, severity, listed, len(rows), message, quote)) not in self:
+                self.append(finding)
 
     def frame(self) -> pd.DataFrame:
         types = {"kind": "str", "severity": "str", "rows": "str", "count": int, "message": "str"}
-        return pd.DataFrame(self, columns=list(types)).astype(types)
+        return pd.DataFrame([finding[:-1] for finding in self], columns=list(types)).astype(types)

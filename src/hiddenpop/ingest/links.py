@@ -52,10 +52,10 @@ def read_links(sources: Sources, layout: RdsLayout) -> Links:
         sources.note("unmarked_seeds", roots)
         links = Links(links.recruiter, roots)
     orphans = roots & ~links.seed
-    sources.note("orphan", orphans, f"Check {quote_codes(codes, sources.rows, orphans)}.")
+    sources.note("orphan", orphans, quote=quote_codes(codes, sources.rows, orphans))
     if not layout.recruiter:
         reused = repeats(codes) & ~links.seed
-        sources.note("coupon_reused", reused, f"Check {quote_codes(codes, sources.rows, reused)}.")
+        sources.note("coupon_reused", reused, quote=quote_codes(codes, sources.rows, reused))
     return links
 
 

@@ -13,9 +13,11 @@ import pandas as pd
 from hiddenpop.errors import InputError
 from hiddenpop.ingest.answers import PLAIN_PAIRS
 from hiddenpop.ingest.guess import guess_links, named_like, words
+from hiddenpop.ingest.sources import require_rows
 from hiddenpop.tables.column import NO_VALUE, answer_keys
 from hiddenpop.tables.dates import AmbiguousDates, read_dates
 from hiddenpop.tables.limits import MOST_RDS_RESPONDENTS
+from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import Table
 
@@ -72,18 +74,19 @@ class Proposal:
 def propose_layout(path: str | Path, *, sheet: str | None = None) -> Proposal:
     """Propose a design and columns. Of the data, only a few common answer codes are quoted."""
     table = read_table(path, sheet=sheet, first=MOST_RDS_RESPONDENTS)
-    if not len(table):
-        raise InputError("The file has column names but no respondents. Export the data again.")
+    require_rows(table)
+    # Numbered questions come in order. A person's answers would end up in config.yaml.
+    numbers = table.header.numbers
+    if 3 * len(numbers) >= len(table.names) and numbers != sorted(set(numbers)):
+        raise InputError(NO_HEADER)
     names = [name for name in table.names if len(table.header.matches(name)) == 1]
     settings = dict(table.stored) or guess_links(table, names)
     questions: list[str] = []
     if "recruiter" in settings or "coupon" in settings:
         settings = {"design": "rds", **_rds_columns(table, names, settings, questions)}
     elif weights := _numeric(table, names, r"weights?$|(^|_)(pw|wt|wgt|\w+wt|peso|poids)$"):
-        parts = {"strata": r"strat|^_?ststr$", "cluster": r"cluster|psu", "fpc": "^fpc$"}
-        found = {key: named_like(names, pattern) for key, pattern in parts.items()}
-        settings = {"design": "probability", **settings, "weight": weights[0]}
-        settings |= {key: columns[0] for key, columns in found.items() if columns}
+        design = _design_columns(table, names, weights[0], questions)
+        settings = {"design": "probability", **settings, **design}
     else:
         settings = {"design": "convenience", **settings}
     used = [*settings.values(), *settings.get("coupons_issued", [])]
@@ -96,6 +99,23 @@ def _numeric(table: Table, names: list[str], *patterns: str) -> list[str]:
     """The columns that are named like a pattern and hold mostly numbers."""
     found = {name: table.text(name).dropna() for name in named_like(names, *patterns)}
     return [name for name, cells in found.items() if cells.str.match(r"\d").mean() > 0.5]
+
+
+def _design_columns(
+    table: Table, names: list[str], weight: str, questions: list[str]
+) -> dict[str, str]:
+    """An fpc that the weights do not add up to shows strata or clusters yet to be named."""
+    parts = {"strata": r"strat|^_?ststr$", "cluster": r"cluster|psu", "fpc": "^fpc$"}
+    found = {key: name for key, like in parts.items() for name in named_like(names, like)[:1]}
+    if "fpc" in found and "cluster" not in found:
+        weights, sizes = (pd.to_numeric(table.text(n), "coerce") for n in (weight, found["fpc"]))
+        strata = table.text(found["strata"]) if "strata" in found else np.zeros(len(table))
+        if not np.allclose(weights.groupby(strata).transform("sum"), sizes, rtol=0.05):
+            questions.append(
+                f"Add `strata` or `cluster`, and then `fpc: {found.pop('fpc')}`: that column "
+                "shows that the sample was drawn in strata or clusters."
+            )
+    return {"weight": weight, **found}
 
 
 def _rds_columns(

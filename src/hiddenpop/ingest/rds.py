@@ -126,8 +126,7 @@ def _times(sources: Sources, layout: RdsLayout) -> FloatArray:
     if not layout.order:
         times = np.where(_far_off(times), np.nan, times)
         impossible = np.isnan(times) & ~column.blank
-        which = np.isin(np.arange(len(column.values)), column.codes[impossible])
-        sources.note("impossible_date", impossible, f"Check {table.quote(name, which)}.")
+        sources.note("impossible_date", impossible, quote=table.quote_rows(name, impossible))
     return times
 
 

@@ -16,6 +16,7 @@ from hiddenpop.ingest.findings import Findings
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.column import Column
+from hiddenpop.tables.names import Headers
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import Table
 
@@ -67,8 +68,8 @@ class Sources:
         """The file that has a column. Where several have it, they must agree."""
         files = [file for file, table in self.tables.items() if table.has(name)]
         if not files:
-            headers = [header for table in self.tables.values() for header in table.headers]
-            raise InputError(f"There is no column '{name}'. {suggest(name, headers)}")
+            headers = Headers([n for table in self.tables.values() for n in table.header.names])
+            raise InputError(f"There is no column '{name}'. {headers.hint(name)}")
         for other in files[1:]:
             ours, theirs = (self.tables[file].column(name) for file in (files[0], other))
             differ = ours.keys.to_numpy()[ours.codes] != theirs.keys.to_numpy()[theirs.codes]
@@ -90,16 +91,23 @@ class Sources:
         with self.table_of(name) as table:
             return read_codes(table, name)
 
-    def note(self, kind: str, which: BoolArray, detail: str = "") -> None:
-        self.findings.add(kind, self.file, self.rows[which], detail)
+    def note(self, kind: str, which: BoolArray, detail: str = "", *, quote: str = "") -> None:
+        self.findings.add(kind, self.file, self.rows[which], detail, quote=quote)
 
 
 def read_main(root: Path, source: SurveyFile, layout: Layout, names: Sequence[str]) -> Table:
     with in_file(source.file):
         table = _read(root, source.file, source.sheet, layout, [*names, *source.conditions()])
-        if not len(table):
-            raise InputError("The file has column names but no respondents. Export the data again.")
+        require_rows(table)
     return table
+
+
+def require_rows(table: Table) -> None:
+    if not len(table):
+        raise InputError(
+            "The file has column names but no rows with anything in the columns that are used. "
+            "Export the data again."
+        )
 
 
 def join_sources(
@@ -118,6 +126,10 @@ def join_sources(
     findings = Findings()
     with in_file(source.file):
         kept = _rows_where(main, source.conditions())
+        # A slip in one of several values would quietly lose its rows.
+        for name, values in source.conditions().items():
+            for value in values:
+                _rows_where(main, {name: [value]})
     own = main if kept.all() else main.take(np.flatnonzero(kept))
     sources = Sources({source.file: own}, findings)
     for kind, rows in main.remarks.items():
@@ -146,7 +158,7 @@ def join_sources(
 
 
 def _read(root: Path, file: str, sheet: str | None, layout: Layout, names: list[str]) -> Table:
-    table = read_table(root / file.replace("\\", "/"), columns=(), optional=names, sheet=sheet)
+    table = read_table(root / file, columns=(), optional=names, sheet=sheet)
     for name, codes in layout.missing.items():
         if table.has(name):
             column = table.column(name)
@@ -183,7 +195,7 @@ def _aligned(
     if key is None:
         raise InputError(
             f"There is no column {some(map(repr, keys))} to join by. Name this file's id column "
-            f"under `join_id` in the layout. {suggest(keys[0], table.headers)}"
+            f"under `join_id` in the layout. {table.header.hint(keys[0])}"
         )
     theirs = read_codes(table, key)
     found, _ = find_codes(ids, theirs)
@@ -202,6 +214,6 @@ def _aligned(
         lists = read_codes(table, name).groupby(theirs).transform(";".join)
         table = table.with_column(name, Column.of(pa.array(lists)))
     strays = ~theirs.isin(theirs.iloc[found[found >= 0]]).to_numpy()
-    detail = f"Check {quote_codes(theirs, table.rows, strays)}."
-    findings.add("unmatched_row", file, table.rows[strays], detail)
+    quote = quote_codes(theirs, table.rows, strays)
+    findings.add("unmatched_row", file, table.rows[strays], quote=quote)
     return table.take(found[kept])

@@ -12,25 +12,28 @@ import pandas as pd
 
 from hiddenpop.errors import Problems
 from hiddenpop.ingest import rds
-from hiddenpop.ingest.answers import (
-    note_suspicious_codes,
-    read_variable,
-    source_column,
-)
+from hiddenpop.ingest.answers import note_suspicious_answers, read_variable, source_column
 from hiddenpop.ingest.codes import quote_codes, repeats
 from hiddenpop.ingest.sources import FileProblems, Sources, in_file, join_sources, read_main
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.table import row_list
 
+# What respondents said, as against the design's weights and counts.
+_ANSWERS = ("indicator:", "group:", "covariate:", "category:", "contacts:", "crowd_guess")
+
 
 @dataclass(frozen=True)
 class Ingested:
-    """A survey's respondents and findings, and what gave the order of enrolment in an RDS one."""
+    """A survey's respondents and findings, and what gave the order of enrolment in an RDS one.
+
+    `quotes` has, for each finding, the ids or dates in question. They are not to be stored.
+    """
 
     respondents: pd.DataFrame
     findings: pd.DataFrame
     ordered_by: rds.OrderedBy
+    quotes: list[str]
 
 
 def ingest_survey(
@@ -79,8 +82,12 @@ def ingest_survey(
     elif answers:
         hashes = pd.util.hash_pandas_object(respondents, index=False).to_numpy()
         respondents = respondents.take(np.argsort(hashes)).reset_index(drop=True)
+    else:
+        # Parquet keeps no rows of a table with no columns.
+        respondents = respondents.assign(counted=True)
     problems.raise_any()
-    return Ingested(respondents, sources.findings.frame(), ordered_by)
+    quotes = [finding.quote for finding in sources.findings]
+    return Ingested(respondents, sources.findings.frame(), ordered_by, quotes)
 
 
 def _check_ids(sources: Sources, name: str, *, needed: bool) -> None:
@@ -117,9 +124,9 @@ def _read_answers(
             answers[key] = read_variable(
                 sources, variable, layout.groups, asked=asked, published=published
             )
-            name = source_column(variable, layout.groups)
-            if variable.kind == "number" and (published or key.startswith("contacts:")):
-                note_suspicious_codes(sources, name, answers[key])
+            if key.startswith(_ANSWERS):
+                note_suspicious_answers(sources, variable, layout.groups, answers[key])
             if published and asked is None and (blank := pd.isna(answers[key])).all():
+                name = source_column(variable, layout.groups)
                 sources.note("no_answers", blank, f"It is column '{name}'.")
     return {key: answers[key] for key in variables if key in answers}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -49,13 +49,20 @@ class Section(BaseModel):
             field = cls.model_fields.get(as_key(key))
             if field is None:
                 known = (name for name, field in cls.model_fields.items() if not field.exclude)
-                tidy[str(key)] = _Unknown(suggest(str(key), known))
+                mend = " Put a space after the colon." if ":" in str(key) else ""
+                tidy[str(key)] = _Unknown(suggest(str(key).partition(":")[0], known) + mend)
             elif as_key(key) in tidy:
                 raise ValueError(f"'{key}' is given twice. Remove one.")
             elif value is not None:
                 is_choice = get_origin(field.annotation) is Literal and isinstance(value, str)
-                tidy[as_key(key)] = as_key(value) if is_choice else value
+                tidy[as_key(key)] = _choice(value, field.annotation) if is_choice else value
         return tidy
+
+
+def _choice(word: str, choices: object) -> str:
+    """`SS-PSE` means `sspse`."""
+    plain = {str(choice).replace("_", ""): choice for choice in get_args(choices)}
+    return plain.get(as_key(word).replace("_", ""), word)
 
 
 AnySection = TypeVar("AnySection", bound=Section)

@@ -2,28 +2,27 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
+from pathlib import Path
 
 from hiddenpop.errors import suggest
 from hiddenpop.study import analyses, national, plan, size_methods
 from hiddenpop.study.rows import TargetRow
 from hiddenpop.study.study import Study
+from hiddenpop.study.targets import Target
 
-TOPIC_CHECKS = (analyses.check, size_methods.check, national.check, plan.check)
 
-
-def check_study(study: Study, *, is_whole: bool) -> list[str]:
-    """If a part of the study was unreadable, references to it are not counted as more mistakes."""
-    problems = [*_repeats(study), *_files(study)]
-    if not is_whole:
-        return problems
-    if unknown := [row for row in study.surveys if row.layout not in study.settings.layouts]:
-        return problems + [
-            f"{row.origin}: config.yaml has no layout '{row.layout}'. "
-            + suggest(row.layout, study.settings.layouts)
-            for row in unknown
-        ]
-    checks = (_sources, _multipliers, _spellings, _quartiles, _decisions, *TOPIC_CHECKS)
-    return problems + [problem for check in checks for problem in check(study)]
+def check_study(study: Study, unsound: set[str]) -> list[str]:
+    """References to a part of the study that is `unsound` are not counted as more mistakes."""
+    checks = [_repeats, _files, _indicators, _quartiles]
+    if not unsound & {"settings", "surveys"}:
+        checks += [_multipliers, analyses.check, size_methods.check]
+    if not unsound & {"settings", "surveys", "areas"}:
+        checks += [_spellings]
+    if unsound <= {"experts", "areas", "decisions"}:
+        checks += [_decisions]
+    if not unsound:
+        checks += [_sources, national.check, plan.check]
+    return [problem for check in checks for problem in check(study)]
 
 
 def _sources(study: Study) -> Iterator[str]:
@@ -42,14 +41,20 @@ def _repeats(study: Study) -> Iterator[str]:
 def _files(study: Study) -> Iterator[str]:
     named = [(row, file) for row in study.surveys for file in row.files]
     for row, file in [*named, *((row, row.file) for row in study.captures)]:
-        path = study.root / file
-        if not path.is_file():
-            present = (other.name for other in sorted(path.parent.glob("*")) if other.is_file())
-            near = get_close_matches(path.name, list(present), n=1)
-            mend = (
-                f"Did you mean '{near[0]}'?" if near else "Give its path from the study's folder."
-            )
-            yield f"{row.origin}: there is no file {file}. {mend}"
+        if not (study.root / file).is_file():
+            yield f"{row.origin}: there is no file {file}. {_nearest_file(study.root, file)}"
+
+
+def _nearest_file(root: Path, file: str) -> str:
+    paths = {
+        path.name.casefold(): (folder / path.name).as_posix()
+        for folder in (Path("data/raw"), Path(file).parent)
+        for path in sorted((root / folder).glob("*"))
+        if path.is_file()
+    }
+    if near := get_close_matches(Path(file).name.casefold(), paths, n=1):
+        return f"Did you mean '{paths[near[0]]}'?"
+    return "Put it in data/raw/, and give its path from the study's folder."
 
 
 def _multipliers(study: Study) -> Iterator[str]:
@@ -57,8 +62,11 @@ def _multipliers(study: Study) -> Iterator[str]:
     for row in study.multipliers:
         if row.survey not in layouts:
             yield f"{row.origin}: there is no survey '{row.survey}'. {suggest(row.survey, layouts)}"
-            continue
-        indicators = layouts[row.survey].indicators
+
+
+def _indicators(study: Study) -> Iterator[str]:
+    for row in (row for row in study.multipliers if row.survey in study.sample_layouts):
+        indicators = study.sample_layouts[row.survey].indicators
         shares = [name for name, i in indicators.items() if i.positive and not i.among]
         if row.indicator not in shares:
             yield (
@@ -108,7 +116,32 @@ def _quartiles(study: Study) -> Iterator[str]:
 
 
 def _decisions(study: Study) -> Iterator[str]:
+    estimates = list(_estimates(study)) if study.decisions else []
     for row in study.decisions:
-        if not any(row.target.covers(target) for target in study.targets):
-            hint = suggest(str(row.target), map(str, study.targets))
+        found = [each[1:] for each in estimates if row.target.covers(each[0])]
+        labels = [label for method, label in found if method == row.method]
+        if not found:
+            hint = suggest(str(row.target), map(str, sorted(study.measured_targets, key=str)))
             yield f"{row.origin}: nothing is estimated for '{row.target}'. {hint}"
+        elif not labels:
+            hint = suggest(row.method, (method for method, _ in found))
+            yield f"{row.origin}: there is no estimate '{row.method}' for '{row.target}'. {hint}"
+        elif row.label and not {"", row.label.casefold()} & {label.casefold() for label in labels}:
+            hint = suggest(row.label, labels)
+            yield f"{row.origin}: there is no estimate '{row.method} {row.label}'. {hint}"
+
+
+def _estimates(study: Study) -> Iterator[tuple[Target, str, str]]:
+    """The target, method and label of each estimate. A blank label is one that only a run tells."""
+    for survey in study.rds_surveys:
+        yield from ((survey.target, method, "") for method in ("sspse", "sspse_plain"))
+        if "crowd_guess" in study.layout(survey).variables():
+            yield from ((survey.target, "crowd", label) for label in ("mean", "median"))
+    for count in study.multipliers:
+        if analyses.members(study, count.survey):
+            yield analyses.target(study, count.survey), "multiplier", count.indicator
+    seconds = [pair.second for pair in study.settings.recaptures.values()]
+    for row in [*study.captures, *(row for row in study.surveys if row.survey in seconds)]:
+        yield row.target, "capture_recapture", ""
+    yield from ((target, "scale_up", "") for target in size_methods.targets(study))
+    yield from ((row.target, "other", row.label) for row in study.other_estimates)

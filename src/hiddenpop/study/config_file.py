@@ -33,6 +33,8 @@ def find_config(root: Path) -> Path:
     found = [path for path in root.glob("config/config.y*ml") if path.suffix in (".yaml", ".yml")]
     if len(found) > 1:
         raise InputError("config/ holds both config.yaml and config.yml. Remove one.")
+    if not found and (root / "config/config.yaml.txt").exists():
+        raise InputError("config/config.yaml.txt was saved as text. Rename it config.yaml.")
     if not found:
         raise InputError(
             f"{root} is not a study: it has no config/config.yaml. "

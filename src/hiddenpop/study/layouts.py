@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from hiddenpop.errors import suggest
 from hiddenpop.study.base import Section
@@ -17,6 +17,12 @@ def listed(value: object) -> object:
 
 Names = Annotated[list[str], BeforeValidator(listed)]
 Numbers = Annotated[list[float], BeforeValidator(listed)]
+
+_EXAMPLES = {
+    "missing": "missing: {network_size: [888, 999]}",
+    "indicators": "indicators: {hiv: {column: hiv_result, positive: [1]}}",
+    "groups": "groups: {age_group: {column: age, cuts: [25]}}",
+}
 
 
 @dataclass(frozen=True)
@@ -117,6 +123,14 @@ class Layout(Section):
     """What that column is called in the second files, if they name it otherwise."""
     decimal_mark: Literal[".", ","] | None = None
     """Needed only where nothing in the file tells whether 1.234 is above a thousand."""
+
+    @field_validator("missing", "indicators", "groups", mode="before")
+    @classmethod
+    def _is_by_name(cls, given: object, info: ValidationInfo) -> object:
+        is_flat = isinstance(given, dict) and any(isinstance(v, str) for v in given.values())
+        if not isinstance(given, dict) or (is_flat and info.field_name != "missing"):
+            raise ValueError(f"Write it like `{_EXAMPLES[str(info.field_name)]}`.")
+        return given
 
     @model_validator(mode="after")
     def _among_names_a_yes_no_indicator(self) -> Self:

@@ -1,19 +1,20 @@
 """From a study's folder to one checked Study."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hiddenpop.errors import Problems
-from hiddenpop.study.base import validate
+from hiddenpop.errors import Problems, suggest
+from hiddenpop.study.base import as_key, validate
 from hiddenpop.study.checks import check_study
 from hiddenpop.study.config_file import find_config, read_config
 from hiddenpop.study.designs import read_layout
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.rows import AreaRow, Row, SurveyRow
 from hiddenpop.study.settings import Settings
-from hiddenpop.study.sheets import SHEETS, find_sheets, read_sheet
+from hiddenpop.study.sheets import SHEETS, read_sheet
 from hiddenpop.study.study import Study
 
 
@@ -33,16 +34,23 @@ def load_what_is_sound(root: Path, problems: Problems) -> Study:
     with problems.gather(f"config/{config.name}"):
         given = read_config(config)
         settings = validate(Settings, given)
+    unsound = set() if settings else {"settings"}
     settings = settings or Settings(layouts=_sound_layouts(given))
-    sheets: dict[str, list[Any]] = {model.sheet_name: [] for model in SHEETS}
-    with problems.gather():
-        files = find_sheets(root)
-        for model in SHEETS:
-            if path := files.get(model.sheet_name):
-                covariates = settings.national.covariates if model is AreaRow else ()
-                sheets[model.sheet_name] = read_sheet(path, model, problems, covariates=covariates)
-    study = Study(root, settings, **_spelled_alike(settings, sheets))
-    problems.extend(check_study(study, is_whole=not problems))
+    sheets = {}
+    for model in SHEETS:
+        before = len(problems)
+        covariates = settings.national.covariates if model is AreaRow else ()
+        sheets[model.sheet_name] = read_sheet(root, model, problems, covariates=covariates)
+        unsound |= {model.sheet_name} if len(problems) > before else set()
+    sheets = _spelled_alike(settings, sheets)
+    for row in [row for row in sheets["surveys"] if row.layout not in settings.layouts]:
+        sheets["surveys"].remove(row)
+        unsound.add("surveys")
+        if "settings" not in unsound:
+            hint = suggest(row.layout, settings.layouts)
+            problems.append(f"{row.origin}: config.yaml has no layout '{row.layout}'. {hint}")
+    study = Study(root, settings, **sheets)
+    problems.extend(check_study(study, unsound))
     return study
 
 
@@ -50,22 +58,23 @@ def _sound_layouts(given: Any) -> dict[str, Layout]:
     """So that one mistake in the settings does not hide those in the data."""
     layouts = {}
     with suppress(AttributeError):
-        for name, layout in given.get("layouts").items():
+        sections = {as_key(key): section for key, section in given.items()}
+        for name, layout in sections.get("layouts", {}).items():
             with suppress(ValueError):
                 layouts[str(name)] = read_layout(layout)
     return layouts
 
 
 def _spelled_alike(settings: Settings, sheets: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """Names that differ only in letter case, spacing or a full stop take their first spelling.
+    """Names that differ only in case, spacing or a final "." or ".0" take their first spelling.
 
     Rows are then sorted, so that their order in a sheet changes nothing.
     """
     spellings: dict[tuple[str, str], str] = {}
 
     def spelled(column: str, name: str) -> str:
-        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-        return spellings.setdefault((column, plain), name)
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        return spellings.setdefault((column, re.sub(r"(?<=\d)[.,]0$|\.+$", "", plain)), name)
 
     for name in settings.populations:
         spelled("population", name)

@@ -1,5 +1,6 @@
 """The settings that lead from the surveyed areas to every area and the nation."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 SHARED_BIAS = 0.25
 _MSM = re.compile(r"\b(g?b?msm|hsh|мсм|sex with (other )?men|gay (and bisexual )?men)\b")
+_WHOLE = re.compile(r"(?i)(grand |sub|national )?total:?|national|all( areas)?|итого|всего")
 
 
 def is_same(name: str | None, other: str | None) -> bool:
@@ -111,6 +113,7 @@ def check(study: "Study") -> Iterator[str]:
     """Mistakes in what these settings refer to."""
     yield from (f"config/config.yaml: 'national.{key}': {text}" for key, text in _settings(study))
     yield from _slips(study)
+    yield from _totals(study)
 
 
 def _unknown(key: str, name: str | None, known: Iterable[str], what: str) -> list[tuple[str, str]]:
@@ -169,8 +172,20 @@ def _known_total(study: "Study", known: KnownTotal, position: int) -> Iterator[s
     }
     if not any(map(is_about, rounds)):
         yield f"'{name}' has no areas with estimates. {suggest(name, sorted(map(str, rounds)))}"
+    for each in filter(is_about, rounds):
+        adults = [row.adults or math.inf for row in areas_of(study, each.population, each.year)]
+        if known.total >= sum(adults):
+            yield f"'{name}' has a total above the adults in the areas sheet. Correct one."
     if any(map(is_about, study.settings.national.known_totals[:position])):
         yield f"'{name}' has two totals. Remove one."
+
+
+def _totals(study: "Study") -> Iterator[str]:
+    """A row that sums the others would double the nation."""
+    for row in (row for row in study.areas if _WHOLE.fullmatch(row.area)):
+        others = [each for each in areas_of(study, row.population, row.year) if each is not row]
+        if others and (row.adults or 0) >= 0.9 * sum(each.adults or 0 for each in others):
+            yield f"{row.origin}: '{row.area}' would count the other areas again. Delete the row."
 
 
 def _slips(study: "Study") -> Iterator[str]:

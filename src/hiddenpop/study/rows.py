@@ -1,14 +1,22 @@
 """The rows of each sheet. A field's docstring is its entry in the reference page."""
 
+import re
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field, PositiveFloat, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
 from hiddenpop.study.base import Section
-from hiddenpop.study.surveys import SurveyFile
+from hiddenpop.study.surveys import FilePath, SurveyFile
 from hiddenpop.study.targets import Target
 
+
+def _from_percent(level: object) -> object:
+    percent = re.fullmatch(r"(\d\d(\.\d+)?) ?%?", str(level))
+    return round(float(percent[1]) / 100, 10) if percent else level
+
+
+Level = Annotated[float, BeforeValidator(_from_percent), Field(ge=0.5, lt=1)]
 Year = Annotated[int, Field(ge=1900, le=2200)]
 Size = Annotated[float, Field(ge=1, le=1e10)]
 Method = Literal[
@@ -34,7 +42,7 @@ class Row(Section):
         given = [(name, getattr(self, name)) for name in columns if getattr(self, name)]
         for (first, low), (second, high) in pairwise(given):
             if low >= high:
-                raise ValueError(f"{first} ({low:g}) must be below {second} ({high:g}).")
+                raise ValueError(f"{first} ({low:.10g}) must be below {second} ({high:.10g}).")
 
 
 class TargetRow(Row):
@@ -113,7 +121,7 @@ class CaptureRow(TargetRow):
     sheet_name = "captures"
     identity = ("population", "area", "year", "file")
 
-    file: str
+    file: FilePath
     """One column a list, holding 1 and 0 or yes and no."""
     sheet: str | None = None
     """The sheet of an Excel workbook."""
@@ -137,13 +145,8 @@ class OtherEstimateRow(TargetRow):
     """The lower end of its interval."""
     upper: Size | None = None
     """The upper end of its interval."""
-    level: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    level: Level = 0.95
     """The interval's level, as 0.9 or 90."""
-
-    @field_validator("level", mode="before")
-    @classmethod
-    def _from_percent(cls, level: float) -> float:
-        return level / 100 if level > 1 else level
 
     @model_validator(mode="after")
     def _whole_interval(self) -> Self:
@@ -174,7 +177,10 @@ class DecisionRow(TargetRow):
     @classmethod
     def _not_a_fraction(cls, confidence: float) -> float:
         if 0 < confidence <= 1:
-            raise ValueError(f"is in percent: write {confidence * 100:g}, not {confidence:g}.")
+            raise ValueError(
+                f"is in percent: write {confidence * 100:g}, not {confidence:g}, in a cell that "
+                "is not formatted as a percentage."
+            )
         return confidence
 
 

@@ -12,6 +12,7 @@ from hiddenpop.errors import InputError
 from hiddenpop.study.base import Section
 from hiddenpop.study.layouts import Names, listed
 from hiddenpop.study.rows import Size, Year
+from hiddenpop.study.surveys import FilePath
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import row_list
 
@@ -106,7 +107,7 @@ class ScaleUp(ScaleUpQuestions):
     ]
     """The groups to estimate, each under the name of its column."""
     known: Annotated[
-        Annotated[str, Tag("<file>")] | Annotated[dict[str, Size], Tag("<sizes>")],
+        Annotated[FilePath, Tag("<file>")] | Annotated[dict[str, Size], Tag("<sizes>")],
         Discriminator(lambda given: "<file>" if isinstance(given, str) else "<sizes>"),
     ] = Field(default={})
     """The groups of known size, as `column: size`; or a file with a row for each, that holds the
@@ -136,7 +137,7 @@ class ScaleUp(ScaleUpQuestions):
 def _read_sizes(path: Path) -> dict[str, float]:
     table = read_table(path, optional=["size"])
     size = table.names[-1] if len(table.names) == 2 and not table.has("size") else "size"
-    sizes = table.numbers(size)
+    sizes = table.people(size)
     columns = (table.text(name) for name in table.names)
     names = next((c for c in columns if pd.to_numeric(c, errors="coerce").isna().all()), None)
     if names is None or not len(table):

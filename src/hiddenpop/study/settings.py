@@ -9,6 +9,7 @@ from hiddenpop.study.designs import AnyLayout
 from hiddenpop.study.national import NationalSettings
 from hiddenpop.study.plan import PlanSettings
 from hiddenpop.study.rds import RdsSettings
+from hiddenpop.study.rows import Level
 from hiddenpop.study.sample_settings import Integration, Pool, Regression
 from hiddenpop.study.size_methods import Recapture, ScaleUp
 
@@ -48,7 +49,7 @@ class Settings(Section):
     """The report's title."""
     seed: Annotated[int, Field(ge=0)] = 1
     """Fixes every random draw."""
-    level: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    level: Level = 0.95
     """The level of every interval."""
     layouts: dict[str, AnyLayout] = Field(default_factory=dict)
     """How each questionnaire's columns are read."""

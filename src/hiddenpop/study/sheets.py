@@ -1,13 +1,13 @@
 """Reading a study's sheets into checked rows."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from hiddenpop.errors import Problems
+from hiddenpop.errors import InputError, Problems
 from hiddenpop.study.base import as_key, validate
+from hiddenpop.study.cells import headings, lookalikes, read_cells
 from hiddenpop.study.rows import (
     AreaRow,
     CaptureRow,
@@ -18,7 +18,8 @@ from hiddenpop.study.rows import (
     Row,
     SurveyRow,
 )
-from hiddenpop.tables.read import Table, read_table
+from hiddenpop.tables.read import read_table
+from hiddenpop.tables.table import Table
 
 SHEETS: tuple[type[Row], ...] = (
     SurveyRow,
@@ -29,7 +30,6 @@ SHEETS: tuple[type[Row], ...] = (
     DecisionRow,
     AreaRow,
 )
-AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 def sheet_columns(model: type[Row]) -> list[str]:
@@ -38,73 +38,78 @@ def sheet_columns(model: type[Row]) -> list[str]:
     return [name for name in names if name not in ("origin", "covariates")]
 
 
-def find_sheets(root: Path) -> dict[str, Path]:
-    """Each sheet's file, in whichever format it was saved."""
-    names = [model.sheet_name for model in SHEETS]
-    found: dict[str, Path] = {}
-    strays = []
-    problems = Problems()
+def read_sheet(
+    root: Path, model: type[Row], problems: Problems, *, covariates: Sequence[str] = ()
+) -> list[Any]:
+    """The rows that are sound. `problems` gets the mistakes in the others.
+
+    A sheet with no rows, as `init` writes it, gives way to a copy saved in another format.
+    """
+    name, before = model.sheet_name, len(problems)
+    wanted = [*(each for column in sheet_columns(model) for each in headings(column)), *covariates]
+    files, tables = _files(root), {}
+    for path in (path for path, stem in files.items() if stem == name):
+        with problems.gather(f"config/{path.name}"):
+            table = read_table(path, columns=(), optional=wanted)
+            if len(table) or not table.names:
+                tables[path.name] = table
+    if len(tables) > 1:
+        problems.append(f"config/ holds both {' and '.join(tables)}. Remove one.")
+    elif tables:
+        [(file, table)] = tables.items()
+        return list(_rows(table, f"config/{file}", model, covariates, problems))
+    elif len(problems) == before:
+        problems.extend(
+            f"config/{path.name} is no sheet. Name it {name}{path.suffix}, or move it elsewhere."
+            for path, stem in files.items()
+            if stem != name and _is_meant(path, stem, name)
+        )
+    return []
+
+
+def _files(root: Path) -> dict[Path, str]:
+    """The files in config/, each with its name up to the first full stop."""
+    found = {}
     for path in sorted((root / "config").iterdir()):
         name, *endings = as_key(path.name).split(".")
         # Editors leave lock files and backups beside the sheets.
-        if name.startswith("~") or path.name.endswith("~") or {"bak", "tmp", "orig"} & {*endings}:
-            continue
-        if name in found:
-            problems.append(f"config/ holds both {found[name].name} and {path.name}. Remove one.")
-        elif name in names:
-            found[name] = path
-        else:
-            strays.append(path)
-    absent = [name for name in names if name not in found]
-    for path in strays:
-        if near := get_close_matches(as_key(path.stem), absent, n=1, cutoff=0.8):
-            problems.append(f"config/{path.name} is no sheet. Name it {near[0]}{path.suffix}.")
-    problems.raise_any()
+        is_left = name.startswith("~") or path.name.endswith("~")
+        if path.is_file() and not (is_left or {"bak", "tmp", "orig"} & {*endings}):
+            found[path] = name
     return found
 
 
-def read_sheet(
-    path: Path, model: type[AnyRow], problems: Problems, *, covariates: Sequence[str] = ()
-) -> list[AnyRow]:
-    """The rows that are sound. `problems` gets the mistakes in the others."""
-    where = f"config/{path.name}"
-    columns = sheet_columns(model)
-    required = [name for name in columns if model.model_fields[name].is_required()]
-    table = None
-    with problems.gather(where):
-        table = read_table(path, columns=[*required, *covariates], optional=columns)
-    if table is None:
-        return []
-
-    absent = [name for name in columns if not table.has(name)]
-    for header in table.unread:
-        if near := get_close_matches(as_key(header), absent, n=1, cutoff=0.75):
-            problems.append(f"{where}: the column '{header}' is unknown. Name it '{near[0]}'.")
-    names = [*(name for name in columns if name not in absent), *covariates]
-    cells: dict[str, list[Any]] = {}
-    for name in names:
-        with problems.gather(where):
-            cells[name] = _cells(table, name, name in covariates or _is_number(model, name))
-    if cells.keys() != set(names):
-        return []
-
-    rows = []
-    for position, number in enumerate(table.rows):
-        given = {name: column[position] for name, column in cells.items()}
-        if covariates:
-            values = {name: given.pop(name) for name in covariates}
-            given["covariates"] = {name: v for name, v in values.items() if v is not None}
-        origin = f"{where}, row {number}"
-        with problems.gather(origin):
-            rows.append(validate(model, {**given, "origin": origin}))
-    return rows
+def _is_meant(path: Path, stem: str, name: str) -> bool:
+    """Such as expert.csv, or "experts (1).xlsx" from a download."""
+    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+    return (is_table and name in stem) or bool(get_close_matches(stem, [name], cutoff=0.8))
 
 
-def _is_number(model: type[Row], name: str) -> bool:
-    return any(kind in str(model.model_fields[name].annotation) for kind in ("int", "float"))
+def _rows(
+    table: Table, where: str, model: type[Row], covariates: Sequence[str], problems: Problems
+) -> Iterator[Row]:
+    columns, noted = sheet_columns(model), Problems()
+    headers = {name: next(filter(table.has, headings(name)), name) for name in columns}
+    optional = [name for name in columns if not model.model_fields[name].is_required()]
+    absent = [name for name in optional if not table.has(headers[name])]
+    noted.extend(lookalikes(table.unread, absent))
+    cells: dict[str, dict[int, Any]] = {}
+    for name in [*(name for name in columns if name not in absent), *covariates]:
+        cells[name] = {}
+        with noted.gather():
+            if not table.has(header := headers.get(name, name)):
+                hint = table.header.hint(name) if name in covariates else ""
+                hint = hint or "Add it, or give that heading to the column that holds it."
+                raise InputError(f"There is no column '{name}'. {hint}")
+            cells[name] = read_cells(table, header, model, name, noted)
+    problems.extend(f"{where}: {problem}" for problem in noted)
 
-
-def _cells(table: Table, name: str, as_number: bool) -> list[Any]:
-    if as_number:
-        return [None if math.isnan(value) else float(value) for value in table.numbers(name)]
-    return [value if isinstance(value, str) else None for value in table.text(name)]
+    for number in table.rows.tolist():
+        if all(number in column for column in cells.values()):
+            given = {name: column[number] for name, column in cells.items()}
+            if covariates:
+                values = {name: given.pop(name) for name in covariates}
+                given["covariates"] = {name: v for name, v in values.items() if v is not None}
+            origin = f"{where}, row {number}"
+            with problems.gather(origin):
+                yield validate(model, {**given, "origin": origin})

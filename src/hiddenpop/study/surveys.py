@@ -1,14 +1,24 @@
 """Where a survey's data are."""
 
-from pydantic import field_validator
+from typing import Annotated
+
+from pydantic import AfterValidator, field_validator
 
 from hiddenpop.study.base import Section
+
+
+def plain_path(path: str) -> str:
+    """Windows writes backslashes, and puts quotes round a path that is copied."""
+    return path.strip().strip('"').replace("\\", "/")
+
+
+FilePath = Annotated[str, AfterValidator(plain_path)]
 
 
 class SurveyFile(Section):
     """The part of a row of the `surveys` sheet that says where the data are."""
 
-    file: str
+    file: FilePath
     """The survey's file, relative to the study folder."""
     sheet: str | None = None
     """The worksheet, the data frame in an R file or the file in a zip archive, if there are
@@ -26,6 +36,10 @@ class SurveyFile(Section):
         pairs = [part.partition("=") for part in _parts(where)]
         if not all(column.strip() and value.strip() for column, _, value in pairs):
             raise ValueError("Write it as column=value, such as city=North; year=2016.")
+        if any(column.rstrip().endswith(("!", "<", ">")) for column, _, _ in pairs):
+            raise ValueError("It takes only =. List the values to keep, as in city=North|South.")
+        if any("=" in value.lstrip("=") and "," in value for _, _, value in pairs):
+            raise ValueError("Put a semicolon between conditions, as in city=North; year=2016.")
         if len({column.strip() for column, _, _ in pairs}) < len(pairs):
             raise ValueError("Name each column once; city=North|South takes either value.")
         return where
@@ -33,17 +47,20 @@ class SurveyFile(Section):
     def conditions(self) -> dict[str, list[str]]:
         """For each column in `where`, the values that are kept."""
         pairs = (part.partition("=") for part in _parts(self.where))
-        return {column.strip(): values.lstrip("=").split("|") for column, _, values in pairs}
+        return {
+            column.strip(): [value.strip(' "') for value in values.lstrip("=").split("|")]
+            for column, _, values in pairs
+        }
 
     @property
     def files(self) -> list[str]:
-        """Every file that is read, as the user wrote it."""
+        """Every file that is read."""
         return list(dict.fromkeys([self.file, *(file for file, _ in self.second_files())]))
 
     def second_files(self) -> list[tuple[str, str | None]]:
         """Each file in `join`, with its worksheet."""
         pairs = (part.partition("#") for part in _parts(self.join))
-        return [(file.strip(), sheet.strip() or None) for file, _, sheet in pairs]
+        return [(plain_path(file), sheet.strip() or None) for file, _, sheet in pairs]
 
 
 def _parts(text: str | None) -> list[str]:

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hiddenpop.arrays import BoolArray, IntArray
+from hiddenpop.tables.numbers import Readings, read_numbers
 
 # What statistical programs write for a missing value. "None" is an answer, and not among them.
 NO_VALUE = ("", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!")
@@ -57,6 +58,18 @@ class Column:
     def keys(self) -> pd.Series:
         return answer_keys(self.values)
 
+    @cached_property
+    def readings(self) -> Readings:
+        return read_numbers(self.values)
+
+    @property
+    def not_numbers(self) -> BoolArray:
+        """Which of `values` are neither a number nor a way of writing a blank."""
+        wrong = np.isnan(self.readings.numbers()) & (self.values != "").to_numpy()
+        if wrong.any():
+            wrong[wrong] = ~Column(self.codes, self.values[wrong]).among(NO_VALUE)
+        return wrong
+
     @property
     def blank(self) -> BoolArray:
         return (self.values == "").to_numpy()[self.codes]
@@ -70,6 +83,12 @@ class Column:
     def blanked(self, which: BoolArray) -> Self:
         """The column with some of its `values` made blank."""
         return replace(self, values=self.values.mask(which, "")) if which.any() else self
+
+    def as_people(self) -> Self:
+        """As people, 1.500 and 250.000 are thousands, but 812.345 may be a program's estimate."""
+        thousands = r"^(?:([1-9]\d?)[.,](\d{3})|([1-9]\d\d)[.,](\d00))$"
+        whole = self.values.str.replace(thousands, r"\1\2\3\4", regex=True)
+        return replace(self, values=self.values.where(self.values.isin(self.typed), whole))
 
     def take(self, positions: IntArray) -> Self:
         """The column at some of its rows. Position -1 gives a blank."""

@@ -32,10 +32,14 @@ def read_delimited(stream: IO[bytes], request: Request) -> Table:
     """Long, regular files are parsed by Arrow; the others row by row, to say what is wrong."""
     long = len(stream.read(LONG)) == LONG
     encoding = _encoding(stream)
-    with_lines = io.TextIOWrapper(stream, encoding, errors="replace", newline="")
-    head = list(islice(_lines(with_lines), 5 * TOP_ROWS))
+    with io.TextIOWrapper(stream, encoding, errors="replace", newline="") as text:
+        return _read_text(text, stream, request, long=long)
+
+
+def _read_text(text: io.TextIOWrapper, stream: IO[bytes], request: Request, *, long: bool) -> Table:
+    head = list(islice(_lines(text), 5 * TOP_ROWS))
     if head and head[0].strip().upper() == "RDS" and len(head) > 1:
-        return _read_rdsat(_lines(with_lines), request)
+        return _read_rdsat(_lines(text), request)
     separator, first_rows = _split_head(head, request)
     top = find_top(first_rows, request)
     require_header(top)
@@ -46,9 +50,9 @@ def read_delimited(stream: IO[bytes], request: Request) -> Table:
     if long and separator != " " and not any(f'{separator} "' in line for line in head):
         reader = csv.reader(head, delimiter=separator)
         next(islice(reader, top.last_row - 1, None))
-        table = _read_regular(stream, encoding, separator, reader.line_num, top, request)
+        table = _read_regular(stream, text.encoding, separator, reader.line_num, top, request)
     if table is None:
-        table = _read_rows(_lines(with_lines), separator, top, request)
+        table = _read_rows(_lines(text), separator, top, request)
     return replace(table, english=separator in ", ")
 
 

@@ -17,6 +17,7 @@ from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
 
 TOP_ROWS = 60
+EMPTY = "The file is empty. Export the data again, or, if it is a sheet with no use, delete it."
 Row = Sequence[object]
 
 
@@ -67,7 +68,7 @@ def table_of_rows(top: Top, rows: Iterable[Row], request: Request) -> Table:
 
 def require_header(top: Top) -> None:
     if not top.header.names:
-        raise InputError("The file is empty. Export the data again.")
+        raise InputError(EMPTY)
 
 
 def _extra_header_rows(header: list[str], below: list[list[str]]) -> int:

@@ -2,19 +2,25 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from hiddenpop.errors import InputError, some, suggest
 
+NO_HEADER = "The file seems to start with data. Put a row of column names above them."
 _EXPORT_COLUMNS = {"_uuid", "_index", "_submission_time", "KEY", "SubmissionDate"}
 
 
 def name_key(name: str) -> str:
     """A name without its letter case or the kind of punctuation between its words."""
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\s_.\-/:()\[\]'\"*`]+", "_", folded).strip("_")
+    return re.sub(r"[\s_.\-/:()\[\]'\"“”*`]+", "_", folded).strip("_")
+
+
+def _joined(key: str) -> str:
+    """`network_size` is `networksize`, but `q1_1` is not `q11`."""
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", key)
 
 
 class Headers:
@@ -39,24 +45,42 @@ class Headers:
             for name, part in zip(self.names, parts, strict=True)
         ]
 
+    @cached_property
+    def _run_together(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for i, key in enumerate(self._keys):
+            if key:
+                positions[_joined(key)].append(i)
+        return positions
+
     def matches(self, name: str) -> list[int]:
         key = name_key(name)
         return (
             [i for i, other in enumerate(self.names) if other == name.strip()]
             or [i for i, other in enumerate(self._keys) if key and other == key]
             or [i for i, other in enumerate(self._ungrouped) if key and other == key]
+            or self._run_together.get(_joined(key), [])
         )
 
     def count(self, names: Iterable[str]) -> int:
         """How many of `names` are here."""
         return sum(bool(self.matches(name)) for name in names)
 
+    @property
+    def numbers(self) -> list[float]:
+        """The names that are numbers. They may show that the row is a person's, and no header."""
+        plain = (name for name in self.names if re.fullmatch(r"[-+]?\d+([.,]\d+)?", name))
+        return [float(name.replace(",", ".")) for name in plain]
+
+    def hint(self, name: str) -> str:
+        if "," in name and self.count(name.split(",")) > 1:
+            return f"Put a list of columns in square brackets: [{name}]."
+        return suggest(name, filter(None, self.names))
+
     def position(self, name: str) -> int:
         found = self.matches(name)
         if not found:
-            raise InputError(
-                f"There is no column '{name}'. {suggest(name, filter(None, self.names))}"
-            )
+            raise InputError(f"There is no column '{name}'. {self.hint(name)}")
         if len(found) > 1:
             fitting = some(f"'{self.names[i]}' (column {i + 1})" for i in found)
             raise InputError(

@@ -14,7 +14,9 @@ from typing import IO, Any
 
 from hiddenpop.errors import InputError, Problems, suggest
 from hiddenpop.tables.delimited import read_delimited
+from hiddenpop.tables.grid import EMPTY
 from hiddenpop.tables.limits import MOST_BYTES, MOST_BYTES_HELD, check_bytes
+from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.r_files import read_r
 from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
@@ -70,6 +72,9 @@ def read_table(
         raise InputError(
             "The file may not be read. Close it in other programs, or check its permissions."
         ) from None
+    # Any other message would list that row's cells, which may be someone's name and address.
+    if names and table.header.numbers and not (table.stored or table.header.count(names)):
+        raise InputError(f"None of the columns is there, such as '{names[0]}'. {NO_HEADER}")
     problems = Problems()
     for name in [*(columns or ()), *filter(table.has, optional)]:
         with problems.gather():
@@ -95,7 +100,7 @@ def _read(stream: IO[bytes], request: Request, depth: int = 0) -> Table:
     start = stream.read(512)
     stream.seek(0)
     if not start:
-        raise InputError("The file is empty. Export the data again.")
+        raise InputError(EMPTY)
     for pattern, what in _NOT_TABLES.items():
         if re.match(pattern, start):
             raise InputError(f"Whatever its name, the file is {what}. Save the table as CSV.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import InputError, some
-from hiddenpop.tables.column import NO_VALUE, Column
+from hiddenpop.tables.column import Column
 from hiddenpop.tables.names import Headers
 from hiddenpop.tables.numbers import read_numbers
 
@@ -33,11 +33,6 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.rows)
-
-    @property
-    def headers(self) -> list[str]:
-        """The names of all the file's columns, read or not."""
-        return [name for name in self.header.names if name]
 
     @property
     def names(self) -> list[str]:
@@ -64,22 +59,27 @@ class Table:
     def numbers(self, name: str) -> FloatArray:
         """A column's numbers: NaN where it is blank or says NA, N/A, NaN, NULL or a full stop."""
         column = self.column(name)
-        readings = read_numbers(column.values)
+        self.check_numbers(name)
+        readings = column.readings
         numbers = readings.numbers()
         doubtful = readings.ambiguous
         if doubtful.any():
             doubtful &= ~column.values.isin(column.typed).to_numpy()
         if doubtful.any() and (self.decimal_mark or self._settle_mark(name, doubtful)) == ",":
             numbers[doubtful] = readings.comma[doubtful]
-        wrong = np.isnan(numbers) & (column.values != "").to_numpy()
-        if wrong.any():
-            wrong[wrong] = ~Column(column.codes, column.values[wrong]).among(NO_VALUE)
-        if wrong.any():
+        return numbers[column.codes]
+
+    def people(self, name: str) -> FloatArray:
+        """`numbers`, for a column that counts people."""
+        return self.with_column(name, self.column(name).as_people()).numbers(name)
+
+    def check_numbers(self, name: str) -> None:
+        if (wrong := self.column(name).not_numbers).any():
             raise InputError(
                 f"Column '{name}' should hold numbers, but has {self.quote(name, wrong)}. "
-                "Write a plain number or leave the cell empty; delete a row that is not data."
+                "Write a plain number, leave the cell empty or, for a survey, list the answer "
+                "under `missing`. Delete a row that is not data."
             )
-        return numbers[column.codes]
 
     def take(self, positions: IntArray) -> Self:
         columns = {i: column.take(positions) for i, column in self.columns.items()}
@@ -87,6 +87,11 @@ class Table:
 
     def with_column(self, name: str, column: Column) -> Self:
         return replace(self, columns={**self.columns, self.header.position(name): column})
+
+    def quote_rows(self, name: str, rows: BoolArray) -> str:
+        """The values that some rows hold, as `quote` gives them."""
+        column = self.column(name)
+        return self.quote(name, np.isin(np.arange(len(column.values)), column.codes[rows]))
 
     def quote(self, name: str, which: BoolArray) -> str:
         """Some of a column's distinct values, each with the rows that hold it."""
