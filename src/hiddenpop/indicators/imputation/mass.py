@@ -4,7 +4,7 @@ The reference lacks every outcome, so the models are fitted to the convenience s
 drawn from once. Nothing has to converge.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -60,13 +60,13 @@ def mass_impute(
         imputations=imputations,
         rng=rng,
     )
-    return long_form(map(completed.coding.decode, draw_outcomes(completed, method, rng)), weights)
+    parts = np.hstack([*draw_outcomes(completed, method, rng)])
+    return long_form(completed.coding.decode(parts), weights)
 
 
-def long_form(draws: Iterable[pd.DataFrame], weights: FloatArray) -> pd.DataFrame:
-    """Draws for the reference, one below another."""
-    frame, n = pd.concat(draws, ignore_index=True), len(weights)
-    imputation, row = np.divmod(np.arange(len(frame)), n)
+def long_form(frame: pd.DataFrame, weights: FloatArray) -> pd.DataFrame:
+    """Number and weight the draws for the reference, which lie one below another."""
+    imputation, row = np.divmod(np.arange(len(frame)), len(weights))
     keys = pd.DataFrame({"imputation": imputation + 1, "row": row, "weight": weights[row]})
     if clash := sorted(set(keys) & set(frame)):
         raise InputError(f"The imputed data need the name '{clash[0]}'. Rename that covariate.")

@@ -105,7 +105,7 @@ class Coding:
             for name, each in self.variables.items()
             if each.stop <= len(parts) and name.startswith(only)
         }
-        return pd.DataFrame(columns, index=pd.RangeIndex(parts.shape[1]), copy=True)
+        return pd.DataFrame(columns, index=pd.RangeIndex(parts.shape[1]), copy=False)
 
 
 def as_predictors(parts: FloatArray) -> FloatArray:

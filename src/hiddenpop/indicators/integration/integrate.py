@@ -130,7 +130,7 @@ def integrate(
             stream = streams[METHODS.index(method)]
             draws, estimates = _impute(completed, method, sample_frame, reference, stream)
             if method == lead or lead not in IMPUTATION_METHODS:
-                imputed = long_form(draws, reference.weights)
+                imputed = long_form(pd.concat(draws, ignore_index=True), reference.weights)
         tables.append(_rows(estimates, sample_frame, naive, adjusted, method, level))
 
     stacked = diagnostics.stack(sample_frame, reference_frame, covariates)
@@ -211,9 +211,10 @@ def _impute(
     rounds = max(min(ceil(MODEL_DRAWS.get(method, 1) / m), affordable // (m * copies * n)), 1)
     draws, outcomes = [], []
     for at, parts in enumerate(draw_outcomes(completed, method, rng, copies=copies, rounds=rounds)):
-        outcomes.append(completed.coding.decode(parts, only=("indicator:", "group:")))
+        # Copied, since a view would keep all the parts in memory.
+        outcomes.append(completed.coding.decode(parts, only=("indicator:", "group:")).copy())
         if at % rounds == 0:
-            draws.append(completed.coding.decode(parts[:, :n]))
+            draws.append(completed.coding.decode(parts[:, :n]).copy())
     frame = _like(sample_frame, pd.concat(outcomes, ignore_index=True))
     values = read_answers(frame).values
     estimates = [imputed_means(reference, values, by, m, rounds) for by in read_groupings(frame)]
