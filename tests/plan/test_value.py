@@ -89,6 +89,13 @@ def test_a_goal_out_of_reach_gets_the_best_that_can_be_had(tables):
     assert "Larger samples will not get there" in advice
 
 
+def test_no_floor_is_claimed_where_a_design_does_better(tables):
+    starts, values = tables.values()
+    starts = starts.assign(best_ratio=values["ratio"].min() + 1)
+    advice = " ".join(plan_tables(starts, values, goal=1.2)["plan_advice"]["sentence"])
+    assert "best that can be reached" in advice and "Larger samples" not in advice
+
+
 def test_a_designs_value_does_not_depend_on_the_others(tables):
     [alone] = value_designs(EXPERTS, [LISTS], scenarios=8)
     assert alone.information.mean == tables["plan_values"]["information"][3]

@@ -84,7 +84,7 @@ def _sspse(start: pd.Series, designs: pd.DataFrame) -> Iterator[str]:
         return
     sizes = sorted({idle["respondents"].min(), idle["respondents"].max()})
     shares = [n / start["estimate"] for n in sizes]
-    reached = dict.fromkeys(f"{s:.0%}" if s >= 0.01 else "1% or less" for s in shares)
+    reached = dict.fromkeys(f"{100 * s:.1g}%" if s < 0.01 else f"{s:.0%}" for s in shares)
     yield (
         f"A survey of {' to '.join(f'{n:,}' for n in sizes)} would reach about "
         f"{' to '.join(reached)} of this population. SS-PSE learns only as a survey starts to run "
@@ -109,6 +109,9 @@ def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]
             f"No design here reaches the goal of {wanted}. The best that can be reached is "
             f"{best.ratio:.1f} times, with {_named(best)}."
         )
+        # A design that counts much of the population can beat the floor, which would then mislead.
+        if round(best.ratio, 1) < round(start["best_ratio"], 1):
+            return
         count = int(start["best_methods"])
         methods = f"{count} estimates" if count > 1 else "an estimate"
         yield (
