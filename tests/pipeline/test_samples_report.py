@@ -102,6 +102,11 @@ def test_both_supply_a_multipliers_share(root, adults):
     assert (sizes["lower"] < len(adults)).all() and (len(adults) < sizes["upper"]).all()
 
 
+def test_the_adjusted_multiplier_shares_the_bias_of_its_volunteers(root):
+    evidence = pd.read_parquet(root / "data/processed/analyse/adjusted/evidence.parquet")
+    assert list(evidence["pool"]) == ["volunteers"]
+
+
 def test_regressions_find_the_true_slopes(root):
     rows = result(root, "regressions").set_index(["regression", "method", "term"])
     for key, truth in {("mood", "design", "age"): 0.15, ("risk", "wesml", "dose"): 0.8}.items():

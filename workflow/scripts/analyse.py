@@ -19,7 +19,8 @@ def main(job: RunningJob) -> None:
             fewest=spec["smallest_count"],
             doubts=doubts,
         )
-        tables["evidence"] = evidence_table(evidence)
+        volunteers = spec["sample"]["parts"][0]["name"] if spec["integration"] else ""
+        tables["evidence"] = evidence_table(evidence).assign(pool=volunteers)
     if "pools" in tables:
         job.write({"pools": tables.pop("pools")}, pool=name)
     job.write(tables, survey=name)

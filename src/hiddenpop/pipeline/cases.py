@@ -23,7 +23,7 @@ def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
     ]
     pools = job.read_all("pools", told["jobs"])
     holder = {row.survey: row.pool for row in pools.itertuples()}
-    found = [replace(each, pool=_outermost(each.survey, holder)) for each in found]
+    found = [replace(each, pool=_outermost(each.survey, holder) or each.pool) for each in found]
     found += [
         outside_evidence(
             row["label"],

@@ -60,7 +60,8 @@ class Evidence:
     """Whether it has weight in the consensus when no decision says otherwise."""
     survey: str = ""
     pool: str = ""
-    """A pool with evidence of its own that holds this survey's respondents, and so its bias."""
+    """Another sample of the same respondents, whose bias it shares: a pool that holds this survey,
+    or the volunteers that this integration adjusts."""
     loadings: tuple[float, ...] = ()
     """A unit vector. For two estimates from one survey, the dot product of their loadings is the
     correlation of their errors in log N. Empty for errors that nothing else shares."""
