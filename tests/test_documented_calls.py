@@ -77,7 +77,7 @@ def test_a_pages_examples_run(page, names):
     assert examples
     scope = dict(names)
     for example in examples:
-        exec(textwrap.dedent(example).replace(", ...]", "]"), scope)
+        exec(textwrap.dedent(example), scope)
 
 
 def test_every_exported_name_is_found():

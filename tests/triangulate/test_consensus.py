@@ -137,6 +137,13 @@ def test_loadings_link_only_estimates_from_one_survey():
     assert consensus(apart).upper < consensus(one_survey).upper < consensus(together).upper
 
 
+def test_multipliers_on_a_pool_and_on_its_member_share_a_bias():
+    pooled, member = normal(1000, survey="both"), normal(1100, survey="a", pool="both")
+    as_one = consensus([pooled, replace(member, survey="both", pool="")])
+    unrelated = consensus([pooled, replace(member, pool="")])
+    assert unrelated.upper < consensus([pooled, member]).upper == as_one.upper
+
+
 def test_skewed_multipliers_that_share_a_bias_match_brute_force():
     """The shared bias is integrated out directly here, and by a copula in the model."""
     theta, evidence = np.arange(2, 16, 0.01), []

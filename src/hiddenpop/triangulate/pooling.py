@@ -71,7 +71,8 @@ def family_of(evidence: Evidence) -> Family | None:
     Loadings show a survey even where that has no name. Models of one `source` already count once.
     """
     from_survey = evidence.survey or evidence.loadings
-    return (evidence.method, evidence.survey) if from_survey and not evidence.source else None
+    respondents = evidence.pool or evidence.survey
+    return (evidence.method, respondents) if from_survey and not evidence.source else None
 
 
 def shared_spread(own: FloatArray) -> FloatArray:
