@@ -80,3 +80,16 @@ def test_wrong_quantiles_get_a_plain_message(quantiles, message):
         indicator_table(
             probability_sample([1.0, 1]), respondents, estimator="", quantiles=quantiles
         )
+
+
+def test_a_mean_counts_the_people_apart_from_the_commonest_answer():
+    people = pd.DataFrame(
+        {
+            "indicator:arrests": [0, 0, 0, 2, np.nan, 0, 0, 7, 1],
+            "indicator:blank": np.nan,
+            "indicator:hiv": pd.array([True] * 9, "boolean"),
+            "group:sex": pd.Categorical([*"fffffmmm", None]),
+        }
+    )
+    table = indicator_table(probability_sample(np.ones(9)), people, estimator="design")
+    assert table["apart"].fillna(-1).tolist() == [3, 1, 1, 0, 0, 0, -1, -1, -1]

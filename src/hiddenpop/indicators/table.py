@@ -23,6 +23,7 @@ LABELS = ["indicator", "category", "statistic"]
 COLUMNS = [
     *("indicator", "category", "by", "group", "statistic", "estimator", "default", "n"),
     *("numerator", "estimate", "se", "lower", "upper", "design_effect", "weight_share", "note"),
+    "apart",
 ]
 
 
@@ -42,6 +43,24 @@ class Answers:
     def columns(self) -> dict[str, IntArray]:
         """Each indicator's columns."""
         return self.labels.groupby("indicator", sort=False).indices
+
+    @cached_property
+    def _unusual(self) -> dict[int, BoolArray]:
+        found = {}
+        for column in np.flatnonzero(~self.is_share).tolist():
+            values = self.values[:, column]
+            known = ~np.isnan(values)
+            seen, counts = np.unique(values[known], return_counts=True)
+            found[column] = known & (values != seen[counts.argmax()]) if len(seen) else known
+        return found
+
+    def apart(self, grouping: "Grouping") -> FloatArray:
+        """For each group and mean, the people who did not give the survey's commonest answer."""
+        count = len(grouping.groups)
+        apart = np.full((count, len(self.labels)), np.nan)
+        for column, unusual in self._unusual.items():
+            apart[:, column] = np.bincount(grouping.codes[unusual] + 1, minlength=count + 1)[1:]
+        return apart
 
 
 @dataclass(frozen=True)
@@ -105,7 +124,8 @@ def indicator_table(
 
     `quantiles` gives, for indicators that are numbers, the shares to cut at: 0.5 is the median.
     Every row has `default` true; a caller with several estimators changes that. `weight_share`
-    is the weighted share of the population that the row speaks for.
+    is the weighted share of the population that the row speaks for. `apart` is a mean's private
+    counterpart of `numerator`: the people who did not give the survey's commonest answer.
     """
     answers = read_answers(respondents)
     numbers = {name: at for at, name in answers.labels["indicator"][~answers.is_share].items()}
@@ -120,6 +140,7 @@ def indicator_table(
         numbers_by_column = describe_means(
             means, answers.is_share, level=level, degrees_of_freedom=grouping.freedom(sample)
         )
+        numbers_by_column["apart"] = answers.apart(grouping)
         parts.append(label_rows(answers.labels, grouping, numbers_by_column))
         for name, shares in quantiles.items():
             if len(shares):
@@ -140,7 +161,8 @@ def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.D
 def in_order(rows: pd.DataFrame, answers: Answers) -> pd.DataFrame:
     """Rows with the table's columns, each indicator's together and otherwise as they came."""
     position = pd.Index(answers.labels["indicator"].unique()).get_indexer(rows["indicator"])
-    return rows.iloc[np.argsort(position, kind="stable")][COLUMNS].reset_index(drop=True)
+    rows = rows.iloc[np.argsort(position, kind="stable")]
+    return rows.reindex(columns=COLUMNS).reset_index(drop=True)
 
 
 def describe_means(

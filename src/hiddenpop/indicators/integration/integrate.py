@@ -245,6 +245,7 @@ def _rows(
         )
         freedom: Any = found.degrees_of_freedom
         numbers = describe_means(means, answers.is_share, level=level, degrees_of_freedom=freedom)
+        numbers["apart"] = answers.apart(grouping)
         parts.append(label_rows(answers.labels, grouping, numbers))
     return pd.concat(parts).assign(estimator=estimator, default=True)
 

@@ -133,8 +133,8 @@ def _whole_bottleneck(survey: Survey) -> Verdict:
     names = pd.concat([survey.answers.labels, groups.answers.labels])["indicator"]
     dividing = names[chances * tested < mixing.FALSE_ALARM].unique()
     sentence = (
-        f"Chains from different seeds differ sharply ({some(dividing, most=5)}), as if they had "
-        "reached separate communities. Parts of the population may have been missed."
+        f"Parts of the sample gave sharply different answers ({some(dividing, most=5)}), as if it "
+        "had reached separate communities. Parts of the population may have been missed."
         if len(dividing)
         else "The chains show no sign of having reached separate communities."
     )

@@ -172,8 +172,10 @@ def _loglinear_evidence(
     supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
     least, most = np.nanmin(supported), np.nanmax(supported)
     note = "This averages models of how lists depend on each other and how people differ."
-    if round(most) > round(least):
-        note += f" Those that fit well give {least:,.0f} to {most:,.0f}."
+    # More digits could give away a small cell.
+    low, high = (round(float(f"{end:.3g}")) for end in (least, most))
+    if high > low:
+        note += f" Those that fit well give {low:,} to {high:,}."
     chosen = catalogue.describe(models[estimates.best], table.lists)
     return [
         replace(
