@@ -163,6 +163,15 @@ def test_a_name_from_somebody_left_out_of_the_figures_is_not_published():
     assert shown(table, "category") == {"p", "q"}
 
 
+def test_a_mean_is_withheld_if_only_a_few_differ_from_everybody_else():
+    frame = pd.DataFrame(
+        {"indicator:x": [0.0] * 97 + [12, 30, 31], "indicator:y": np.arange(100.0)}
+    )
+    table = publish(indicators(frame))["indicators"]
+    assert shown(table, "indicator") == {"y"}
+    assert "apart" not in table
+
+
 def test_no_end_of_a_quantiles_interval_is_among_the_few_largest_answers():
     frame = pd.DataFrame({"indicator:x": np.arange(60.0)})
     table = indicator_table(

@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from hiddenpop.report.build import publish
-from hiddenpop.report.chapters import surveys
+from hiddenpop.report.chapters import populations, surveys
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Bullets, Figure, Heading, Notice, Paragraph, Table
 from hiddenpop.report.unaids import unaids_sheets
@@ -208,6 +209,13 @@ def test_one_persons_answer_or_group_is_named_nowhere(study):
         texts = [*map(book.read, book.namelist()), *(path.read_bytes() for path in paths)]
     assert any(b"farm" in text for text in texts)
     assert not any(re.search(b"Zebra|Only me", text) for text in texts)
+
+
+def test_a_targets_notes_are_each_given_once(results):
+    blocks = list(populations.chapter(results))
+    starts = [at for at, block in enumerate(blocks) if isinstance(block, Heading)]
+    texts = [prose(blocks[start:end]) for start, end in pairwise([*starts, None])]
+    assert max(text.count("as if") for text in texts) == 1
 
 
 def test_the_prevalence_sheet_has_numerators_and_denominators(study, raw):

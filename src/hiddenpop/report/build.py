@@ -97,9 +97,10 @@ def build_report(
     sheets |= unaids_sheets(results) | listed
     files = {
         **images,
+        # First, so that Typst's memory does not come on top of the workbook's.
+        **render_pdf(data, images, fonts=fonts),
         **{f"tables/{name}.csv": render_csv(table) for name, table in listed.items()},
         "results.xlsx": render_workbook(sheets),
-        **render_pdf(data, images, fonts=fonts),
         "report.html": render_html(data, images),
     }
     estimates = json.loads(

@@ -122,7 +122,7 @@ def _is_withheld(table: pd.DataFrame, withheld: set[tuple[str, ...]]) -> np.ndar
 def _indicators(
     table: pd.DataFrame, withheld: set[tuple[str, ...]], limits: DisclosureSettings
 ) -> pd.DataFrame:
-    table = table.drop(columns="weight_share", errors="ignore")
+    table = table.drop(columns=["weight_share", "apart"], errors="ignore")
     if table.empty:
         return table
     # Far out in the tail, a quantile or an end of its interval is one of a few people's answers.

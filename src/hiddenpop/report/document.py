@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, groupby
 from typing import Any, Literal
 
 
@@ -38,7 +39,7 @@ class Table:
     numeric: Sequence[bool]
     footnote: str = ""
     banded: bool = False
-    """On paper, the first column becomes a band above the rows that share it."""
+    """The first column becomes a band above the rows that share it."""
 
     @classmethod
     def of(
@@ -56,6 +57,18 @@ class Table:
         cells = [[row.get(name, "") for name in header] for row in rows]
         numeric = [any(isinstance(row.get(name), Number) for row in rows) for name in header]
         return cls(caption, header, cells, numeric, footnote, banded)
+
+    def as_data(self) -> dict[str, Any]:
+        """Its rows in `bands`, of which a plain table has one, with no name."""
+        first = int(self.banded)
+        bands = groupby(self.rows, lambda row: row[0] * first)
+        return {
+            "header": self.header[first:],
+            "numeric": self.numeric[first:],
+            "bands": [(band, [row[first:] for row in rows]) for band, rows in bands],
+            "length": len(self.rows),
+            "footnote": self.footnote,
+        }
 
 
 class Number(str):
@@ -77,6 +90,10 @@ class Figure:
     height: float = 2.3
     """In inches."""
 
+    @property
+    def width(self) -> float:
+        return 6.7 if self.wide else 3.3
+
 
 Block = Heading | Paragraph | Bullets | Notice | Table | Figure
 
@@ -95,20 +112,22 @@ class Document:
         """What a template is given: numbered blocks, with figures gathered into lines."""
         blocks: list[dict[str, Any]] = []
         files = enumerate(figure_files, start=1)
-        tables = 0
+        tables = count(1)
         for block in self.blocks:
             if isinstance(block, Figure):
                 number, file = next(files)
                 figure = {"file": file, "alt": block.alt, "wide": block.wide}
+                figure |= {"width": block.width, "height": block.height}
                 figure["caption"] = f"Figure {number}. {block.caption}"
                 line = blocks[-1].get("figures", []) if blocks else []
                 if len(line) == 1 and not (block.wide or line[0]["wide"]):
                     line.append(figure)
                 else:
                     blocks.append({"kind": "figures", "figures": [figure]})
-            elif getattr(block, "rows", True) and getattr(block, "items", True):
+            elif isinstance(block, Table):
+                if block.rows:
+                    caption = f"Table {next(tables)}. {block.caption}"
+                    blocks.append({"kind": "table", "caption": caption, **block.as_data()})
+            elif getattr(block, "items", True):
                 blocks.append({"kind": type(block).__name__.lower(), **vars(block)})
-                if isinstance(block, Table):
-                    tables += 1
-                    blocks[-1]["caption"] = f"Table {tables}. {block.caption}"
         return {"title": self.title, "subtitle": self.subtitle, "blocks": blocks}

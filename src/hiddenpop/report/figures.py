@@ -14,7 +14,6 @@ import pandas as pd
 
 from hiddenpop.report.document import Figure
 
-FULL_WIDTH, HALF_WIDTH = 6.7, 3.3
 _STYLE: dict[Any, Any] = {
     "font.size": 7.5,
     "font.family": ["DejaVu Sans", "sans-serif"],
@@ -63,11 +62,10 @@ def _svg(figure: Figure) -> str:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         # The text stays text, so a letter that matplotlib's font lacks is the viewer's to draw.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-        width = FULL_WIDTH if figure.wide else HALF_WIDTH
-        canvas = Canvas(figsize=(width, figure.height))
+        canvas = Canvas(figsize=(figure.width, figure.height))
         axes = canvas.add_axes((0, 0, 1, 1))
         figure.draw(axes, **figure.data)
-        _fit(axes, width, figure.height)
+        _fit(axes, figure.width, figure.height)
         svg = io.StringIO()
         canvas.savefig(
             svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])

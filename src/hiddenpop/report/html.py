@@ -7,6 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+MOST_AT_ONCE = 300
+"""With more figures, a browser lays out only what is near the window, and so opens far sooner."""
+
 
 def render_html(document: Mapping[str, Any], figures: Mapping[str, bytes]) -> bytes:
     environment = Environment(
@@ -17,4 +20,5 @@ def render_html(document: Mapping[str, Any], figures: Mapping[str, bytes]) -> by
         lstrip_blocks=True,
     )
     images = {file: base64.b64encode(svg).decode() for file, svg in figures.items()}
-    return environment.get_template("html.jinja").render(**document, images=images).encode()
+    template = environment.get_template("html.jinja")
+    return template.render(**document, images=images, is_long=len(images) > MOST_AT_ONCE).encode()

@@ -13,8 +13,8 @@ from typing import Any
 from hiddenpop.report.table_layout import table_layout
 
 TEMPLATE = Path(__file__).with_name("templates") / "pdf.typ"
-# About 250 pages, measured in table cells.
-CELLS_A_VOLUME, CELLS_A_FIGURE = 40_000, 20
+# About 150 pages, measured in table cells.
+CELLS_A_VOLUME, CELLS_A_FIGURE = 22_000, 20
 
 
 def render_pdf(
@@ -51,9 +51,8 @@ def _in_volumes(blocks: Sequence[dict[str, Any]]) -> list[list[dict[str, Any]]]:
             volumes.append([])
             load = 0
         volumes[-1].append(block)
-        load += sum(map(len, block.get("rows", []))) + CELLS_A_FIGURE * len(
-            block.get("figures", [])
-        )
+        load += block.get("length", 0) * len(block.get("header", []))
+        load += CELLS_A_FIGURE * len(block.get("figures", []))
     return volumes
 
 

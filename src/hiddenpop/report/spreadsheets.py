@@ -10,16 +10,19 @@ import xlsxwriter
 
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 _HEADING = {"bold": True, "font_color": "white", "bg_color": "#12486b", "text_wrap": True}
+# The indent clears the filter's button, and the text in the next column.
+_RIGHT = {"align": "right", "indent": 2}
 _STYLES = {
     "title": {"bold": True, "font_color": "#12486b", "font_size": 14},
     "heading": _HEADING,
-    # The indent clears the filter's button.
-    "number heading": {**_HEADING, "align": "right", "indent": 2},
-    "plain": {},
-    "whole": {"num_format": "#,##0"},
-    "decimal": {"num_format": "#,##0.000"},
-    "percent": {"num_format": "0.0"},
-    "small percent": {"num_format": "0.00"},
+    "number heading": {**_HEADING, **_RIGHT},
+    "truth": {"num_format": '"TRUE";;"FALSE"', **_RIGHT},
+    "year": _RIGHT,
+    "whole": {"num_format": "#,##0", **_RIGHT},
+    "decimal": {"num_format": "#,##0.000", **_RIGHT},
+    "small decimal": {"num_format": "0.00000", **_RIGHT},
+    "percent": {"num_format": "0.0", **_RIGHT},
+    "small percent": {"num_format": "0.00", **_RIGHT},
 }
 
 
@@ -63,7 +66,8 @@ def _fill(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:
             top, position, title, styles["number heading" if is_number else "heading"]
         )
         if is_number:
-            write, style, width = sheet.write, styles[_number_style(str(title), known)], 8
+            write = sheet.write_boolean if known.dtype.kind == "b" else sheet.write_number
+            style, width = styles[_number_style(str(title), known)], 10
         else:
             known = known.astype("str")
             write, style, width = sheet.write_string, None, max(map(len, known), default=0)
@@ -73,9 +77,12 @@ def _fill(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:
 
 
 def _number_style(title: str, values: pd.Series) -> str:
-    if title.lower().endswith("year") or values.dtype.kind == "b":
-        return "plain"
+    if values.dtype.kind == "b":
+        return "truth"
+    if title.lower().endswith("year"):
+        return "year"
     if title.endswith("(%)"):
         return "percent" if (values >= 10).any() else "small percent"
-    is_whole = (values % 1 == 0).all() or (values.abs() >= 100).mean() > 0.5
-    return "whole" if is_whole else "decimal"
+    if (values % 1 == 0).all() or (values.abs() >= 100).mean() > 0.5:
+        return "whole"
+    return "small decimal" if values.abs().median() < 0.02 else "decimal"

@@ -75,7 +75,7 @@ def _questions(indicators: pd.DataFrame) -> dict[tuple[str, str], _Question]:
     questions: dict[tuple[str, str], _Question] = defaultdict(_Question)
     rows = indicators[indicators["statistic"] != "quantile"]
     names = rows.reindex(columns=[*CELL, "among"]).astype("str").fillna("").to_numpy().tolist()
-    counts = rows[["n", "numerator"]].fillna(0).to_numpy().tolist()
+    counts = zip(rows["n"].fillna(0).tolist(), _numerators(rows).tolist(), strict=True)
     for (survey, indicator, category, by, group, among), (n, yes) in zip(
         names, counts, strict=True
     ):
@@ -85,6 +85,15 @@ def _questions(indicators: pd.DataFrame) -> dict[tuple[str, str], _Question]:
         question.answers.setdefault(category, {})[by, group] = yes
     _find_undeclared_cascades(questions)
     return dict(questions)
+
+
+def _numerators(rows: pd.DataFrame) -> pd.Series:
+    """Where most people give one number, its mean tells of those `apart` as a share would."""
+    if "apart" not in rows:
+        return rows["numerator"].fillna(0)
+    is_mostly_one = rows["by"].isna() & (rows["apart"] <= rows["n"] / 2)
+    telling = is_mostly_one.groupby([rows["survey"], rows["indicator"]]).transform("any")
+    return rows["numerator"].fillna(rows["apart"].where(telling, 0)).fillna(0)
 
 
 def _find_undeclared_cascades(questions: Mapping[tuple[str, str], _Question]) -> None:

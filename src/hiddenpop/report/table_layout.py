@@ -6,7 +6,7 @@ Typst's own widths let one column of sentences squeeze the others until they ove
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 # In points.
@@ -29,25 +29,20 @@ OTHER_LETTER = 0.74
 def table_layout(table: Mapping[str, Any]) -> dict[str, Any]:
     """Each column gets room for its longest word, then to keep its cells on one line, then its
     heading. A table that needs little room is not stretched across the page."""
-    first = int(table["banded"] and len(table["header"]) > 1)
-    header, numeric = table["header"][first:], table["numeric"][first:]
-    rows = [row[first:] for row in table["rows"]]
+    header, numeric = table["header"], table["numeric"]
+    rows = [row for _, rows in table["bands"] for row in rows]
     # Text that follows a figure would seem to belong to it.
     gaps = [GAP * (before and not now) for before, now in pairwise([False, *numeric])]
     room = PAGE - PADDING * len(header) - sum(gaps)
     least, lines, most = zip(*map(_needs, header, numeric, zip(*rows, strict=True)), strict=True)
-    font_size = min(BANDED_FONT if first else USUAL_FONT, room / sum(lines))
+    font_size = min(BANDED_FONT if table["bands"][0][0] else USUAL_FONT, room / sum(lines))
     if font_size < (SMALLEST_TO_UNWRAP if len(rows) > FEW_ROWS else USUAL_FONT):
         font_size = min(USUAL_FONT, room / sum(least))
     ems = _grown(_grown(least, lines, room / font_size), most, room / font_size)
     spare = (room - font_size * sum(ems)) / len(ems)
     if (spare - ROOMY) * len(ems) > PAGE / 5:
         spare = ROOMY
-    bands = groupby(table["rows"], lambda row: row[0] * first)
     return {
-        "header": header,
-        "numeric": numeric,
-        "bands": [(band, [row[first:] for row in same]) for band, same in bands],
         "font_size": font_size,
         "gaps": gaps,
         "widths": [

@@ -48,6 +48,7 @@ def number(value: Any, digits: int = 3) -> Number:
     """To a few significant digits, since more would suggest a precision that is not there."""
     if pd.isna(value):
         return Number()
+    value = float(f"{value:.{digits}g}")
     places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
     return Number(f"{round(value, places):,.{min(max(places, 0), 6)}f}".replace("-", "−"))
 

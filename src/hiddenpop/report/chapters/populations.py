@@ -47,14 +47,14 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
     yield Heading(name, 2)
     yield Paragraph(_verdict(results, target, sizes[-1]))
     if drawn := [(n, row) for n, row in named if pd.notna(row.estimate) or pd.notna(row.lower)]:
-        columns = ["estimate", "lower", "upper", "status", "method"]
         yield Figure(
             f"{name}: each estimate with its {results.level} interval, against the experts' range",
             "; ".join(f"{label}: {words.with_interval(row)}" for label, row in drawn),
             plots.all_methods,
             {
                 "names": [label for label, _ in drawn],
-                "sizes": {c: [getattr(row, c) for _, row in drawn] for c in columns},
+                "figures": plots.rough([[row.estimate, row.lower, row.upper] for _, row in drawn]),
+                "kinds": [r.method if r.method == "consensus" else r.status for _, r in drawn],
                 "widest": [target.expert_low, target.expert_high],
                 "agreed": [target.agreed_low, target.agreed_high],
                 "median": target.expert_median,

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from hiddenpop.arrays import FloatArray
 from hiddenpop.report.plots.style import (
     BLUE,
     GREY,
@@ -31,27 +33,39 @@ def median(row: Any) -> float:
     return float(read_distribution(row).quantile(0.5))
 
 
+def rough(sizes: ArrayLike) -> FloatArray:
+    """To half a per cent, which no eye can tell. One expert's new figure moves every consensus
+    by far less, so most figures then need no redrawing."""
+    return np.asarray(np.exp(np.round(200 * np.log(np.asarray(sizes, dtype=float))) / 200))
+
+
 def outline(row: Any) -> Outline:
     """Enough of a stored distribution to draw it."""
     belief = read_distribution(row)
-    low, high = belief.quantile([0.002, 0.995])
+    low, high = rough(belief.quantile([0.002, 0.995]))
     sizes = np.geomspace(low, high, 60)
     # Averaged over a few steps: an expert's density has a step at their median, which means little.
     reach = (high / low) ** (1.5 / len(sizes))
     density = (belief.cdf(sizes * reach) - belief.cdf(sizes / reach)) / (2 * np.log(reach))
-    return {"sizes": sizes, "density": density, "median": median(row)}
+    step = rough(density.max()) / 200
+    return {
+        "sizes": sizes,
+        "density": step * np.round(density / step),
+        "median": rough(median(row)),
+    }
 
 
 def all_methods(
     axes: Axes,
     *,
     names: Sequence[str],
-    sizes: Mapping[str, Sequence[Any]],
+    figures: FloatArray,
+    kinds: Sequence[str],
     widest: Sequence[float],
     agreed: Sequence[float],
     median: float,
 ) -> None:
-    figures = np.array([sizes[name] for name in ("estimate", "lower", "upper")], dtype=float).T
+    """`figures` holds each row's estimate and interval, and `kinds` its key in `MARKS`."""
     log_scale(axes, [*figures.ravel(), *widest, median], SCALE)
     for ends, label, shade in (
         (widest, "Any expert's range", "#ececec"),
@@ -62,11 +76,10 @@ def all_methods(
     if np.isfinite(median):
         axes.axvline(median, color=GREY, linestyle=":", label="Experts' median")
     # A lower bound runs off the right edge.
-    is_bound = np.isnan(figures[:, 0])
-    figures[is_bound, 2] = axes.get_xlim()[1]
-    kinds = np.where(np.equal(sizes["method"], "consensus"), "consensus", sizes["status"])
+    is_open = np.isnan(figures[:, :1]) & [False, False, True]
+    figures = np.where(is_open, axes.get_xlim()[1], figures)
     for kind, mark in MARKS.items():
-        if len(rows := np.flatnonzero(kinds == kind)):
+        if len(rows := np.flatnonzero(np.equal(kinds, kind))):
             intervals(axes, rows, *figures[rows].T, **mark)
     name_rows(axes, names, width=40)
 

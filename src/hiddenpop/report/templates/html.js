@@ -4,7 +4,7 @@ const firstNumber = (text) =>
   Number(text.replaceAll(",", "").replace("−", "-").match(/-?\d+(\.\d+)?/)?.[0] ?? -1e300);
 
 document.addEventListener("click", (event) => {
-  const heading = event.target.closest("th");
+  const heading = event.target.closest("thead th");
   if (!heading) return;
   const sign = heading.ariaSort === "ascending" ? -1 : 1;
   for (const other of heading.parentElement.children) other.ariaSort = null;
@@ -13,6 +13,8 @@ document.addEventListener("click", (event) => {
     ? (a, b) => firstNumber(a) - firstNumber(b)
     : new Intl.Collator(undefined, { numeric: true }).compare;
   const cell = (row) => row.cells[heading.cellIndex].textContent;
-  const body = heading.closest("table").tBodies[0];
-  body.append(...[...body.rows].sort((a, b) => sign * compare(cell(a), cell(b))));
+  for (const body of heading.closest("table").tBodies) {
+    const rows = [...body.querySelectorAll("tr:not(.band)")];
+    body.append(...rows.sort((a, b) => sign * compare(cell(a), cell(b))));
+  }
 });

@@ -31,7 +31,7 @@
 
 #let draw-table(item) = {
   // A long table starts only where there is room for a few of its rows.
-  let is-long = item.rows.len() > 14
+  let is-long = item.length > 14
   if is-long {
     block(above: 1.6em, below: 0pt, breakable: false, height: 3cm)
     v(-3cm)
