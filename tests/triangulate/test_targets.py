@@ -56,6 +56,7 @@ def test_a_survey_that_says_nothing_hands_back_the_experts_average_median():
         ([outside("a", 1000), SILENT], EXPERTS, "fair", "ok"),
         ([outside("a", 600), outside("b", 3000)], EXPERTS, "caution", "doubtful"),
         ([replace(outside("a", 1000), doubts=("Hm.",))], EXPERTS, "caution", "doubtful"),
+        ([outside("a", 1000), Evidence(method="multiplier", lower=9e3)], [], "caution", "doubtful"),
         ([SILENT], EXPERTS, "weak", "doubtful"),
         ([], EXPERTS, "weak", "doubtful"),
         ([SILENT], [], "none", "excluded"),

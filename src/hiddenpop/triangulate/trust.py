@@ -1,5 +1,6 @@
 """Whether to trust a consensus, in words for someone who reads only the first page."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ class Verdict(NamedTuple):
 
 def judge(evidence: Sequence[Evidence], result: Consensus) -> Verdict:
     """Good needs two sources that pass their checks and agree; fair, one."""
-    reasons = [result.note, *result.conflicts, *result.flags]
+    clashes = [*result.conflicts, *result.flags]
+    if any(math.isnan(each.estimate) and each.lower > result.upper for each in evidence):
+        clashes.append("One source gives only a lower bound, and it is above this whole range.")
+    reasons = [result.note, *clashes]
     counted = [
         each for each, part in zip(evidence, result.contributions, strict=True) if part.weight
     ]
@@ -25,7 +29,7 @@ def judge(evidence: Sequence[Evidence], result: Consensus) -> Verdict:
         trust, status = "none", "excluded"
     elif result.without_experts is None:
         trust, status = "weak", "doubtful"
-    elif result.conflicts or result.flags or not sound:
+    elif clashes or not sound:
         trust, status = "caution", "doubtful"
     else:
         trust, status = "good" if len(sound) > 1 else "fair", "ok"
