@@ -34,6 +34,11 @@ def test_a_banded_table_names_each_population_once_in_both_reports():
         assert names == ["Sailors", "North", "South", "Miners", "North"]
 
 
+def test_a_table_of_populations_alone_keeps_them_as_rows():
+    table = Table.of("", [{"Population": "Sailors", "People": ""}], banded=True).as_data()
+    assert table["bands"] == [("", [["Sailors"]])]
+
+
 @pytest.mark.parametrize("columns", [1, 4, 14])
 def test_a_table_of_long_names_fills_the_page_and_no_more(columns):
     row = {"Name": 3 * LONG, **{f"Figure {at}": Number("12,300") for at in range(columns)}}

@@ -39,7 +39,7 @@ class Table:
     numeric: Sequence[bool]
     footnote: str = ""
     banded: bool = False
-    """The first column becomes a band above the rows that share it."""
+    """The first column becomes a band above the rows that share it, if others are left."""
 
     @classmethod
     def of(
@@ -60,7 +60,7 @@ class Table:
 
     def as_data(self) -> dict[str, Any]:
         """Its rows in `bands`, of which a plain table has one, with no name."""
-        first = int(self.banded)
+        first = int(self.banded and len(self.header) > 2)
         bands = groupby(self.rows, lambda row: row[0] * first)
         return {
             "header": self.header[first:],

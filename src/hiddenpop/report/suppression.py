@@ -151,7 +151,7 @@ def _suppress(
 
     def tells(counts: np.ndarray) -> bool:
         is_unanimous = np.count_nonzero(counts) == 1 < np.count_nonzero(whole)
-        return any_small(counts) or (is_unanimous and counts.sum() < limits.withhold_below)
+        return any_small(counts) or bool(is_unanimous and counts.sum() < limits.withhold_below)
 
     for by in {by for by, _ in question.people} - {""}:
         least = max(limits.withhold_below, 1)

@@ -40,7 +40,8 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
 
     def source(method: str, label: Any, survey: Any) -> str:
         """With its survey only if the method was used on several."""
-        return words.method_name(method, label) + f" ({survey})" * (counted[method] > 1)
+        is_ambiguous = counted[method] > 1 and pd.notna(survey)
+        return words.method_name(method, label) + f" ({survey})" * is_ambiguous
 
     names = [source(row.method, row.label, row.survey) for row in sizes]
     named = list(zip(names, sizes, strict=True))
