@@ -1,7 +1,8 @@
 import pytest
 
+from hiddenpop.cli import main
 from hiddenpop.errors import InputError
-from hiddenpop.pipeline.jobs.size_methods import check_files, jobs
+from hiddenpop.pipeline.jobs.size_methods import jobs
 from hiddenpop.study.load import load_study
 from hiddenpop.study.targets import Target
 
@@ -101,6 +102,9 @@ def test_check_names_the_lists_and_every_files_mistakes(load, capsys):
         "good.csv": "id,clinic,jail\n7,x,\n9,,x\n",
         "many.csv": many,
     }
-    [problem] = check_files(load(files=files))
-    assert problem.startswith("many.csv: Capture-recapture needs 2 to 12 lists")
-    assert "good.csv: 2 people on the lists clinic, jail" in capsys.readouterr().out
+    study = load(files={**files, "config/surveys.csv": "survey,file,layout\n"})
+    assert main(["check", str(study.root)]) == 2
+    said = capsys.readouterr()
+    [problem] = said.err.splitlines()
+    assert problem.startswith("Error: many.csv: Capture-recapture needs 2 to 12 lists")
+    assert "good.csv: 2 people on the lists clinic, jail" in said.out

@@ -7,13 +7,15 @@ from pathlib import Path
 import pandas as pd
 
 from hiddenpop.errors import Problems, some
+from hiddenpop.ingest.captures import read_lists
 from hiddenpop.ingest.sources import in_file
 from hiddenpop.ingest.survey import ingest_survey
-from hiddenpop.pipeline.jobs import size_methods
+from hiddenpop.pipeline.jobs.size_methods import READING
 from hiddenpop.pipeline.sample_checks import check_samples
+from hiddenpop.size.captures.table import tabulate
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.load import load_what_is_sound
-from hiddenpop.study.rows import SurveyRow
+from hiddenpop.study.rows import CaptureRow, SurveyRow
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import check_above_sample
 from hiddenpop.triangulate.cases import sspse_prior
@@ -34,7 +36,10 @@ def main(options: Namespace) -> None:
                 respondents[survey.survey] = _check_survey(study, survey, problems)
     for line in check_samples(study, respondents, problems):
         print(f"  Warning: {line}")
-    problems.extend(size_methods.check_files(study))
+    for row in study.captures:
+        if (study.root / row.file).is_file():
+            with problems.gather():
+                _check_lists(study, row)
     problems.raise_any()
     for line in [*_read_twice(study), *_unmatched_experts(study)]:
         print(f"Warning: {line}")
@@ -59,6 +64,16 @@ def _check_survey(study: Study, survey: SurveyRow, problems: Problems) -> pd.Dat
     for line in _counts_below_the_sample(study, survey, people):
         print(f"  Warning: {line}")
     return people
+
+
+def _check_lists(study: Study, row: CaptureRow) -> None:
+    """Says which columns were taken for lists, since any column of 1 and 0 looks like one."""
+    found = read_lists(study.root, **row.model_dump(include=READING))
+    with in_file(row.file):
+        table = tabulate(found.histories, found.counts)
+    print(f"{row.file}: {table.seen:,} people on the lists {', '.join(table.lists)}")
+    for warning in (*found.doubts, *table.notes):
+        print(f"  Warning: {warning}")
 
 
 def _check_prior(study: Study, survey: SurveyRow, n: int) -> None:

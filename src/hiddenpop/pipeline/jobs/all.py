@@ -7,11 +7,10 @@ from hiddenpop.pipeline.jobs.surveys import ingest_jobs, rds_jobs
 from hiddenpop.study.study import Study
 
 BEFORE_CONSENSUS = (ingest_jobs, rds_jobs, analyses.jobs, size_methods.jobs)
-AFTER_CONSENSUS = (national.jobs, plan.jobs)
 
 
 def all_jobs(study: Study) -> list[Job]:
     jobs = [job for topic in BEFORE_CONSENSUS for job in topic(study)]
-    jobs.append(triangulate_job(study, jobs))
-    jobs += [job for topic in AFTER_CONSENSUS for job in topic(study)]
+    triangulation = triangulate_job(study, jobs)
+    jobs += [triangulation, *national.jobs(study), *plan.jobs(study, triangulation)]
     return [*jobs, results_job(study, jobs), report_job(study)]

@@ -4,18 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from hiddenpop.pipeline.job import Job, job_id
-from hiddenpop.pipeline.jobs.closing import triangulate_job
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import Target
 
 
-def jobs(study: Study) -> Iterator[Job]:
+def jobs(study: Study, triangulation: Job) -> Iterator[Job]:
     if (plan := study.settings.plan) is None:
         return
-    from hiddenpop.pipeline.jobs.all import BEFORE_CONSENSUS
-
-    settings = study.settings
-    told = triangulate_job(study, [job for topic in BEFORE_CONSENSUS for job in topic(study)]).spec
+    settings, told = study.settings, triangulation.spec
     learns = settings.consensus.learn_spread and settings.consensus.model == "bias"
 
     def job(step: str, name: str, target: Target, start: str, **spec: Any) -> Job:

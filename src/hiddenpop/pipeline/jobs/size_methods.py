@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from hiddenpop.errors import Problems
 from hiddenpop.pipeline.job import Job, job_id
 from hiddenpop.pipeline.jobs.analyses import sample_recipe
 from hiddenpop.study import analyses
@@ -12,7 +11,7 @@ from hiddenpop.study.scale_up import ScaleUpQuestions
 from hiddenpop.study.size_methods import hidden_target
 from hiddenpop.study.study import Study
 
-_READING = {"file", "sheet", "count", "lists"}
+READING = {"file", "sheet", "count", "lists"}
 
 
 def jobs(study: Study) -> Iterator[Job]:
@@ -20,23 +19,6 @@ def jobs(study: Study) -> Iterator[Job]:
     yield from (_recapture_job(study, name) for name in study.settings.recaptures)
     for name, each in study.settings.scale_up.items():
         yield from (_scale_up_job(study, name, column) for column in sorted(each.hidden))
-
-
-def check_files(study: Study) -> Iterator[str]:
-    """The mistakes in the files of lists. Prints which columns were taken for lists."""
-    from hiddenpop.ingest.captures import read_lists
-    from hiddenpop.size.captures.table import tabulate
-
-    problems = Problems()
-    for row in (row for row in study.captures if (study.root / row.file).is_file()):
-        with problems.gather():
-            found = read_lists(study.root, **row.model_dump(include=_READING))
-            with problems.gather(row.file):
-                table = tabulate(found.histories, found.counts)
-                print(f"{row.file}: {table.seen:,} people on the lists {', '.join(table.lists)}")
-                for warning in (*found.doubts, *table.notes):
-                    print(f"  Warning: {warning}")
-    yield from problems
 
 
 def _captures_job(study: Study, row: CaptureRow) -> Job:
@@ -48,7 +30,7 @@ def _captures_job(study: Study, row: CaptureRow) -> Job:
         step="captures",
         name=row.key.partition(": ")[2],
         spec={
-            "reading": row.model_dump(include=_READING),
+            "reading": row.model_dump(include=READING),
             "target": row.target,
             "survey": survey,
             "level": study.settings.level,
