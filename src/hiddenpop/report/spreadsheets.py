@@ -85,4 +85,4 @@ def _number_style(title: str, values: pd.Series) -> str:
         return "percent" if (values >= 10).any() else "small percent"
     if (values % 1 == 0).all() or (values.abs() >= 100).mean() > 0.5:
         return "whole"
-    return "small decimal" if values.abs().median() < 0.02 else "decimal"
+    return "small decimal" if values.abs().max() < 0.1 else "decimal"
