@@ -34,8 +34,9 @@ def judge(evidence: Sequence[Evidence], result: Consensus) -> Verdict:
     else:
         trust, status = "good" if len(sound) > 1 else "fair", "ok"
     if counted and not sound:
-        shared = [d for d in counted[0].doubts if all(d in each.doubts for each in counted)]
-        reasons += ["Every estimate behind it is doubtful.", *shared]
+        reasons.append("Every estimate behind it is doubtful.")
+        if trust == "caution":
+            reasons += [d for d in counted[0].doubts if all(d in each.doubts for each in counted)]
     elif len(sound) == 1 < result.sources:
         reasons.append("Only one of the estimates behind it passed every check.")
     return Verdict(trust, status, " ".join(filter(None, reasons)))
