@@ -92,7 +92,7 @@ class Column:
 
     def take(self, positions: IntArray) -> Self:
         """The column at some of its rows. Position -1 gives a blank."""
-        codes = np.append(self.codes, np.int64(len(self.values)))[positions]
+        codes = np.concatenate([self.codes, [len(self.values)]])[positions]
         used = np.bincount(codes, minlength=len(self.values) + 1) > 0
         values = pd.concat([self.values, pd.Series([""], dtype="str")])[used]
         renumbered = (np.cumsum(used, dtype=np.int32) - 1)[codes]
