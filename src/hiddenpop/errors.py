@@ -38,6 +38,11 @@ class Problems(list[str]):
             raise InputError(*dict.fromkeys(self))
 
 
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest of `choices`, or lists them if none is near."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, Problems, suggest
+from hiddenpop.errors import InputError, Problems, check_level, suggest
 from hiddenpop.indicators.means import critical_value, joint_means
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.weights.columns import as_series, row_numbers
@@ -190,8 +190,7 @@ def _scaled_ratio(
 
     Relative variances add, and the degrees of freedom are Satterthwaite's.
     """
-    if not 0 < level < 1:
-        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
+    check_level(level)
     values = np.column_stack([reports, base])
     values[np.isnan(values).any(axis=1)] = 0
     totals = sample.weights @ values

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import Seed
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_level, suggest
 from hiddenpop.indicators.comparisons import KEYS
 from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, draw_outcomes, long_form
@@ -161,8 +161,7 @@ def _check(methods: Sequence[str], lead: str | None, imputations: int, level: fl
         raise InputError(f"The lead, '{lead}', is not among `methods`. {suggest(lead, methods)}")
     if imputations < 2:
         raise InputError("An interval needs at least 2 `imputations`; 10 is usual.")
-    if not 0 < level < 1:
-        raise InputError(f"`level` is {level}. Give a share, such as 0.95.")
+    check_level(level)
     return lead
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import Seed
-from hiddenpop.errors import InputError
+from hiddenpop.errors import check_level
 from hiddenpop.size.captures import models as catalogue
 from hiddenpop.size.captures.designs import Model
 from hiddenpop.size.captures.independent import METHOD, independent_lists, no_overlap, two_lists
@@ -86,8 +86,7 @@ def capture_recapture(
     `counts`, each pattern. The default is Lincoln–Petersen for two lists, and the average of the
     log-linear models for more. Only the latent class model draws on `rng`.
     """
-    if not 0 < level < 1:
-        raise InputError(f"`level` is {level}; give a share between 0 and 1, such as 0.95.")
+    check_level(level)
     table = tabulate(histories, counts, lists=lists)
     doubts, fit, hierarchical = [], None, None
     if len(table.lists) < 2:

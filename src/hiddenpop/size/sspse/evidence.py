@@ -7,13 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import check_level
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
 from hiddenpop.size.sspse.laplace import Integral, Model, integrate, integrate_given
 from hiddenpop.size.sspse.likelihood import LEAST_CHANCE, enrolment_chances
 from hiddenpop.size.sspse.models import ErrorModel, PlainModel, VisibilityModel
 from hiddenpop.size.sspse.nodes import Nodes, lower_bound
-from hiddenpop.size.sspse.sample import Sample, check_level, tabulate
+from hiddenpop.size.sspse.sample import Sample, tabulate
 
 # How many times the median answer the plain model can take at face value.
 IMPOSSIBLE = 1000

@@ -84,11 +84,6 @@ def tabulate(blocks: IntArray, classes: IntArray, class_count: int) -> FloatArra
     return counts
 
 
-def check_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
-
-
 def one_each(values: ArrayLike, n: int, name: str) -> np.ndarray:
     values = np.asarray(values)
     if values.shape != (n,):

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -17,7 +17,7 @@ from hiddenpop.size.sspse.laplace import integrate_given
 from hiddenpop.size.sspse.likelihood import ring_times
 from hiddenpop.size.sspse.models import ErrorModel, VisibilityModel
 from hiddenpop.size.sspse.nodes import Nodes, lower_bound
-from hiddenpop.size.sspse.sample import FEWEST_ANSWERS, Sample, check_level, one_each, tabulate
+from hiddenpop.size.sspse.sample import FEWEST_ANSWERS, Sample, one_each, tabulate
 from hiddenpop.weights.rds_tree import Tree, TreeSample
 
 BLOCKS = 8
