@@ -49,7 +49,8 @@ class RunningJob:
     def read_all(self, table: str, jobs: Sequence[str] | None = None) -> pd.DataFrame:
         """The rows of every earlier job, or of each of `jobs`, that wrote a table of this name."""
         jobs = self.after if jobs is None else jobs
-        parts = [self.read(job, table) for job in jobs if table in self.tables_of(job)]
+        writers = [job for job in jobs if (PROCESSED / job / f"{table}.parquet").exists()]
+        parts = [self.read(job, table) for job in writers]
         filled = [part for part in parts if len(part)] or parts[:1]
         return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()
 

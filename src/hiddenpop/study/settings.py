@@ -34,6 +34,11 @@ class ConsensusSettings(Section):
     learn_spread: bool = True
     """Learn how far methods stray from the truth from the study's other targets."""
 
+    @property
+    def learns(self) -> bool:
+        """The Triangulator's model has no spread to learn."""
+        return self.learn_spread and self.model == "bias"
+
 
 class DisclosureSettings(Section):
     withhold_below: Annotated[int, Field(ge=1)] = 25

@@ -19,7 +19,7 @@ from hiddenpop.triangulate.consensus import Consensus, consensus
 from hiddenpop.triangulate.experts import rate, rating_ranges
 from hiddenpop.triangulate.learning import learn_bias
 from hiddenpop.triangulate.trends import trend
-from hiddenpop.triangulate.trust import judge
+from hiddenpop.triangulate.trust import Verdict, judge
 
 Rows = Iterator[dict[str, Any]]
 
@@ -27,8 +27,7 @@ Rows = Iterator[dict[str, Any]]
 def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str, pd.DataFrame]:
     """Cases come in the order of their targets. A table with no rows is left out."""
     check_decisions(cases)
-    learns = settings.learn_spread and settings.model == "bias"
-    learned = learn_bias([case.inputs for case in cases] if learns else [])
+    learned = learn_bias([case.inputs for case in cases] if settings.learns else [])
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
     rounds = []
     for position, case in enumerate(cases):
@@ -38,12 +37,18 @@ def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str,
             confidence=case.inputs.confidence,
             adults=case.adults,
             level=case.level,
-            bias=learned.for_target[position] if learns else learned.overall,
+            bias=learned.for_target[position] if settings.learns else learned.overall,
             model=settings.model,
         )
-        for table in (_sizes, _targets, _size_sensitivity, _distributions):
-            name = table.__name__.lstrip("_")
-            rows[name] += [case.target._asdict() | row for row in table(case, result)]
+        verdict = judge(case.evidence, result)
+        tables = {
+            "sizes": _sizes(case, result, verdict),
+            "targets": _targets(case, result, verdict),
+            "size_sensitivity": _size_sensitivity(case, result),
+            "distributions": _distributions(case, result),
+        }
+        for name, table in tables.items():
+            rows[name] += [case.target._asdict() | row for row in table]
         if result.distribution and result.sources and case.target.year:
             rounds.append((case, result.distribution))
     rows["trends"] += _trends(rounds)
@@ -55,7 +60,7 @@ def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str,
     return {name: pd.DataFrame(table) for name, table in rows.items() if table}
 
 
-def _sizes(case: Case, result: Consensus) -> Rows:
+def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
     def figures(source: Any) -> dict[str, Any]:
         return {
             "estimate": source.estimate,
@@ -83,12 +88,11 @@ def _sizes(case: Case, result: Consensus) -> Rows:
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,
         }
-    verdict = judge(case.evidence, result)
     yield {"method": "consensus", **figures(result), "status": verdict.status, "note": verdict.note}
 
 
-def _targets(case: Case, result: Consensus) -> Rows:
-    verdict, ranges = judge(case.evidence, result), rating_ranges(case.experts)
+def _targets(case: Case, result: Consensus, verdict: Verdict) -> Rows:
+    ranges = rating_ranges(case.experts)
     row = {"trust": verdict.trust, "sources": result.sources, "adults": case.adults or math.nan}
     row["expert_median"] = fmean(e.median for e in case.experts) if case.experts else math.nan
     for name, rating in (("expert", "okay"), ("agreed", "great")):

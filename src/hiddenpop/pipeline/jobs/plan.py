@@ -12,7 +12,7 @@ def jobs(study: Study, triangulation: Job) -> Iterator[Job]:
     if (plan := study.settings.plan) is None:
         return
     settings, told = study.settings, triangulation.spec
-    learns = settings.consensus.learn_spread and settings.consensus.model == "bias"
+    learns = settings.consensus.learns
 
     def job(step: str, name: str, target: Target, start: str, **spec: Any) -> Job:
         """Other targets matter only through what they teach about the methods' biases."""
