@@ -12,6 +12,7 @@ from hiddenpop.simulate.rds import report_degrees
 from hiddenpop.size.sspse import evidence as module
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.sspse.fit import fit_sspse
+from hiddenpop.size.sspse.prior import size_prior
 
 POINTS = [0.05, 0.25, 0.5, 0.75, 0.95]
 MODELS = [{"visibility": False}, {"error_model": "log_normal"}, {"error_model": "cmp"}]
@@ -76,6 +77,16 @@ def test_intervals_cover_and_beat_the_prior():
     lower, median, upper = np.transpose(fits)
     assert np.mean((lower <= sizes) & (sizes <= upper)) >= 0.82
     assert np.abs(np.log(median / sizes)).mean() < 0.8 * np.abs(np.log(600 / sizes)).mean()
+
+
+@pytest.mark.parametrize(("median", "guess"), [(3600, 1200), (1200, 3600)])
+def test_a_miss_under_a_prior_wrong_by_three_times_is_seldom_undoubted(median, guess):
+    sizes = np.ceil(size_prior(300, median=median).quantile(np.linspace(0.02, 0.98, 30)))
+    silent = 0
+    for seed, size in enumerate(sizes):
+        found = fit_sspse(simulated(int(size), seed=seed)[1], prior_median=guess).evidence
+        silent += not (found.lower <= size <= found.upper or found.doubts)
+    assert silent <= 1
 
 
 def test_imputed_visibility_is_nearer_the_truth_than_reports_are():

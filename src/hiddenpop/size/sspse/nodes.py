@@ -13,8 +13,9 @@ from hiddenpop.size.evidence import Likelihood
 from hiddenpop.size.sspse.models import WIDEST_VISIBILITY
 
 # The normal prior on the log odds of the error share. Visibility seldom has a log SD above 1, so
-# the wider reports spread, the more of that is taken to be error.
-EVEN_ODDS_SPREAD, ODDS_SLOPE, ODDS_SD = 1.05, 1.5, 1.25
+# the further reports spread beyond that, the more is taken to be error. A narrow spread is no sign
+# of exact reports: it may as well come from people who are alike.
+EVEN_ODDS_SPREAD, ODDS_SLOPE, ODDS_SD = 1.05, 1.5, 1.5
 # Beyond this many times the sample, a population is as good as endless.
 ENDLESS = 1e5
 
@@ -34,7 +35,8 @@ class Nodes:
     def with_error(cls, seen: int, spread: float) -> Self:
         """For reports whose logarithms have the SD `spread`."""
         fine_odds = np.linspace(-3, 3, 49)
-        centre = ODDS_SLOPE * math.log(np.clip(spread, 0.5, WIDEST_VISIBILITY) / EVEN_ODDS_SPREAD)
+        excess = np.clip(spread, EVEN_ODDS_SPREAD, WIDEST_VISIBILITY) / EVEN_ODDS_SPREAD
+        centre = ODDS_SLOPE * math.log(excess)
         log_prior = -0.5 * ((fine_odds - centre) / ODDS_SD) ** 2
         return cls(seen, _size_nodes(seen, 12), fine_odds[::8], fine_odds, log_prior)
 

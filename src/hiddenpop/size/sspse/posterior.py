@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hiddenpop.size.distribution import SizeDistribution
-from hiddenpop.size.evidence import Evidence
+from hiddenpop.size.evidence import Evidence, Likelihood
 
 # Divergences in nats: about those of a shift by half the prior's SD, and by the whole of it.
 LITTLE, MUCH = 0.1, 0.5
+# If the survey fits best in a tail of the prior this thin, the prior is holding the figure back.
+THIN_TAIL = 0.01
+MOSTLY_A_GUESS = "This figure is mostly the experts' guess: the data hardly changed it."
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,13 @@ def with_prior(evidence: Evidence, prior: SizeDistribution, *, level: float) -> 
     log_ratio = posterior.log_density[held] - prior.log_density[possible][held]
     divergence = float(np.trapezoid(posterior.density[held] * log_ratio, posterior.log_size[held]))
     estimate, lower, upper = posterior.summary(level)
+    doubts = _doubts(prior, posterior, evidence.likelihood, divergence, evidence.seen)
     filled = replace(
         evidence,
         estimate=estimate,
         lower=lower,
         upper=upper,
-        doubts=evidence.doubts + _doubts(prior, posterior, divergence, evidence.seen),
+        doubts=evidence.doubts + doubts,
         note=f"{evidence.note} {_how_much(divergence)}".strip(),
     )
     return Posterior(posterior, max(divergence, 0.0), filled)
@@ -58,24 +62,30 @@ def _how_much(divergence: float) -> str:
 
 
 def _doubts(
-    prior: SizeDistribution, posterior: SizeDistribution, divergence: float, seen: int
+    prior: SizeDistribution,
+    posterior: SizeDistribution,
+    likelihood: Likelihood,
+    divergence: float,
+    seen: int,
 ) -> tuple[str, ...]:
-    doubts = []
+    doubts, best_fit = [], 0.5
     if divergence < LITTLE:
-        doubts.append("This figure is mostly the experts' guess: the data hardly changed it.")
+        doubts.append(MOSTLY_A_GUESS)
+    else:
+        best_fit = float(prior.cdf(np.exp(likelihood.log_size[likelihood.log_likelihood.argmax()])))
     if seen and posterior.cdf(1.1 * seen) > 0.25:
         doubts.append(
             "The estimate is barely above the number of people surveyed. The survey may have "
             "exhausted one circle of acquaintances rather than the whole population."
         )
-    elif posterior.cdf(prior.quantile(0.05)) > 0.5:
+    elif posterior.cdf(prior.quantile(0.05)) > 0.5 or best_fit < THIN_TAIL:
         doubts.append(
             "The data point to far fewer people than the experts expected. Either their figure is "
             "too high, or the survey reached only part of the population."
         )
-    if posterior.cdf(prior.quantile(0.9)) < 0.7:
+    if posterior.cdf(prior.quantile(0.9)) < 0.7 or best_fit > 1 - THIN_TAIL:
         doubts.append(
-            "The estimate presses against the largest size that the experts' figure allows, so "
-            "the population may be larger."
+            "The data fit best with more people than the experts' figure allows. The upper end "
+            "comes from that figure, so the population may be larger."
         )
     return tuple(doubts)
