@@ -27,6 +27,8 @@ MORE_LISTS: dict[str, dict[str, Any]] = {
     "independent": {},
     "one pair with odds ratio 2": {"odds_ratios": {(0, 1): 2}},
     "heterogeneity 0.5": {"heterogeneity": 0.5},
+    "both of those": {"heterogeneity": 0.5, "odds_ratios": {(0, 1): 2}},
+    "heterogeneity 0.75": {"heterogeneity": 0.75},
     "heterogeneity 1": {"heterogeneity": 1},
 }
 # The latent class model costs a hundred times the others, so it runs on fewer of the replicates.

@@ -54,6 +54,19 @@ def test_only_the_average_counts_among_the_models_of_one_table():
         assert (one.method, one.seen, one.doubts) == ("capture_recapture", lists.counts.sum(), ())
 
 
+@pytest.mark.parametrize("odds_ratios", [None, {(0, 1): 2}])
+def test_the_default_interval_holds_under_mild_heterogeneity(odds_ratios):
+    options = {"heterogeneity": 0.5, "odds_ratios": odds_ratios}
+    tables = (simulate_captures(4000, [0.2, 0.15, 0.1], rng=seed, **options) for seed in range(40))
+    found = [quick(table.counts).evidence[0] for table in tables]
+    assert np.mean([each.lower < 4000 < each.upper for each in found]) >= 0.85
+
+
+def test_lists_that_rule_heterogeneity_out_keep_a_narrow_interval():
+    found = quick(simulate_captures(400_000, [0.3, 0.25, 0.2], rng=0).counts).evidence[0]
+    assert found.lower < 400_000 < found.upper < 1.04 * found.lower
+
+
 @pytest.mark.parametrize("count", [3, 6])
 def test_the_order_of_rows_and_lists_changes_nothing(count):
     people = pd.DataFrame(simulate_captures(400, [0.2] * count, rng=2, heterogeneity=0.7).people())

@@ -14,6 +14,7 @@ from hiddenpop.size.captures.loglinear import Estimates
 from hiddenpop.size.captures.models import all_models
 from hiddenpop.size.captures.poisson import Status, fit_models
 from hiddenpop.size.captures.table import CaptureTable
+from hiddenpop.size.distribution import SizeDistribution
 
 FILES = {"HIV": "hiv", "brighton": "brighton_total", "kosovo": "kosovo", "hare": "hare"}
 sparse_counts = st.lists(st.sampled_from([0, 0, 1, 2, 9, 300]), min_size=15, max_size=15)
@@ -122,7 +123,11 @@ def test_the_average_is_the_median_of_the_mixture_by_bic():
     # In a table this large every model is close to normal in log N.
     centre, spread = np.log(models.lower * models.upper) / 2, np.log(models.upper / models.lower)
     average = result.evidence[0]
-    for size, share in ((average.lower, 0.025), (average.estimate, 0.5), (average.upper, 0.975)):
+    [upper] = SizeDistribution.from_log_density(*vars(average.likelihood).values()).quantile(
+        [0.975]
+    )
+    assert average.upper >= upper
+    for size, share in ((average.lower, 0.025), (average.estimate, 0.5), (upper, 0.975)):
         below = special.ndtr((np.log(size) - centre) / (spread / 3.92))
         assert models.weight @ below == pytest.approx(share, abs=0.015)
 

@@ -11,17 +11,16 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import Seed
 from hiddenpop.errors import check_level
 from hiddenpop.size.captures import models as catalogue
+from hiddenpop.size.captures.averages import loglinear_evidence
 from hiddenpop.size.captures.designs import Model
 from hiddenpop.size.captures.independent import METHOD, independent_lists, no_overlap, two_lists
 from hiddenpop.size.captures.latent_class import LatentClassFit, fit_latent_class
 from hiddenpop.size.captures.loglinear import Estimates, bic_weights
 from hiddenpop.size.captures.poisson import Status
 from hiddenpop.size.captures.table import CaptureTable, list_dependence, tabulate
-from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.size.evidence import Evidence
 
 THIN_OVERLAP = 10
-WIDE_DISAGREEMENT = 2.0
-NOTABLE_WEIGHT = 0.25
 MODEL_COLUMNS = ["model", "kind", "estimate", "lower", "upper"]
 MODEL_COLUMNS += ["parameters", "deviance", "bic", "weight", "note"]
 STATUS_NOTES = {
@@ -114,7 +113,7 @@ def capture_recapture(
                 )
         estimates = Estimates.of_hierarchical(models, table, level=level)
         hierarchical = models, estimates
-        evidence = _loglinear_evidence(models, estimates, table, level)
+        evidence = loglinear_evidence(models, estimates, table, level)
         if latent_class:
             fit = fit_latent_class(table, rng=rng)
             evidence.append(_latent_class_evidence(fit, level))
@@ -135,76 +134,6 @@ def capture_recapture(
         for one in evidence
     ]
     return CaptureRecapture(evidence, table, level, fit, hierarchical)
-
-
-def _loglinear_evidence(
-    models: Sequence[Model], estimates: Estimates, table: CaptureTable, level: float
-) -> list[Evidence]:
-    def single(label: str, model: int, note: str) -> Evidence:
-        return Evidence(
-            method=METHOD,
-            label=label,
-            likelihood=estimates.likelihood(model),
-            estimate=float(estimates.estimate[model]),
-            lower=float(estimates.lower[model]),
-            upper=float(estimates.upper[model]),
-            counts=False,
-            note=note,
-        )
-
-    def average(label: str, averaged: Estimates, note: str) -> Evidence:
-        mixture = averaged.average()
-        median, lower, upper = mixture.summary(level)
-        return Evidence(
-            method=METHOD,
-            label=label,
-            likelihood=Likelihood(mixture.log_size, mixture.log_density),
-            estimate=median,
-            lower=lower,
-            upper=upper,
-            counts=False,
-            note=note,
-        )
-
-    # Hierarchical models can mimic heterogeneity only with many terms, which BIC rarely allows.
-    pooled = estimates.joined(Estimates.of_matrices([catalogue.darroch(table)], table, level=level))
-    supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
-    least, most = np.nanmin(supported), np.nanmax(supported)
-    note = "This averages models of how lists depend on each other and how people differ."
-    # More digits could give away a small cell.
-    low, high = (round(float(f"{end:.3g}")) for end in (least, most))
-    if high > low:
-        note += f" Those that fit well give {low:,} to {high:,}."
-    chosen = catalogue.describe(models[estimates.best], table.lists)
-    return [
-        replace(
-            average("average", pooled, note), counts=True, doubts=_doubts(pooled, most / least)
-        ),
-        average("hierarchical_average", estimates, "Averages over dependence between lists only."),
-        single("best_bic", estimates.best, f"The best single model of dependence: {chosen}."),
-        single("independence", 0, "Assumes that being on one list says nothing about the others."),
-    ]
-
-
-def _doubts(pooled: Estimates, disagreement: float) -> tuple[str, ...]:
-    """The first of the models is independence, and the last is Darroch's."""
-    doubts = []
-    if disagreement > WIDE_DISAGREEMENT:
-        doubts.append(
-            f"Models that fit the lists about equally well differ {disagreement:,.1f}-fold. "
-            "Weigh this estimate against other methods."
-        )
-    if (pooled.bic[pooled.status != Status.FINITE] < pooled.bic[pooled.best] - 1e-6).any():
-        doubts.append(
-            "The model that fits best gives no size, because some overlaps are empty. "
-            "The estimate rests on models that fit less well."
-        )
-    if pooled.weights[-1] > NOTABLE_WEIGHT and pooled.estimate[-1] > pooled.upper[0]:
-        doubts.append(
-            "Some people seem hard for every list to find, and the lists cannot show how many. "
-            "The size may be above this interval."
-        )
-    return tuple(doubts)
 
 
 def _latent_class_evidence(fit: LatentClassFit, level: float) -> Evidence:

@@ -87,10 +87,10 @@ def describe(model: Model, lists: Sequence[str]) -> str:
     )
 
 
-def darroch(table: CaptureTable) -> FloatArray:
-    """The design matrix of the one among `heterogeneity_models` that is part of the average."""
-    times = table.cells.sum(axis=1, keepdims=True)
-    return np.hstack([np.ones_like(times), table.cells, times**2 / 2])
+def darroch(table: CaptureTable, model: Model) -> FloatArray:
+    """The design matrix of a hierarchical model with Darroch's term for heterogeneity added."""
+    times, terms = table.cells.sum(axis=1, keepdims=True), np.array(model)
+    return np.hstack([np.arange(len(times))[:, None] & terms == terms, times**2 / 2])
 
 
 def heterogeneity_models(table: CaptureTable, *, equal_lists: bool) -> dict[str, FloatArray]:

@@ -1,0 +1,101 @@
+"""The evidence from the log-linear models of a table: their averages, and the doubts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hiddenpop.size.captures import models as catalogue
+from hiddenpop.size.captures.designs import Model
+from hiddenpop.size.captures.independent import METHOD
+from hiddenpop.size.captures.loglinear import Estimates
+from hiddenpop.size.captures.poisson import Status
+from hiddenpop.size.captures.table import CaptureTable
+from hiddenpop.size.evidence import Evidence, Likelihood
+
+WIDE_DISAGREEMENT = 2.0
+NOTABLE_WEIGHT = 0.25
+MILD_HETEROGENEITY = math.exp(0.5**2)
+"""About how many times more people are unseen if their log odds of being listed have SD 0.5.
+Lists seldom show so little, so the default's upper limit allows for it unless they rule it out."""
+
+
+def loglinear_evidence(
+    models: Sequence[Model], estimates: Estimates, table: CaptureTable, level: float
+) -> list[Evidence]:
+    def single(label: str, model: int, note: str) -> Evidence:
+        return Evidence(
+            method=METHOD,
+            label=label,
+            likelihood=estimates.likelihood(model),
+            estimate=float(estimates.estimate[model]),
+            lower=float(estimates.lower[model]),
+            upper=float(estimates.upper[model]),
+            counts=False,
+            note=note,
+        )
+
+    def average(label: str, averaged: Estimates, note: str) -> Evidence:
+        mixture = averaged.average()
+        median, lower, upper = mixture.summary(level)
+        return Evidence(
+            method=METHOD,
+            label=label,
+            likelihood=Likelihood(mixture.log_size, mixture.log_density),
+            estimate=median,
+            lower=lower,
+            upper=upper,
+            counts=False,
+            note=note,
+        )
+
+    def with_heterogeneity(model: Model) -> Estimates:
+        return Estimates.of_matrices([catalogue.darroch(table, model)], table, level=level)
+
+    # Hierarchical models can mimic heterogeneity only with many terms, which BIC rarely allows.
+    pooled = estimates.joined(with_heterogeneity(models[0]))
+    supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
+    least, most = np.nanmin(supported), np.nanmax(supported)
+    note = "This averages models of how lists depend on each other and how people differ."
+    # More digits could give away a small cell.
+    low, high = (round(float(f"{end:.3g}")) for end in (least, most))
+    if high > low:
+        note += f" Those that fit well give {low:,} to {high:,}."
+    chosen = catalogue.describe(models[estimates.best], table.lists)
+    default = average("average", pooled, note)
+    # The consensus allows for each method's bias itself, so the likelihood gets no such allowance.
+    mild = table.seen + (default.upper - table.seen) * MILD_HETEROGENEITY
+    not_ruled_out = float(np.fmin(mild, with_heterogeneity(models[estimates.best]).upper[0]))
+    return [
+        replace(
+            default,
+            upper=max(default.upper, not_ruled_out),
+            counts=True,
+            doubts=_doubts(pooled, most / least),
+        ),
+        average("hierarchical_average", estimates, "Averages over dependence between lists only."),
+        single("best_bic", estimates.best, f"The best single model of dependence: {chosen}."),
+        single("independence", 0, "Assumes that being on one list says nothing about the others."),
+    ]
+
+
+def _doubts(pooled: Estimates, disagreement: float) -> tuple[str, ...]:
+    """The first of the models is independence, and the last is Darroch's."""
+    doubts = []
+    if disagreement > WIDE_DISAGREEMENT:
+        doubts.append(
+            f"Models that fit the lists about equally well differ {disagreement:,.1f}-fold. "
+            "Weigh this estimate against other methods."
+        )
+    if (pooled.bic[pooled.status != Status.FINITE] < pooled.bic[pooled.best] - 1e-6).any():
+        doubts.append(
+            "The model that fits best gives no size, because some overlaps are empty. "
+            "The estimate rests on models that fit less well."
+        )
+    if pooled.weights[-1] > NOTABLE_WEIGHT and pooled.estimate[-1] > pooled.upper[0]:
+        doubts.append(
+            "Some people seem hard for every list to find, and the lists cannot show how many. "
+            "The size may be above this interval."
+        )
+    return tuple(doubts)
