@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from benchmarks.common import print_table
+from hiddenpop.indicators.rds.analysis import analyse_rds
+from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -19,8 +21,8 @@ from hiddenpop.triangulate.consensus import consensus
 from hiddenpop.triangulate.experts import Expert, expert_prior
 from hiddenpop.triangulate.learning import learn_bias
 from hiddenpop.triangulate.trends import trend
+from hiddenpop.triangulate.trust import judge
 from hiddenpop.triangulate.weighing import Inputs
-from hiddenpop.weights.rds import rds_sample
 
 SAMPLE = 300
 FEWEST, ADULTS = 330, 40_000
@@ -83,13 +85,21 @@ def survey(size, assumed_size, setting, rng):
     if setting.favours_connected:
         reach = reach * people.degrees / people.degrees.mean()
     got = np.column_stack([people.trait, rng.random(size) < reach])
-    sample = rds_sample(chains.recruiter, reports, population_size=assumed_size)
+    answers = dict(zip(("service", "object"), got[chains.members].T, strict=True))
+    respondents = rds_respondents(chains.recruiter, reports, order=np.arange(SAMPLE))
+    respondents = respondents.assign(**{f"indicator:{name}": a for name, a in answers.items()})
+    analysis = analyse_rds(respondents, population_size=assumed_size)
     sspse = sspse_evidence(reports, seeds=chains.recruiter < 0).evidence
+    divided = (analysis.bottleneck,) if analysis.bottleneck else ()
 
     def evidence(log_biases):
         counts = got.sum(axis=0) * np.exp(log_biases)
         multipliers = [Multiplier("service", counts[0]), Multiplier("object", counts[1])]
-        return [sspse, *multiplier_evidence(sample, got[chains.members], multipliers, level=0.95)]
+        found = multiplier_evidence(analysis.sample, got[chains.members], multipliers, level=0.95)
+        return [
+            replace(each, doubts=each.doubts + analysis.doubts.get(each.label, ()) + divided)
+            for each in (sspse, *found)
+        ]
 
     return evidence
 
@@ -110,6 +120,16 @@ def scores(truths, results):
         "error": float(np.nanmean(np.abs(estimate - truths))),
         "coverage": f"{np.mean((lower <= truths) & ~(upper < truths)):.1%}",
         "width": float(np.nanmean(upper - lower)),
+    }
+
+
+def caught(truths, results, doubted):
+    missed = [
+        not r.lower <= size or r.upper < size for size, r in zip(truths, results, strict=True)
+    ]
+    return {
+        "doubted": f"{np.mean(doubted):.0%}",
+        "missed with no doubt": f"{np.mean(np.greater(missed, doubted)):.0%}",
     }
 
 
@@ -184,11 +204,14 @@ def break_assumptions(baseline, replicates, rng):
         truths, sound = [size for size, _, _ in cases], targets_of(cases, 0.0, rng)
         for position, kind in [(1, "service"), (2, "object")]:
             found = [target.evidence[position] for target in sound]
-            multipliers.append({"setting": name, "multiplier": kind, **scores(truths, found)})
+            row = {"setting": name, "multiplier": kind, **scores(truths, found)}
+            multipliers.append(row | caught(truths, found, [bool(each.doubts) for each in found]))
         for spread, targets in [(0.0, sound), (0.4, targets_of(cases, 0.4, rng))]:
             found = [fitted(replace(target, adults=None)) for target in targets]
-            row = {"setting": name, "log SD of bias": spread}
-            combined.append(row | scores(truths, found) | flagged(found))
+            verdicts = map(judge, (target.evidence for target in targets), found)
+            row = {"setting": name, "log SD of bias": spread, **scores(truths, found)}
+            row |= caught(truths, found, [verdict.status != "ok" for verdict in verdicts])
+            combined.append(row | flagged(found))
     print_table(
         f"Multipliers with true counts as assumptions break ({replicates} each)", multipliers
     )
@@ -227,7 +250,7 @@ def main(replicates=400, seed=2027):
     rng = np.random.default_rng(seed)
     baseline = [simulate(Setting(), rng) for _ in range(replicates)]
     compare_models(baseline, rng)
-    break_assumptions(baseline, replicates // 4, rng)
+    break_assumptions(baseline, replicates // 2, rng)
     trends(baseline, replicates // 4, rng)
 
 

@@ -1,7 +1,7 @@
 """Bias, error and coverage of SS-PSE on simulated networks, as its assumptions hold and break.
 
 Run as `python -m benchmarks.calibration_sspse [replicates]`. The tables of broken assumptions
-take a fifth as many replicates a row, and that of two surveys a third.
+take half as many replicates a row, and that of two surveys a third.
 """
 
 import math
@@ -148,7 +148,7 @@ def two_surveys(name, scenario, replicates):
 
 def main():
     replicates = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    few, usual = max(replicates // 5, 2), Scenario()
+    few, usual = max(replicates // 2, 2), Scenario()
     rows = one_survey("prior median 1,200", usual, replicates, MODELS)
     for median in (600, 900, 3000):
         rows += one_survey(f"prior median {median:,}", replace(usual, median=median), replicates)

@@ -33,20 +33,23 @@ def test_a_normal_prior_and_measurement_give_the_closed_form(prior, error):
     assert math.log(value.upper / value.lower) == pytest.approx(width, rel=0.01)
 
 
-def test_with_bias_the_information_is_the_mutual_information():
-    """The measurement is θ + e, so the information is its entropy less that of e."""
-    step, error = 0.01, 0.1
-    grid = np.arange(-1200, 1201) * step
+def test_with_bias_the_information_is_the_mean_fall_in_entropy():
+    """The truth follows the expert's stated prior; the analysis allows that it is misled."""
+    step, error = 0.02, 0.1
+    grid = np.arange(-600, 601) * step
     spreads = np.hypot(error, 0.5 * special.ndtri(0.5 + (np.arange(400) + 0.5) / 800))[:, None]
     noise = (np.exp(-0.5 * (grid / spreads) ** 2) / spreads).sum(axis=0)
-    prior = (1 + (grid / (math.log(2.5) / 2.131847)) ** 2 / 4) ** -2.5
+    scale = math.log(2.5) / 2.131847
+    stated, misled = ((1 + (grid / s) ** 2 / 4) ** -2.5 / s for s in (scale, np.hypot(scale, 1)))
+    likelihoods = np.interp(grid[:, None] - grid, grid, noise)
 
     def entropy(density):
-        return special.entr(density / density.sum()).sum()
+        return special.entr(density / density.sum(axis=-1, keepdims=True)).sum(axis=-1)
 
     [value] = value_designs(EXPERTS, [Design(measurements=(error,))], scenarios=60)
     assert value.information.error < 0.02
-    expected = entropy(np.convolve(prior, noise)) - entropy(noise)
+    after = entropy(likelihoods * (3 * stated + misled))
+    expected = entropy(stated) - np.average(after, weights=likelihoods @ stated)
     assert value.information.mean == pytest.approx(expected, abs=3 * value.information.error)
 
 

@@ -32,7 +32,10 @@ def levelling_off(**fields):
 
 
 def panel_density(theta):
-    return stats.t.pdf(theta, 4, math.log(2000), math.log(2.5) / stats.t.ppf(0.95, 4))
+    """As data that bound the size meet it: with one chance in four that the panel is misled."""
+    scale = math.log(2.5) / stats.t.ppf(0.95, 4)
+    stated, misled = (stats.t.pdf(theta, 4, math.log(2000), s) for s in (scale, np.hypot(scale, 1)))
+    return 0.75 * stated + 0.25 * misled
 
 
 def assert_matches(found, theta, density):
@@ -112,6 +115,14 @@ def test_the_triangulators_example(reference, entry, experts):
     found = consensus(evidence, experts, confidence=[90, 70, 20], model="triangulator")
     quantiles = found.distribution.quantile([float(point) for point in expected])
     assert quantiles == pytest.approx(list(expected.values()), rel=0.002)
+
+
+@pytest.mark.parametrize("factor", [1 / 3, 3])
+def test_experts_who_are_sure_and_wrong_give_way_to_two_methods(factor):
+    sure = [Expert("sure", 1000 * factor, 800 * factor, 1250 * factor)]
+    found = consensus([normal(950), normal(1050, method="capture_recapture")], sure)
+    assert found.lower < 1000 < found.upper
+    assert found.prior.quantile([0.05, 0.95]) / factor == pytest.approx([800, 1250], rel=0.01)
 
 
 def test_half_confidence_doubles_the_spread():

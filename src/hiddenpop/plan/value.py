@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from hiddenpop.plan.designs import Design
 from hiddenpop.plan.scenario import REPEATS, Scenario, spread_evenly
 from hiddenpop.size.sspse.posterior import LITTLE, with_prior
 from hiddenpop.study.plan import FEWEST_SCENARIOS, MOST_SCENARIOS, SCENARIOS, NetworkSettings
+from hiddenpop.triangulate.experts import average_median
 
 Progress = Callable[[float], object]
 """Called with each further share of the work that is done, as `tqdm(total=1).update` can be."""
@@ -75,7 +75,7 @@ def value_designs(
     sizes = truth.distribution.quantile(np.sort(spread_evenly(rng, scenarios)))
     straying = truth.straying(sizes, np.array([spread_evenly(rng, REPEATS) for _ in sizes]))
     experts = belief.inputs.experts
-    assumed = fmean(each.median for each in experts) if experts else truth.today.estimate
+    assumed = average_median(experts) if experts else truth.today.estimate
 
     outcomes = np.zeros((len(designs), scenarios, 4))
     for column, seed in enumerate(rng.integers(2**63, size=scenarios)):

@@ -12,7 +12,7 @@ from hiddenpop.size.sspse.posterior import Posterior, with_prior
 from hiddenpop.size.sspse.prior import size_prior
 from hiddenpop.study.rows import DecisionRow
 from hiddenpop.study.targets import Target
-from hiddenpop.triangulate.experts import Expert
+from hiddenpop.triangulate.experts import Expert, average_median
 from hiddenpop.triangulate.weighing import Inputs
 
 NO_PRIOR = "No expert gave a size, and without one SS-PSE gives only a lower bound."
@@ -23,7 +23,7 @@ def sspse_prior(n: int, experts: Sequence[Expert], kind: str = "median") -> Size
     if kind == "quartiles":
         ends = fmean(each.q25 or 0 for each in experts), fmean(each.q75 or 0 for each in experts)
         return size_prior(n, quartiles=ends)
-    centre = fmean(expert.median for expert in experts)
+    centre = average_median(experts)
     median, mean, mode = (centre if kind == name else None for name in ("median", "mean", "mode"))
     return size_prior(n, median=median, mean=mean, mode=mode)
 

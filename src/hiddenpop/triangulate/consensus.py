@@ -151,8 +151,8 @@ class _Fit:
         return self.posterior(weights, experts) if experts or self.is_bounded(weights) else None
 
     def posterior(self, weights: FloatArray, experts: Sequence[Expert]) -> SizeDistribution:
-        log_density = self.model.log_prior(experts) + self.log_likelihood(weights)
-        return distribution_on(self.grid, log_density)
+        log_prior = self.model.log_prior(experts, checked=self.is_bounded(weights))
+        return distribution_on(self.grid, log_prior + self.log_likelihood(weights))
 
 
 def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> Consensus:

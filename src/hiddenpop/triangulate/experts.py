@@ -17,6 +17,8 @@ DEGREES_OF_FREEDOM = 4
 LONE_MEDIAN_SCALE = 0.8
 SMALLEST_SCALE = 0.02
 """For a low or a high that equals the median."""
+CHANCE_MISLED, MISLED_SCALE = 0.25, 1.0
+"""Experts hear the same figures, so all may be out together: how often, and how far in log N."""
 T_75, T_95 = special.stdtrit(DEGREES_OF_FREEDOM, [0.75, 0.95])
 
 
@@ -52,10 +54,10 @@ class Expert:
         point, reach = (end, T_95) if end else (quartile, T_75)
         return max(abs(math.log(point / self.median)) / reach, SMALLEST_SCALE) if point else None
 
-    def log_density(self, log_size: FloatArray) -> FloatArray:
+    def log_density(self, log_size: FloatArray, *, widened_by: float = 0.0) -> FloatArray:
         """A Student t in log N with half its mass on each side of the median, up to a constant."""
         distance = log_size - math.log(self.median)
-        scale = np.where(distance < 0, *self.scales)
+        scale = np.hypot(np.where(distance < 0, *self.scales), widened_by)
         fall = np.log1p((distance / scale) ** 2 / DEGREES_OF_FREEDOM)
         return -(DEGREES_OF_FREEDOM + 1) / 2 * fall - np.log(scale)
 
@@ -65,11 +67,28 @@ class Expert:
         return np.append(around(centre, min(self.scales)), centre - 1e-9)
 
 
-def mixed_log_density(experts: Sequence[Expert], log_size: FloatArray) -> FloatArray:
-    """The experts mixed equally, so that disagreement widens the prior. Flat if there are none."""
+def average_median(experts: Sequence[Expert]) -> float:
+    return fmean(expert.median for expert in experts)
+
+
+def mixed_log_density(
+    experts: Sequence[Expert], log_size: FloatArray, *, checked: bool = False
+) -> FloatArray:
+    """The experts mixed equally, so that disagreement widens the prior. Flat if there are none.
+
+    Where they are `checked`, by data that bound the size on their own, the prior allows that they
+    are all misled. It then gives way to data that clash with it, and hardly changes otherwise.
+    """
     if not experts:
         return np.zeros_like(log_size)
-    return np.logaddexp.reduce([expert.log_density(log_size) for expert in experts])
+    parts = [(1 - CHANCE_MISLED, 0.0), (CHANCE_MISLED, MISLED_SCALE)] if checked else [(1.0, 0.0)]
+    return np.logaddexp.reduce(
+        [
+            math.log(chance) + expert.log_density(log_size, widened_by=error)
+            for expert in experts
+            for chance, error in parts
+        ]
+    )
 
 
 def expert_prior(

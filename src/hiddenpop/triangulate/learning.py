@@ -72,11 +72,13 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     """For each kind of method here, a log-likelihood by its scale (rows) and the others' scale."""
     weights = target.weights([each.likelihood is not None for each in target.evidence])
     evidence, weights = target.with_weight(weights), weights[weights > 0]
-    proper = target.experts or any(map(bounds_from_above, evidence))
+    is_bounded = any(map(bounds_from_above, evidence))
+    proper = target.experts or is_bounded
     if len(pieces(evidence)) < 2 or not proper or target.largest <= target.smallest:
         return {}
     grid = target.grid(evidence)[::3]
-    log_mass = mixed_log_density(target.experts, grid) + np.log(np.gradient(grid))
+    log_mass = mixed_log_density(target.experts, grid, checked=is_bounded)
+    log_mass += np.log(np.gradient(grid))
     ladder = SCALES[0] * DRAWS[0] * RATIO ** np.arange(len(SCALES) + len(DRAWS) - 1)
     blurred = [Blurred.of(each, ladder, grid) for each in evidence]
     correlation = error_correlation(evidence)

@@ -181,5 +181,5 @@ class BiasModel:
     def log_likelihood(self, weights: FloatArray) -> FloatArray:
         return log_sum(self.log_chances + joint(self.tables, weights, self.correlation))
 
-    def log_prior(self, experts: Sequence[Expert]) -> FloatArray:
-        return mixed_log_density(experts, self.grid)
+    def log_prior(self, experts: Sequence[Expert], *, checked: bool) -> FloatArray:
+        return mixed_log_density(experts, self.grid, checked=checked)

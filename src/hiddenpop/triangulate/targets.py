@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
-from statistics import fmean
 from typing import Any
 
 import pandas as pd
@@ -16,7 +15,7 @@ from hiddenpop.size.sspse.posterior import with_prior
 from hiddenpop.study.settings import ConsensusSettings
 from hiddenpop.triangulate.cases import Case, check_decisions, sspse_prior
 from hiddenpop.triangulate.consensus import Consensus, consensus
-from hiddenpop.triangulate.experts import rate, rating_ranges
+from hiddenpop.triangulate.experts import average_median, rate, rating_ranges
 from hiddenpop.triangulate.learning import learn_bias
 from hiddenpop.triangulate.trends import trend
 from hiddenpop.triangulate.trust import Verdict, judge
@@ -94,7 +93,7 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
 def _targets(case: Case, result: Consensus, verdict: Verdict) -> Rows:
     ranges = rating_ranges(case.experts)
     row = {"trust": verdict.trust, "sources": result.sources, "adults": case.adults or math.nan}
-    row["expert_median"] = fmean(e.median for e in case.experts) if case.experts else math.nan
+    row["expert_median"] = average_median(case.experts) if case.experts else math.nan
     for name, rating in (("expert", "okay"), ("agreed", "great")):
         row[f"{name}_low"], row[f"{name}_high"] = ranges.get(rating, (math.nan, math.nan))
     yield row

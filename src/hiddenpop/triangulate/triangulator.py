@@ -9,7 +9,7 @@ import numpy as np
 from hiddenpop.arrays import FloatArray
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.evidence import Evidence
-from hiddenpop.triangulate.experts import SMALLEST_SCALE, T_75, Expert
+from hiddenpop.triangulate.experts import SMALLEST_SCALE, T_75, Expert, average_median
 from hiddenpop.triangulate.pooling import log_sum, midpoints
 
 LARGEST_SPREAD = 50.0
@@ -42,11 +42,11 @@ class TriangulatorModel:
         log_chances = log_widths - np.log1p((spreads / scale) ** 2) - np.log(totals).sum(axis=1) / 2
         return log_sum(log_chances[:, None] - (0.5 / totals) @ (centres[:, None] - self.grid) ** 2)
 
-    def log_prior(self, experts: Sequence[Expert]) -> FloatArray:
-        """Normal in log N, from the experts' average median and average 75th percentile."""
+    def log_prior(self, experts: Sequence[Expert], *, checked: bool) -> FloatArray:
+        """Normal in log N, from the experts' average median and 75th percentile, checked or not."""
         if not experts:
             return np.zeros_like(self.grid)
-        median = fmean(expert.median for expert in experts)
+        median = average_median(experts)
         q75 = fmean(each.q75 or each.median * math.exp(T_75 * each.scales[1]) for each in experts)
         spread = max(math.log(q75 / median) / float(critical_value(0.5)), SMALLEST_SCALE)
         return -0.5 * ((self.grid - math.log(median)) / spread) ** 2
