@@ -1,6 +1,6 @@
 """The errors that are the user's to mend, and the words that they share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -21,6 +21,10 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return "\n".join(self.problems)
 
+    def at(self, where: str) -> list[str]:
+        """The problems, each led by the place to mend."""
+        return [f"{where}: {problem}" if where else problem for problem in self.problems]
+
 
 class Problems(list[str]):
     """Gathers mistakes, so that the user sees them all at once."""
@@ -31,11 +35,35 @@ class Problems(list[str]):
         try:
             yield
         except InputError as error:
-            self.extend(f"{where}: {problem}" if where else problem for problem in error.problems)
+            self.extend(error.at(where))
 
     def raise_any(self) -> None:
         if self:
             raise InputError(*dict.fromkeys(self))
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Lead the block's problems by the place to mend."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*error.at(where)) from None
+
+
+def setting(key: str) -> str:
+    """A key of the settings, as a place to mend."""
+    return f"config/config.yaml: '{key}'"
+
+
+def check_choice(word: str, choices: Collection[str], what: str) -> None:
+    if word not in choices:
+        raise InputError(no_such(what, word, choices, opening="There"))
+
+
+def no_such(what: str, name: str, known: Iterable[str], *, opening: str = "there") -> str:
+    """By default it follows a place and a colon."""
+    return f"{opening} is no {what} '{name}'. {suggest(name, known)}"
 
 
 def check_level(level: float) -> None:
@@ -53,6 +81,12 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 def some(items: Iterable[object], *, most: int = 10) -> str:
     """The first few items, and how many more there are."""
-    words = [str(item) for item in items]
-    more = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
+    every = list(items)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(map(str, every[:most])) + more
+
+
+def row_list(rows: Iterable[int]) -> str:
+    """Such as "row 7" or "rows 7, 9 and 12 more"."""
+    numbers = sorted(rows)
+    return f"row{'s' * (len(numbers) > 1)} {some(numbers, most=5)}"

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from hiddenpop.pipeline.cases import read_case
 from hiddenpop.pipeline.running import RunningJob
+from hiddenpop.pipeline.work.cases import read_case
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.stored import evidence_table
 

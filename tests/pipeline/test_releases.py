@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from hiddenpop.errors import InputError
-from hiddenpop.pipeline.releases import open_release
+from hiddenpop.pipeline.releases.stored import open_release
 
 STORED = Path(__file__).with_name("releases")
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hiddenpop.commands.check_samples import check_samples
 from hiddenpop.errors import InputError, Problems
 from hiddenpop.indicators.weighted import sample_tables
 from hiddenpop.ingest.survey import ingest_survey
 from hiddenpop.pipeline.jobs.analyses import regression_spec, sample_recipe
-from hiddenpop.pipeline.sample_analyses import regress
-from hiddenpop.pipeline.sample_checks import check_samples
-from hiddenpop.pipeline.samples import build_sample
+from hiddenpop.pipeline.work.analyses import regress
+from hiddenpop.pipeline.work.samples import build_sample
 from hiddenpop.simulate.household import simulate_adults, simulate_household_survey
 from hiddenpop.study.load import load_study
 

@@ -1,7 +1,7 @@
 """Estimate the indicators and multipliers of a pool, an integration or a survey other than RDS."""
 
 from hiddenpop.pipeline.running import RunningJob, run_job
-from hiddenpop.pipeline.sample_analyses import analyse
+from hiddenpop.pipeline.work.analyses import analyse
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.rows import MultiplierRow

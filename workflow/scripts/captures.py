@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from hiddenpop.errors import located
 from hiddenpop.ingest.captures import read_lists
-from hiddenpop.ingest.sources import in_file
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.size.captures.estimate import capture_recapture
 from hiddenpop.size.captures.results import capture_tables
@@ -15,7 +15,7 @@ from hiddenpop.study.targets import Target
 def captures(job: RunningJob) -> None:
     spec = job.spec
     lists = read_lists(Path(), **spec["reading"])
-    with in_file(spec["reading"]["file"]):
+    with located(spec["reading"]["file"]):
         found = capture_recapture(
             lists.histories, lists.counts, level=spec["level"], rng=spec["seed"], source=job.id
         )

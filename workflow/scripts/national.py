@@ -1,7 +1,7 @@
 """Look across areas and rounds: national totals, small areas, changes and combined estimates."""
 
-from hiddenpop.pipeline.national import indicator_tables, read_rounds
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.national import indicator_tables, read_rounds
 from hiddenpop.triangulate.totals import national_tables
 
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hiddenpop.pipeline.files import as_json, digest
-from hiddenpop.pipeline.planning import read_belief, value_tables
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.planning import read_belief, value_tables
 
 
 def plan(job: RunningJob) -> None:

@@ -1,7 +1,7 @@
 """Trace one survey's estimates through its enrolment, and look ahead."""
 
-from hiddenpop.pipeline.planning import fieldwork_tables
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.planning import fieldwork_tables
 
 
 def fieldwork(job: RunningJob) -> None:

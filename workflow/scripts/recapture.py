@@ -1,6 +1,6 @@
 """Estimate one target's size from the overlap of two RDS surveys."""
 
-from hiddenpop.ingest.sources import in_file
+from hiddenpop.errors import located, setting
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.size.recapture import recapture_tables
 
@@ -11,7 +11,7 @@ def recapture(job: RunningJob) -> None:
     answers = respondents[spec.pop("column")]
     first_size = job.read(first, "surveys")["n"].item()
     is_divided = not job.read_all("survey_doubts").empty
-    with in_file(f"config/config.yaml: 'recaptures', for {spec['first']} and {spec['second']}"):
+    with located(f"{setting('recaptures')}, for {spec['first']} and {spec['second']}"):
         tables = recapture_tables(first_size, respondents, answers, is_divided=is_divided, **spec)
     job.write(tables, survey=spec["second"])
 

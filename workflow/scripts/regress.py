@@ -1,8 +1,8 @@
 """Fit one regression, by every method that its sample allows."""
 
 from hiddenpop.pipeline.running import RunningJob, run_job
-from hiddenpop.pipeline.sample_analyses import regress
-from hiddenpop.pipeline.samples import reader
+from hiddenpop.pipeline.work.analyses import regress
+from hiddenpop.pipeline.work.samples import reader
 
 
 def main(job: RunningJob) -> None:

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from hiddenpop.pipeline.changes import changes_since, list_estimates
 from hiddenpop.pipeline.files import ESTIMATES, HEADLINE, MANIFEST, REPORTS, as_json, remove
-from hiddenpop.pipeline.releases import Release, open_release
+from hiddenpop.pipeline.releases.changes import changes_since, list_estimates
+from hiddenpop.pipeline.releases.stored import Release, open_release
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.report.build import build_report, publish
 

@@ -1,8 +1,8 @@
 """Gather every job's tables, at full precision, beside the manifest."""
 
 from hiddenpop.pipeline.files import MANIFEST, as_json
-from hiddenpop.pipeline.results import gather
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.results import gather
 
 
 def results(job: RunningJob) -> None:

@@ -1,6 +1,6 @@
 """Estimate one hidden group's size by network scale-up."""
 
 from hiddenpop.pipeline.running import run_job
-from hiddenpop.pipeline.scale_up import estimate_group
+from hiddenpop.pipeline.work.scale_up import estimate_group
 
 run_job(estimate_group)

@@ -1,7 +1,7 @@
 """Combine each target's evidence with its experts and decisions."""
 
-from hiddenpop.pipeline.cases import read_case
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.cases import read_case
 from hiddenpop.study.settings import ConsensusSettings
 from hiddenpop.triangulate.targets import triangulate
 

@@ -1,1 +1,1 @@
-"""One module a subcommand, each with `configure(parser)` and `main(options)`."""
+"""The subcommands. Each has a module of its name, with `configure(parser)` and `main(options)`."""

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from hiddenpop.errors import Problems, some
+from hiddenpop.commands.check_samples import check_samples
+from hiddenpop.errors import Problems, located, some
 from hiddenpop.ingest.captures import read_lists
-from hiddenpop.ingest.sources import in_file
 from hiddenpop.ingest.survey import ingest_survey
 from hiddenpop.pipeline.jobs.size_methods import READING
-from hiddenpop.pipeline.sample_checks import check_samples
 from hiddenpop.size.captures.table import tabulate
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.load import load_what_is_sound
@@ -69,7 +68,7 @@ def _check_survey(study: Study, survey: SurveyRow, problems: Problems) -> pd.Dat
 def _check_lists(study: Study, row: CaptureRow) -> None:
     """Says which columns were taken for lists, since any column of 1 and 0 looks like one."""
     found = read_lists(study.root, **row.model_dump(include=READING))
-    with in_file(row.file):
+    with located(row.file):
         table = tabulate(found.histories, found.counts)
     print(f"{row.file}: {table.seen:,} people on the lists {', '.join(table.lists)}")
     for warning in (*found.doubts, *table.notes):
@@ -81,7 +80,7 @@ def _check_prior(study: Study, survey: SurveyRow, n: int) -> None:
     check_above_sample(study.expert_median(survey.target), n, origin)
     rows = study.experts_for(survey.target)
     if experts := [Expert(row.expert, **row.model_dump(include=figures)) for row in rows]:
-        with in_file(origin):
+        with located(origin):
             sspse_prior(n, experts, study.settings.sspse.prior)
 
 

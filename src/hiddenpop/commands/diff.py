@@ -4,10 +4,10 @@ from argparse import Namespace
 from itertools import groupby
 
 from hiddenpop.commands import release
-from hiddenpop.pipeline.changes import changes_since
-from hiddenpop.pipeline.freeze import current_results
 from hiddenpop.pipeline.launch import sole_use
-from hiddenpop.pipeline.releases import open_release
+from hiddenpop.pipeline.releases.changes import changes_since
+from hiddenpop.pipeline.releases.freeze import current_results
+from hiddenpop.pipeline.releases.stored import open_release
 from hiddenpop.report import words
 from hiddenpop.report.chapters.since import figures, name_of
 from hiddenpop.study.load import load_study

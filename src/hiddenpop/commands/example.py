@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from hiddenpop.commands.scaffold import start_study
 from hiddenpop.example.study import example_files
-from hiddenpop.pipeline.scaffold import start_study
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from hiddenpop.commands.scaffold import start_study
 from hiddenpop.errors import Problems
 from hiddenpop.ingest.propose import Proposal, propose_layout
-from hiddenpop.pipeline.scaffold import start_study
 from hiddenpop.report.spreadsheets import render_csv
 from hiddenpop.study.rows import SurveyRow
 from hiddenpop.study.sheets import SHEETS, sheet_columns

@@ -1,8 +1,7 @@
 """`hiddenpop plan designs` and `fieldwork`: the planning chapter, on the terminal."""
 
-import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,19 +15,19 @@ from hiddenpop.errors import InputError, Problems
 from hiddenpop.pipeline.cache import is_current, job_texts
 from hiddenpop.pipeline.jobs.all import all_jobs
 from hiddenpop.pipeline.launch import sole_use
-from hiddenpop.pipeline.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.pipeline.running import RunningJob
+from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.plan.advice import plan_tables
 from hiddenpop.report.chapters import plan as planning_chapter
 from hiddenpop.report.disclosure import publishable
-from hiddenpop.report.document import Block, Bullets, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
+from hiddenpop.report.text import text_lines
 from hiddenpop.study.base import validate
+from hiddenpop.study.checks.plan import unknown_names
 from hiddenpop.study.load import load_study
-from hiddenpop.study.plan import SCENARIOS, PlanSettings, unknown_names
+from hiddenpop.study.plan import SCENARIOS, PlanSettings
 from hiddenpop.study.study import Study
 
-WIDTH = 100
 CANDIDATES = {
     "respondents": "survey sizes to compare, in place of plan.designs",
     "objects": "numbers of objects to try with each; 0 is none",
@@ -130,25 +129,8 @@ def _jobs(study: Study, step: str) -> Iterator[tuple[list[RunningJob], Callable[
 
 def _as_text(results: Published) -> Iterator[str]:
     for block in list(planning_chapter.chapter(results))[1:]:
-        if lines := list(_lines(block)):
+        if lines := list(text_lines(block)):
             yield "\n".join([*lines, ""])
-
-
-def _lines(block: Block) -> Iterable[str]:
-    if isinstance(block, Heading):
-        return [block.text, "=" * len(block.text)]
-    if isinstance(block, Paragraph):
-        return textwrap.wrap(block.text, WIDTH)
-    if isinstance(block, Bullets):
-        return [textwrap.fill(f"- {item}", WIDTH, subsequent_indent="  ") for item in block.items]
-    if isinstance(block, Table) and block.rows:
-        columns = [
-            [(cell.rjust if numeric else cell.ljust)(max(map(len, cells))) for cell in cells]
-            for numeric, *cells in zip(block.numeric, block.header, *block.rows, strict=True)
-        ]
-        rows = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
-        return [block.caption, *rows, *textwrap.wrap(block.footnote, WIDTH)]
-    return []
 
 
 COMMANDS: dict[str, Command] = {

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hiddenpop.pipeline.freeze import freeze
 from hiddenpop.pipeline.launch import sole_use
+from hiddenpop.pipeline.releases.freeze import freeze
 from hiddenpop.study.load import load_study
 
 

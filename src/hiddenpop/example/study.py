@@ -40,5 +40,5 @@ def example_files() -> dict[str, bytes]:
 
 
 if __name__ == "__main__":
-    # `make example` writes the checkout's own copy.
+    # `make generated` writes the checkout's own copy.
     write_whole(Path(), example_files())

@@ -10,12 +10,12 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.errors import InputError, some
+from hiddenpop.errors import InputError, row_list, some
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import Group, Variable
 from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
 from hiddenpop.tables.limits import MOST_CATEGORIES
-from hiddenpop.tables.table import Table, row_list
+from hiddenpop.tables.table import Table
 
 FEW_CATEGORIES = 30
 MOST_CODES_WITH_TEXT = 10

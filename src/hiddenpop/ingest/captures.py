@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.errors import InputError, Problems, some
+from hiddenpop.errors import InputError, Problems, row_list, some
 from hiddenpop.ingest.codes import repeats
 from hiddenpop.ingest.guess import named_like
-from hiddenpop.ingest.sources import in_file, require_rows
+from hiddenpop.ingest.problems import in_file
+from hiddenpop.ingest.sources import require_rows
 from hiddenpop.tables.column import NO_VALUE, Column
 from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.read import read_table
-from hiddenpop.tables.table import Table, row_list
+from hiddenpop.tables.table import Table
 
 ON = ("1", "yes", "y", "true", "t", "x", "×", "✓", "✔", "checked", "oui", "si", "sí", "sim", "да")
 OFF = ("0", "no", "n", "false", "f", "-", "–", "unchecked", "non", "não", "нет")

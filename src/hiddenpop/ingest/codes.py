@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, row_list
 from hiddenpop.tables.column import NO_VALUE, plain_codes
-from hiddenpop.tables.table import Table, row_list
+from hiddenpop.tables.table import Table
 
 
 def read_codes(table: Table, name: str) -> pd.Series:

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, row_list
 from hiddenpop.ingest.codes import find_codes, quote_codes, repeats
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import RdsLayout
-from hiddenpop.tables.table import row_list
 
 SEED_MARKERS = ("", "seed", "0", "-1")
 _STEP = "-._/ "

@@ -10,7 +10,8 @@ from hiddenpop.errors import InputError, Problems
 from hiddenpop.ingest.answers import note_suspicious_codes, read_variable
 from hiddenpop.ingest.degrees import repair_degrees
 from hiddenpop.ingest.links import read_links
-from hiddenpop.ingest.sources import FileProblems, Sources
+from hiddenpop.ingest.problems import FileProblems
+from hiddenpop.ingest.sources import Sources
 from hiddenpop.ingest.tree import build_tree, canonical_order, enrolment_ranks
 from hiddenpop.study.layouts import RdsLayout, Variable
 from hiddenpop.tables.column import NO_VALUE

@@ -10,43 +10,16 @@ import pandas as pd
 import pyarrow as pa
 
 from hiddenpop.arrays import BoolArray, IntArray
-from hiddenpop.errors import InputError, Problems, some, suggest
+from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.ingest.codes import find_codes, quote_codes, read_codes, repeats
 from hiddenpop.ingest.findings import Findings
+from hiddenpop.ingest.problems import FileProblems, in_file
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.column import Column
 from hiddenpop.tables.names import Headers
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import Table
-
-
-class FileProblem(InputError):
-    """A problem that already names its file."""
-
-
-@contextmanager
-def in_file(file: str) -> Iterator[None]:
-    """Lead the block's problems by a file's name, unless an inner block has."""
-    try:
-        yield
-    except FileProblem:
-        raise
-    except InputError as error:
-        raise FileProblem(*(f"{file}: {problem}" for problem in error.problems)) from None
-
-
-class FileProblems(Problems):
-    """Gathers problems, each led by the name of its file."""
-
-    @contextmanager
-    def gather(self, where: str = "") -> Iterator[None]:
-        with super().gather(), in_file(where):
-            yield
-
-    def raise_any(self) -> None:
-        if self:
-            raise FileProblem(*dict.fromkeys(self))
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.errors import Problems
+from hiddenpop.errors import Problems, row_list
 from hiddenpop.ingest import rds
 from hiddenpop.ingest.answers import note_suspicious_answers, read_variable, source_column
 from hiddenpop.ingest.codes import quote_codes, repeats
-from hiddenpop.ingest.sources import FileProblems, Sources, in_file, join_sources, read_main
+from hiddenpop.ingest.problems import FileProblems, in_file
+from hiddenpop.ingest.sources import Sources, join_sources, read_main
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
-from hiddenpop.tables.table import row_list
 
 # What respondents said, as against the design's weights and counts.
 _ANSWERS = ("indicator:", "group:", "covariate:", "category:", "contacts:", "crowd_guess")

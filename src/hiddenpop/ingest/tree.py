@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError
-from hiddenpop.tables.table import row_list
+from hiddenpop.errors import InputError, row_list
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import shutil
 import stat
 from pathlib import Path
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, setting
 from hiddenpop.pipeline.files import LOGS, PROCESSED
 
 PRIVATE = (PROCESSED, LOGS, Path(".snakemake"))
@@ -23,7 +23,7 @@ def protect(root: Path, group: str | None) -> None:
                 shutil.chown(root / PROCESSED, group=group)
         except (LookupError, PermissionError):
             raise InputError(
-                f"config/config.yaml: 'share_with_group': you are not in a group called '{group}'. "
+                f"{setting('share_with_group')}: you are not in a group called '{group}'. "
                 "The command 'groups' lists yours."
             ) from None
     _set_modes(root, shared=bool(group))

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, Problems, check_level, suggest
+from hiddenpop.errors import InputError, Problems, check_choice, check_level, suggest
 from hiddenpop.indicators.means import critical_value, joint_means
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.weights.columns import as_series, row_numbers
@@ -94,8 +94,7 @@ def scale_up(
     average. Degrees in a plain array are taken as exact, and it leaves out those of 0.
     """
     _check_population(population)
-    if estimator not in ("basic", "mean_of_ratios"):
-        raise InputError(f"No estimator is named '{estimator}'. Choose basic or mean_of_ratios.")
+    check_choice(estimator, get_args(Estimator), "estimator")
     if transmission and transmission.estimate > 1:
         raise InputError("`transmission` is above 1. Give a share, such as 0.6 for 60%.")
     rows = len(sample.weights)

@@ -1,17 +1,16 @@
 """From a study's folder to one checked Study."""
 
-import re
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from hiddenpop.errors import Problems, suggest
 from hiddenpop.study.base import as_key, validate
-from hiddenpop.study.checks import check_study
+from hiddenpop.study.checks.all import check_study
 from hiddenpop.study.config_file import find_config, read_config
 from hiddenpop.study.designs import read_layout
 from hiddenpop.study.layouts import Layout
+from hiddenpop.study.names import folded
 from hiddenpop.study.rows import AreaRow, Row, SurveyRow
 from hiddenpop.study.settings import Settings
 from hiddenpop.study.sheets import SHEETS, read_sheet
@@ -66,15 +65,14 @@ def _sound_layouts(given: Any) -> dict[str, Layout]:
 
 
 def _spelled_alike(settings: Settings, sheets: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """Names that differ only in case, spacing or a final "." or ".0" take their first spelling.
+    """Names that are the same but for their spelling take the first spelling.
 
     Rows are then sorted, so that their order in a sheet changes nothing.
     """
     spellings: dict[tuple[str, str], str] = {}
 
     def spelled(column: str, name: str) -> str:
-        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-        return spellings.setdefault((column, re.sub(r"(?<=\d)[.,]0$|\.+$", "", plain)), name)
+        return spellings.setdefault((column, folded(name)), name)
 
     for name in settings.populations:
         spelled("population", name)

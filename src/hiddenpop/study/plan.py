@@ -1,18 +1,17 @@
 """The optional `plan` section: candidate studies for the next round, and surveys under way."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from hiddenpop.errors import suggest
 from hiddenpop.study.base import Section
 from hiddenpop.study.layouts import Names, listed
+from hiddenpop.study.names import folded
 from hiddenpop.study.rows import Year
 from hiddenpop.study.targets import Target
 
 if TYPE_CHECKING:
-    from hiddenpop.study.study import Study
+    pass
 
 FEWEST_PEOPLE, MOST_RESPONDENTS = 20, 5000
 MOST_DESIGNS = 60
@@ -76,10 +75,6 @@ class DesignSettings(Section):
         return self
 
 
-def _folded(name: str | None) -> str:
-    return " ".join((name or "").casefold().split())
-
-
 class PlanTarget(Section):
     population: str
     """The population, spelled as in the sheets."""
@@ -94,8 +89,8 @@ class PlanTarget(Section):
         latest = {
             target.area: target
             for target in sorted(targets, key=Target.sort_key)
-            if _folded(self.population) == _folded(target.population)
-            and _folded(self.area) in ("", _folded(target.area))
+            if folded(self.population) == folded(target.population)
+            and folded(self.area) in ("", folded(target.area))
             and self.year in (None, target.year)
         }
         return list(latest.values())
@@ -154,21 +149,3 @@ class PlanSettings(Section):
             for each in wanted
             for target in each.among(targets)
         }
-
-
-def check(study: "Study") -> Iterator[str]:
-    """Mistakes in what these settings refer to."""
-    return (f"config/config.yaml: 'plan': {problem}" for problem in unknown_names(study))
-
-
-def unknown_names(study: "Study") -> Iterator[str]:
-    if (plan := study.settings.plan) is None:
-        return
-    for each in plan.targets or []:
-        if not each.among(study.targets):
-            name = str(Target(each.population, each.area, each.year))
-            yield f"There is no target '{name}'. {suggest(name, map(str, study.targets))}"
-    surveys = [row.survey for row in study.rds_surveys]
-    for name in plan.fieldwork:
-        if name not in surveys:
-            yield f"There is no RDS survey '{name}'. {suggest(name, surveys)}"

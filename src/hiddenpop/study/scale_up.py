@@ -1,20 +1,17 @@
-"""The settings of network scale-up, and its file of known groups."""
+"""The settings of network scale-up."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import pandas as pd
 from pydantic import Discriminator, Field, NonNegativeFloat, PositiveFloat, Tag, model_validator
 from pydantic.functional_validators import BeforeValidator
 
-from hiddenpop.errors import InputError
 from hiddenpop.study.base import Section
+from hiddenpop.study.known_groups import read_known_sizes
 from hiddenpop.study.layouts import Names, listed
 from hiddenpop.study.rows import Size, Year
 from hiddenpop.study.surveys import FilePath
-from hiddenpop.tables.read import read_table
-from hiddenpop.tables.table import row_list
 
 
 def _alone_means(key: str) -> BeforeValidator:
@@ -130,21 +127,5 @@ class ScaleUp(ScaleUpQuestions):
 
     def known_sizes(self, root: Path) -> dict[str, float]:
         """In the order of their names, so that the order given changes nothing."""
-        sizes = _read_sizes(root / self.known) if isinstance(self.known, str) else self.known
+        sizes = read_known_sizes(root / self.known) if isinstance(self.known, str) else self.known
         return dict(sorted(sizes.items()))
-
-
-def _read_sizes(path: Path) -> dict[str, float]:
-    table = read_table(path, optional=["size"])
-    size = table.names[-1] if len(table.names) == 2 and not table.has("size") else "size"
-    sizes = table.people(size)
-    columns = (table.text(name) for name in table.names)
-    names = next((c for c in columns if pd.to_numeric(c, errors="coerce").isna().all()), None)
-    if names is None or not len(table):
-        raise InputError("It names no groups. Give each a row, with its column's name and size.")
-    if (wrong := (names.isna() | names.duplicated(keep=False)).to_numpy() | ~(sizes >= 1)).any():
-        raise InputError(
-            f"Each group needs one row, with a name and a size of at least 1. "
-            f"Correct {row_list(table.rows[wrong])}."
-        )
-    return dict(zip(names, sizes.tolist(), strict=True))

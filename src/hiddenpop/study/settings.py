@@ -9,9 +9,10 @@ from hiddenpop.study.designs import AnyLayout
 from hiddenpop.study.national import NationalSettings
 from hiddenpop.study.plan import PlanSettings
 from hiddenpop.study.rds import RdsSettings
+from hiddenpop.study.recapture import Recapture
 from hiddenpop.study.rows import Level
 from hiddenpop.study.sample_settings import Integration, Pool, Regression
-from hiddenpop.study.size_methods import Recapture, ScaleUp
+from hiddenpop.study.scale_up import ScaleUp
 
 
 class PopulationSettings(Section):

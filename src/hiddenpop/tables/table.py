@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.errors import InputError, some
+from hiddenpop.errors import InputError, row_list
 from hiddenpop.tables.column import Column
 from hiddenpop.tables.names import Headers
 from hiddenpop.tables.numbers import read_numbers
@@ -119,9 +119,3 @@ class Table:
             "mark or a thousands separator. Write numbers without thousands separators, or, for a "
             "survey, set `decimal_mark` in its layout."
         )
-
-
-def row_list(rows: IntArray) -> str:
-    """Such as "row 7" or "rows 7, 9 and 12 more"."""
-    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-    return f"row{'s' if len(rows) > 1 else ''} {some(np.sort(rows)[:5])}{more}"

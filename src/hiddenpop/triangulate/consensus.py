@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import check_choice
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate import conflicts
@@ -79,8 +79,7 @@ def consensus(
     (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
     `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
     """
-    if model not in (models := ("bias", "triangulator")):
-        raise InputError(f"There is no consensus model '{model}'. {suggest(model, models)}")
+    check_choice(model, get_args(Model), "consensus model")
     inputs = Inputs(evidence, experts, confidence, adults)
     if inputs.largest <= inputs.smallest:
         return Consensus(

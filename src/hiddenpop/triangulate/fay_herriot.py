@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_choice
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,7 @@ def fay_herriot(
     `direct` is NaN gets x'β. The mean squared error is g1 + g2 + 2 g3, less a term for the bias in
     A under `ml` and `fh`. With a handful of areas A is often 0; `shrinkage` gives it a prior.
     """
-    if method not in (methods := ("reml", "ml", "fh")):
-        raise InputError(f"There is no Fay-Herriot method '{method}'. {suggest(method, methods)}")
+    check_choice(method, ("reml", "ml", "fh"), "Fay-Herriot method")
     direct, variances = np.asarray(direct, dtype=float), np.asarray(variances, dtype=float)
     design = np.ones((len(direct), 1)) if design is None else np.asarray(design, dtype=float)
     if not len(direct) == len(variances) == len(design):

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.errors import InputError, some
+from hiddenpop.errors import located, setting, some
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.area_indicators import FEWEST_AREAS
@@ -71,7 +71,8 @@ def national_tables(
         adults = {(r.year, row["area"]): row["adults"] for r in series for row in r.areas}
         then = {area: adults.get((other.year, area)) for area, other in before.items()}
         table = each.table(covariates)
-        try:
+        where = setting("national.known_totals") if each.known_total else "The areas sheet"
+        with located(f"{where}: {Target.of(each.key)}"):
             nation = national_sizes(
                 table.assign(earlier_adults=table["area"].map(then).astype(float)),
                 each.sizes,
@@ -84,13 +85,6 @@ def national_tables(
                 level=level,
                 rng=rng,
             )
-        except InputError as error:
-            where = (
-                "config/config.yaml: 'national.known_totals'"
-                if each.known_total
-                else "The areas sheet"
-            )
-            raise InputError(f"{where}: {Target.of(each.key)}: {error}") from None
         totals.append(each.key | _total(each, nation, all_areas_listed))
         years = {area: other.year for area, other in before.items()}
         borrowed = nation.areas["area"].map(years).astype("Int64")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.covariates import level_name
-from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.errors import InputError, row_list, some, suggest
 
 
 def as_series(values: ArrayLike, name: str, rows: int | None = None) -> pd.Series:
@@ -22,7 +22,7 @@ def as_series(values: ArrayLike, name: str, rows: int | None = None) -> pd.Serie
 
 def row_numbers(wrong: BoolArray) -> str:
     """The first few rows that are marked, counted from 1."""
-    return "row " + some(np.flatnonzero(wrong) + 1, most=5)
+    return row_list(np.flatnonzero(wrong) + 1)
 
 
 def checked_weights(weights: ArrayLike, *, what: str = "weight") -> FloatArray:

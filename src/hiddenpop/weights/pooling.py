@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.errors import InputError, check_choice, some
 from hiddenpop.weights.columns import as_series
 from hiddenpop.weights.reweighted import clusters_of, covariance_by_row, notes_of, reweight
 from hiddenpop.weights.sample import WeightedSample
@@ -169,10 +169,9 @@ def _factors(factors: Factors, names: list[str], weights: list[FloatArray]) -> F
     }
     if not isinstance(factors, str):
         parts = _numbers(factors, names, "factor")
-    elif factors in rules:
-        parts = np.array([rules[factors](each) for each in weights])
     else:
-        raise InputError(f"'{factors}' is not a rule for a pool. {suggest(factors, rules)}")
+        check_choice(factors, rules, "rule for a pool")
+        parts = np.array([rules[factors](each) for each in weights])
     return parts / parts.sum()
 
 

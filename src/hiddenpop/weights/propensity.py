@@ -11,7 +11,7 @@ from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.covariates import Design, design_matrix, fit_logistic
-from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.errors import InputError, check_choice, some
 from hiddenpop.weights.calibration import calibrate
 from hiddenpop.weights.columns import select
 from hiddenpop.weights.pooling import effective_size
@@ -124,8 +124,7 @@ def convenience_weights(
     size, or allow no solution, the convenience sample is taken to be a tiny part of the population.
     Volunteers in a category that nobody in the reference has get no weight.
     """
-    if method not in get_args(Method):
-        raise InputError(f"'{method}' is no way to weight. {suggest(method, get_args(Method))}")
+    check_choice(method, get_args(Method), "way to weight")
     terms = common_terms(
         select(sample_frame, covariates),
         select(reference_frame, covariates, len(reference.weights)),

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_choice
 from hiddenpop.weights.rds_bootstrap import (
     ResampledTree,
     check_replicates,
@@ -82,8 +82,7 @@ def rds_sample(
     `recruiter` is each person's recruiter's row position, or -1 for a seed. Only the `tree` and
     `neighbourhood` bootstraps use `replicates` and `rng`.
     """
-    if interval not in (choices := get_args(Interval)):
-        raise InputError(f"There is no interval '{interval}'. {suggest(interval, choices)}")
+    check_choice(interval, get_args(Interval), "interval")
     if len(recruiter) != len(degrees):
         raise InputError("Give one recruiter and one network size for each respondent.")
     tree, weights = Tree(recruiter), rds_weights(degrees, population_size=population_size)

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError, Problems, some, suggest
+from hiddenpop.errors import InputError, Problems, check_choice, some
 from hiddenpop.weights.columns import checked_weights
 from hiddenpop.weights.reweighted import notes_of
 from hiddenpop.weights.sample import WeightedSample
@@ -137,8 +137,7 @@ def _scales(
                 "Give the replicates' `scale`, from the survey's documentation, or a `kind` that "
                 f"implies it: {some(usual)}."
             )
-        if kind not in usual:
-            raise InputError(f"'{kind}' is not a kind of replicate. {suggest(kind, usual)}")
+        check_choice(kind, usual, "kind of replicate")
         scale = usual[kind]
     scales = np.asarray(scale, float).ravel()
     if len(scales) not in (1, count) or not ((scales > 0) & np.isfinite(scales)).all():

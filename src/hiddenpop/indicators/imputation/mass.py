@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, Seed
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_choice
 from hiddenpop.indicators.imputation.donors import (
     Drawer,
     draw_by_forest,
@@ -47,8 +47,7 @@ def mass_impute(
     `weight`, the covariates with their gaps filled, and the drawn columns. With
     `among={"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is false.
     """
-    if method not in IMPUTATION_METHODS:
-        raise InputError(f"'{method}' is no way to impute. {suggest(method, IMPUTATION_METHODS)}")
+    check_choice(method, IMPUTATION_METHODS, "way to impute")
     rng = np.random.default_rng(rng)
     weights = np.ones(len(reference)) if weights is None else np.asarray(weights, dtype=float)
     completed = fill_gaps(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import Seed
-from hiddenpop.errors import InputError, check_level, suggest
+from hiddenpop.errors import InputError, check_choice, check_level, suggest
 from hiddenpop.indicators.comparisons import KEYS
 from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, draw_outcomes, long_form
@@ -152,8 +152,7 @@ def integrate(
 
 def _check(methods: Sequence[str], lead: str | None, imputations: int, level: float) -> str:
     for method in methods:
-        if method not in (known := (*METHODS, *ON_REQUEST)):
-            raise InputError(f"'{method}' is not one of the methods. {suggest(method, known)}")
+        check_choice(method, (*METHODS, *ON_REQUEST), "method")
     if not methods:
         raise InputError(f"`methods` is empty. Leave it out, or give '{DEFAULT_LEAD}'.")
     lead = lead or (DEFAULT_LEAD if DEFAULT_LEAD in methods else methods[-1])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.covariates import MOST_TERMS, Design, design_matrix, fit_categories, level_name
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_choice
 from hiddenpop.likelihood import Fit
 from hiddenpop.weights.columns import select
 
@@ -102,8 +102,8 @@ def read_model(
     Unless `kind` says otherwise, an outcome with two values is a logit, one with more categories
     is multinomial, and other numbers are linear.
     """
-    if kind is not None and kind not in get_args(Kind):
-        raise InputError(f"'{kind}' is not a model. {suggest(kind, get_args(Kind))}")
+    if kind is not None:
+        check_choice(kind, get_args(Kind), "model")
     columns = select(frame, [outcome, *covariates], len(eligible))
     used = eligible & columns.notna().all(axis=1).to_numpy()
     if not used.any():

@@ -13,7 +13,7 @@ from hiddenpop.study.study import Study
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a job rebuilds a weighted sample: `pipeline.samples.load_sample` takes the `spec`."""
+    """How a job rebuilds a weighted sample: `work.samples.load_sample` takes the `spec`."""
 
     spec: dict[str, Any]
     after: list[str]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hiddenpop.pipeline.job import Job
-from hiddenpop.pipeline.manifest import build_manifest
-from hiddenpop.pipeline.releases import last_release
+from hiddenpop.pipeline.releases.manifest import build_manifest
+from hiddenpop.pipeline.releases.stored import last_release
 from hiddenpop.study.study import Study
 
 

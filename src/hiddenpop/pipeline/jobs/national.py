@@ -6,7 +6,8 @@ from typing import Any
 
 from hiddenpop.pipeline.job import Job, job_id
 from hiddenpop.study import analyses
-from hiddenpop.study.national import areas_of, is_same, samples
+from hiddenpop.study.areas import areas_of, samples
+from hiddenpop.study.names import is_same, spelled_among
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import Target
 
@@ -76,15 +77,13 @@ def _round(study: Study, population: str, year: int | None, surveys: list[str]) 
     settings, areas = study.settings.national, areas_of(study, population, year)
     strata = {row.stratum for row in areas if row.stratum}
 
-    def spelled(name: str | None) -> str | None:
-        return next((stratum for stratum in strata if is_same(stratum, name)), None)
-
     ratios = {
         stratum: each.model_dump(exclude={"population"})
-        | {"stratum": stratum, "reference": spelled(each.reference)}
+        | {"stratum": stratum, "reference": spelled_among(each.reference, strata)}
         for each in sorted(settings.ratios, key=lambda each: each.population is not None)
         if each.population is None or is_same(each.population, population)
-        if (stratum := spelled(each.stratum)) and (not each.reference or spelled(each.reference))
+        if (stratum := spelled_among(each.stratum, strata))
+        and (not each.reference or spelled_among(each.reference, strata))
     }
     known = (k for k in settings.known_totals if is_same(k.population, population))
     related = [

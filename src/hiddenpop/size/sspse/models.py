@@ -7,7 +7,7 @@ from typing import Literal, Self, get_args
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import check_choice
 
 ErrorModel = Literal["log_normal", "cmp"]
 
@@ -90,9 +90,7 @@ class VisibilityModel:
 
     @classmethod
     def for_answers(cls, answers: FloatArray, error_model: ErrorModel) -> Self:
-        if error_model not in (choices := get_args(ErrorModel)):
-            hint = suggest(error_model, choices)
-            raise InputError(f"There is no error model '{error_model}'. {hint}")
+        check_choice(error_model, get_args(ErrorModel), "error model")
         logs = np.log(answers)
         logs = np.clip(logs, *np.quantile(logs, [0.03, 0.97], method="nearest"))
         spread = float(np.clip(1.05 * logs.std(), 0.2, 4.0))

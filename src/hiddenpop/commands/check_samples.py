@@ -6,8 +6,8 @@ import pandas as pd
 
 from hiddenpop.errors import Problems, some
 from hiddenpop.pipeline.jobs.analyses import regression_spec, sample_recipe
-from hiddenpop.pipeline.sample_analyses import regress
-from hiddenpop.pipeline.samples import build_sample
+from hiddenpop.pipeline.work.analyses import regress
+from hiddenpop.pipeline.work.samples import build_sample
 from hiddenpop.study.study import Study
 from hiddenpop.weights.reweighted import lone_strata_of
 

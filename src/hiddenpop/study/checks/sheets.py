@@ -1,36 +1,22 @@
-"""Mistakes that show only when settings and sheets are read together."""
+"""Mistakes in what the sheets' rows refer to."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from pathlib import Path
 
-from hiddenpop.errors import suggest
-from hiddenpop.study import analyses, national, plan, size_methods
+from hiddenpop.errors import no_such, suggest
+from hiddenpop.study import analyses, size_methods
 from hiddenpop.study.rows import TargetRow
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import Target
 
 
-def check_study(study: Study, unsound: set[str]) -> list[str]:
-    """References to a part of the study that is `unsound` are not counted as more mistakes."""
-    checks = [_repeats, _files, _indicators, _quartiles]
-    if not unsound & {"settings", "surveys"}:
-        checks += [_multipliers, analyses.check, size_methods.check]
-    if not unsound & {"settings", "surveys", "areas"}:
-        checks += [_spellings]
-    if unsound <= {"experts", "areas", "decisions"}:
-        checks += [_decisions]
-    if not unsound:
-        checks += [_sources, national.check, plan.check]
-    return [problem for check in checks for problem in check(study)]
-
-
-def _sources(study: Study) -> Iterator[str]:
+def sources(study: Study) -> Iterator[str]:
     if not (study.surveys or study.targets):
         yield "config/ names no data. Add a row to surveys.csv or to other_estimates.csv."
 
 
-def _repeats(study: Study) -> Iterator[str]:
+def repeats(study: Study) -> Iterator[str]:
     first: dict[str, str] = {}
     for row in study.rows:
         if first.setdefault(row.key, row.origin) != row.origin:
@@ -38,7 +24,7 @@ def _repeats(study: Study) -> Iterator[str]:
             yield f"{row.origin}: has the same {columns} as {first[row.key]}. Change or remove one."
 
 
-def _files(study: Study) -> Iterator[str]:
+def files(study: Study) -> Iterator[str]:
     named = [(row, file) for row in study.surveys for file in row.files]
     for row, file in [*named, *((row, row.file) for row in study.captures)]:
         if not (study.root / file).is_file():
@@ -57,14 +43,14 @@ def _nearest_file(root: Path, file: str) -> str:
     return "Put it in data/raw/, and give its path from the study's folder."
 
 
-def _multipliers(study: Study) -> Iterator[str]:
+def multipliers(study: Study) -> Iterator[str]:
     layouts = study.sample_layouts
     for row in study.multipliers:
         if row.survey not in layouts:
-            yield f"{row.origin}: there is no survey '{row.survey}'. {suggest(row.survey, layouts)}"
+            yield f"{row.origin}: {no_such('survey', row.survey, layouts)}"
 
 
-def _indicators(study: Study) -> Iterator[str]:
+def indicators(study: Study) -> Iterator[str]:
     for row in (row for row in study.multipliers if row.survey in study.sample_layouts):
         indicators = study.sample_layouts[row.survey].indicators
         shares = [name for name, i in indicators.items() if i.positive and not i.among]
@@ -75,7 +61,7 @@ def _indicators(study: Study) -> Iterator[str]:
             )
 
 
-def _spellings(study: Study) -> Iterator[str]:
+def spellings(study: Study) -> Iterator[str]:
     """A slip in a name would quietly part a target from an expert or an estimate."""
     rows: list[TargetRow] = [*study.experts, *study.other_estimates, *study.captures]
     for column, declared, where in (
@@ -109,13 +95,13 @@ def _is_slip(name: str, other: str) -> bool:
     )
 
 
-def _quartiles(study: Study) -> Iterator[str]:
+def quartiles(study: Study) -> Iterator[str]:
     for row in study.experts:
         if study.settings.sspse.prior == "quartiles" and not (row.q25 and row.q75):
             yield f"{row.origin}: 'sspse.prior: quartiles' needs q25 and q75. Add them."
 
 
-def _decisions(study: Study) -> Iterator[str]:
+def decisions(study: Study) -> Iterator[str]:
     estimates = list(_estimates(study)) if study.decisions else []
     for row in study.decisions:
         found = [each[1:] for each in estimates if row.target.covers(each[0])]

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.errors import some
-from hiddenpop.pipeline.releases import Release
+from hiddenpop.pipeline.releases.stored import Release
 from hiddenpop.report.published import Change, Since
 from hiddenpop.study.targets import TARGET, Target
 

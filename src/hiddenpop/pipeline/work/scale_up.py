@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from hiddenpop.errors import located, setting
 from hiddenpop.pipeline.running import RunningJob
-from hiddenpop.pipeline.samples import LoadedSample, in_setting, load_sample
+from hiddenpop.pipeline.work.samples import LoadedSample, load_sample
 from hiddenpop.size.scale_up import Measured, mean_visibility
 from hiddenpop.size.scale_up_survey import NetworkSurvey
 from hiddenpop.size.stored import evidence_table
@@ -20,7 +21,7 @@ def estimate_group(job: RunningJob) -> None:
     questions = ScaleUpQuestions(**spec["questions"])
     reports = _contacts(general)
     survey = NetworkSurvey(general.sample, reports, spec["known"], questions, spec["level"])
-    with in_setting(f"scale_up.{spec['name']}.hidden.{spec['column']}"):
+    with located(setting(f"scale_up.{spec['name']}.hidden.{spec['column']}")):
         visibility, asked = _visibility(group, members)
         found = survey.evidence(spec["column"], group, visibility, fewest=spec["smallest_count"])
 

@@ -23,7 +23,7 @@ from hiddenpop.pipeline.files import (
 )
 from hiddenpop.pipeline.job import job_file, receipt_file
 from hiddenpop.pipeline.jobs.all import all_jobs
-from hiddenpop.pipeline.releases import FORMAT, RECORD, Release, records
+from hiddenpop.pipeline.releases.stored import FORMAT, RECORD, Release, records
 from hiddenpop.report.spreadsheets import render_csv
 from hiddenpop.study.config_file import find_config
 from hiddenpop.study.sheets import SHEETS, sheet_columns

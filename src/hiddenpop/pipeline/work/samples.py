@@ -1,14 +1,13 @@
 """Rebuilding the weighted sample of any survey, pool or integration from its recipe."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from hiddenpop.errors import InputError, Problems
+from hiddenpop.errors import InputError, located, setting
 from hiddenpop.indicators.exposure import fewest_by_covariate
 from hiddenpop.indicators.regression.layouts import outcome_based_sample
 from hiddenpop.pipeline.job import job_id
@@ -73,7 +72,7 @@ def build_integration(
     covariates = spec["covariates"]
     for name in covariates:
         frames[0][name], frames[1][name] = alike([frame[name] for frame in frames])
-    with in_setting(f"integrations.{spec['name']}"):
+    with located(setting(f"integrations.{spec['name']}")):
         found = integrate(
             frames[0].join(own.respondents.filter(regex="^(indicator|group):")),
             frames[1],
@@ -89,15 +88,6 @@ def build_integration(
     return loaded, replace(found, comparison=comparison)
 
 
-@contextmanager
-def in_setting(key: str, about: str = "") -> Iterator[None]:
-    """Lead the block's problems by the setting to mend."""
-    problems = Problems()
-    with problems.gather(f"config/config.yaml: '{key}'{about}"):
-        yield
-    problems.raise_any()
-
-
 def _rds(spec: Spec, respondents: pd.DataFrame) -> LoadedSample:
     from hiddenpop.indicators.rds.shares import weighted_samples
 
@@ -109,7 +99,7 @@ def _rds(spec: Spec, respondents: pd.DataFrame) -> LoadedSample:
 
 def _survey(spec: Spec, respondents: pd.DataFrame) -> LoadedSample:
     layout = read_layout(spec["layout"])
-    with in_setting(f"layouts.{spec['layout_name']}", f", for {spec['name']}"):
+    with located(setting(f"layouts.{spec['layout_name']}") + f", for {spec['name']}"):
         if not is_weighted(layout):
             sample = probability_sample(np.ones(len(respondents)))
             return LoadedSample(sample, respondents, UNWEIGHTED)
@@ -134,7 +124,7 @@ def _pool(spec: Spec, loaded: list[LoadedSample]) -> LoadedSample:
         name: parts[name].respondents[f"overlap:{spec['name']}"].astype(float).rename(column)
         for name, column in spec["overlap"].items()
     }
-    with in_setting(f"pools.{spec['name']}"):
+    with located(setting(f"pools.{spec['name']}")):
         sample = pool(
             {name: each.sample for name, each in parts.items()},
             factors=spec["factors"],

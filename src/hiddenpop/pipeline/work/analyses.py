@@ -3,20 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from hiddenpop.errors import located, setting
 from hiddenpop.indicators.exposure import merge_bands
 from hiddenpop.indicators.regression.study import regression_tables
 from hiddenpop.indicators.table import indicator_table
 from hiddenpop.indicators.weighted import describe_sample, sample_tables, with_status
 from hiddenpop.pipeline.job import job_id
 from hiddenpop.pipeline.running import RunningJob
-from hiddenpop.pipeline.samples import (
+from hiddenpop.pipeline.work.samples import (
     UNWEIGHTED,
     LoadedSample,
     Reader,
     Spec,
     build_integration,
     build_sample,
-    in_setting,
     load_sample,
     reader,
 )
@@ -98,7 +98,7 @@ def _doubts(job: RunningJob, loaded: LoadedSample) -> Doubts:
 def regress(spec: Spec, read: Reader) -> Tables:
     loaded, regression = build_sample(spec["sample"], read), Regression(**spec["regression"])
     drawn_by = OutcomeBasedLayout(**spec["sample"]["layout"]) if spec["by_outcome"] else None
-    with in_setting(f"regressions.{spec['name']}"):
+    with located(setting(f"regressions.{spec['name']}")):
         tables = regression_tables(
             regression,
             loaded.sample,

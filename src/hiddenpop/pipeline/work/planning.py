@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.pipeline.cases import read_case
 from hiddenpop.pipeline.job import job_id
 from hiddenpop.pipeline.running import RunningJob
+from hiddenpop.pipeline.work.cases import read_case
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import designs_from, usual_designs
 from hiddenpop.plan.fieldwork import Enrolment, running_shares, running_size

@@ -1,0 +1,1 @@
+"""Mistakes that show only when settings and sheets are read together, by topic."""
