@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import special
 
 from benchmarks.common import print_table, run_peer
+from hiddenpop.indicators.answers import read_answers
 from hiddenpop.indicators.integration.integrate import METHODS, integrate
-from hiddenpop.indicators.table import read_answers
 from hiddenpop.simulate.convenience import COVARIATES, ConvenienceStudy, simulate_convenience
 from hiddenpop.weights.probability import probability_sample
 

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import print_table
+from hiddenpop.indicators.answers import read_answers
 from hiddenpop.indicators.means import domain_means, share_interval
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.indicators.rds.shares import share_rows, weighted_samples
 from hiddenpop.indicators.rds.traits import stack_answers
-from hiddenpop.indicators.table import read_answers
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
 from hiddenpop.study.rds import RdsSettings

@@ -12,10 +12,10 @@ from hiddenpop.simulate.network import Population, simulate_population
 from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.simulate.scale_up import simulate_scale_up, simulate_visibilities
 from hiddenpop.size.evidence import Evidence
-from hiddenpop.size.scale_up import (
+from hiddenpop.size.scale_up.degrees import known_group_degrees
+from hiddenpop.size.scale_up.estimators import (
     Measured,
     generalised_scale_up,
-    known_group_degrees,
     mean_visibility,
     scale_up,
 )

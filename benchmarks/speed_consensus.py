@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.calibration_consensus import Setting, fitted, simulate, targets_of
 from benchmarks.calibration_national import Country, simulate_country
 from benchmarks.common import cpu_seconds, print_table
+from hiddenpop.triangulate.areas.fay_herriot import fay_herriot
+from hiddenpop.triangulate.areas.national import national_sizes
 from hiddenpop.triangulate.consensus import consensus
-from hiddenpop.triangulate.fay_herriot import fay_herriot
 from hiddenpop.triangulate.learning import learn_bias
-from hiddenpop.triangulate.national import national_sizes
 
 
 def jobs(times, rng):

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import REFERENCE, cpu_seconds, print_table, run_peer
+from hiddenpop.indicators.answers import read_answers
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.indicators.rds.shares import classic_errors
 from hiddenpop.indicators.rds.traits import stack_answers
-from hiddenpop.indicators.table import read_answers
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
 

@@ -5,7 +5,9 @@ import pandas as pd
 
 from benchmarks.common import cpu_seconds, print_table, run_peer
 from hiddenpop.simulate.scale_up import simulate_scale_up
-from hiddenpop.size.scale_up import hold_out, known_group_degrees, scale_up
+from hiddenpop.size.scale_up.degrees import known_group_degrees
+from hiddenpop.size.scale_up.estimators import scale_up
+from hiddenpop.size.scale_up.hold_out import hold_out
 from hiddenpop.weights.probability import probability_sample
 
 POPULATION = 10**7

@@ -20,7 +20,8 @@ _EXPORTS = {
     "weights.propensity": "convenience_weights",
     "indicators.means": "domain_means joint_means",
     "indicators.table": "indicator_table",
-    "indicators.comparisons": "combine_areas compare_groups compare_rounds",
+    "indicators.combining": "combine_areas",
+    "indicators.comparisons": "compare_groups compare_rounds",
     "indicators.association": "rao_scott",
     "indicators.rds.respondents": "rds_respondents",
     "indicators.rds.analysis": "analyse_rds",
@@ -37,21 +38,24 @@ _EXPORTS = {
     "size.crowd": "crowd_evidence",
     "size.outside": "outside_evidence",
     "size.captures.estimate": "capture_recapture",
-    "size.scale_up": "Measured generalised_scale_up hold_out hold_out_doubts known_group_degrees "
-    "mean_visibility scale_up summation_degrees",
+    "size.scale_up.degrees": "known_group_degrees summation_degrees",
+    "size.scale_up.estimators": "Measured generalised_scale_up mean_visibility scale_up",
+    "size.scale_up.hold_out": "hold_out hold_out_doubts",
     "triangulate.experts": "Expert expert_prior rate",
     "triangulate.pooling": "Bias",
     "triangulate.weighing": "Inputs",
     "triangulate.consensus": "consensus",
     "triangulate.learning": "learn_bias",
     "triangulate.trends": "trend",
-    "triangulate.fay_herriot": "fay_herriot",
-    "triangulate.national": "StratumRatio national_sizes",
-    "triangulate.area_indicators": "indicator_by_area",
-    "plan.calculators": "captures_margin change_power finite_population_correction finite_sample "
-    "linear_slope_error list_size_for_captures logistic_slope_error multiplier_margin "
-    "objects_for_multiplier sample_for_change sample_for_multiplier sample_for_share "
-    "sample_for_slope share_margin slope_margin",
+    "triangulate.areas.fay_herriot": "fay_herriot",
+    "triangulate.areas.national": "StratumRatio national_sizes",
+    "triangulate.areas.indicators": "indicator_by_area",
+    "plan.calculators.sampling": "finite_population_correction finite_sample",
+    "plan.calculators.shares": "change_power sample_for_change sample_for_share share_margin",
+    "plan.calculators.sizes": "captures_margin list_size_for_captures multiplier_margin "
+    "objects_for_multiplier sample_for_multiplier",
+    "plan.calculators.slopes": "linear_slope_error logistic_slope_error sample_for_slope "
+    "slope_margin",
     "plan.belief": "Belief",
     "plan.designs": "Design",
     "plan.value": "value_designs",

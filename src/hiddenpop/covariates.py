@@ -14,7 +14,7 @@ MOST_TERMS = 500
 
 
 @dataclass(frozen=True)
-class Design:
+class ModelMatrix:
     """An n × p matrix whose first term is the intercept, and the column behind each term.
 
     `references` gives, for each column of categories, the level that has no term.
@@ -31,7 +31,7 @@ def level_name(level: object) -> str:
     return str(int(level)) if isinstance(level, float) and level.is_integer() else str(level)
 
 
-def design_matrix(frame: pd.DataFrame) -> Design:
+def design_matrix(frame: pd.DataFrame) -> ModelMatrix:
     """An intercept, each number as `column`, and each category but the first as `column=level`.
 
     Levels that nobody has are left out. A gap, or a term that the others determine, is an error.
@@ -58,12 +58,12 @@ def design_matrix(frame: pd.DataFrame) -> Design:
             terms.extend(f"{name}={level_name(level)}" for level in levels[1:])
             references[str(name)] = level_name(levels[0])
         columns.extend([str(name)] * (len(terms) - len(columns)))
-    design = Design(np.array(parts, float).T, tuple(terms), tuple(columns), references)
+    design = ModelMatrix(np.array(parts, float).T, tuple(terms), tuple(columns), references)
     _check_rank(design)
     return design
 
 
-def _check_rank(design: Design) -> None:
+def _check_rank(design: ModelMatrix) -> None:
     """Sweep the terms in order; one with no variation left is determined by those before it."""
     rows, width = design.matrix.shape
     if rows < width:
@@ -89,7 +89,7 @@ def _check_rank(design: Design) -> None:
 
 
 def fit_categories(
-    design: Design,
+    design: ModelMatrix,
     outcome: IntArray,
     weights: FloatArray,
     *,
@@ -126,13 +126,13 @@ def fit_categories(
 
 
 def fit_logistic(
-    design: Design, outcome: BoolArray, weights: FloatArray, *, name: str = "the outcome"
+    design: ModelMatrix, outcome: BoolArray, weights: FloatArray, *, name: str = "the outcome"
 ) -> Fit:
     """A weighted logistic regression; `probabilities[:, 1]` is each row's chance of a yes."""
     return fit_categories(design, np.asarray(outcome, np.int64), weights, name=name)
 
 
-def _levels(design: Design) -> list[tuple[str, BoolArray]]:
+def _levels(design: ModelMatrix) -> list[tuple[str, BoolArray]]:
     """Every level of every column of categories, the reference too, with its rows."""
     levels = []
     for column, reference in design.references.items():

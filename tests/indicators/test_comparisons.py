@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from hiddenpop.errors import InputError
-from hiddenpop.indicators.comparisons import combine_areas, compare_groups, compare_rounds
+from hiddenpop.indicators.combining import combine_areas
+from hiddenpop.indicators.comparisons import compare_groups, compare_rounds
 from hiddenpop.indicators.table import indicator_table
 from hiddenpop.weights.probability import probability_sample
 

@@ -85,7 +85,7 @@ def test_sampling_fractions_may_stand_for_population_sizes():
     ("change", "message"),
     [
         ({"w": [1, -2, 1, 1]}, "'w' has a negative weight in row 2"),
-        ({"w": [1, 1, None, "x"]}, "'w' has no usable weight in row 3, 4"),
+        ({"w": [1, 1, None, "x"]}, "'w' has no usable weight in rows 3, 4"),
         ({"w": 0}, "'w' has no weight above zero"),
         ({"area": ["a", "a", None, "b"]}, "'area' is blank in row 3"),
         ({"size": [9, 9, 9, 8]}, "'size' has several values where 'area' is b"),

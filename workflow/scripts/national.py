@@ -2,7 +2,7 @@
 
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.pipeline.work.national import indicator_tables, read_rounds
-from hiddenpop.triangulate.totals import national_tables
+from hiddenpop.triangulate.areas.totals import national_tables
 
 
 def national(job: RunningJob) -> None:

@@ -76,10 +76,9 @@ def _check_lists(study: Study, row: CaptureRow) -> None:
 
 
 def _check_prior(study: Study, survey: SurveyRow, n: int) -> None:
-    origin, figures = study.prior_origin(survey), {"median", "q25", "q75"}
+    origin = study.prior_origin(survey)
     check_above_sample(study.expert_median(survey.target), n, origin)
-    rows = study.experts_for(survey.target)
-    if experts := [Expert(row.expert, **row.model_dump(include=figures)) for row in rows]:
+    if experts := [Expert.of(row.model_dump()) for row in study.experts_for(survey.target)]:
         with located(origin):
             sspse_prior(n, experts, study.settings.sspse.prior)
 

@@ -9,7 +9,7 @@ from hiddenpop.pipeline.jobs.analyses import regression_spec, sample_recipe
 from hiddenpop.pipeline.work.analyses import regress
 from hiddenpop.pipeline.work.samples import build_sample
 from hiddenpop.study.study import Study
-from hiddenpop.weights.reweighted import lone_strata_of
+from hiddenpop.weights.sample import lone_strata_of
 
 
 def check_samples(

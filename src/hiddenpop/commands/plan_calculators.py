@@ -6,7 +6,30 @@ from functools import partial
 from typing import Any
 
 from hiddenpop.errors import InputError
-from hiddenpop.plan import calculators
+from hiddenpop.plan.calculators.sampling import (
+    RDS_DESIGN_EFFECT,
+    finite_population_correction,
+    finite_sample,
+)
+from hiddenpop.plan.calculators.shares import (
+    change_power,
+    sample_for_change,
+    sample_for_share,
+    share_margin,
+)
+from hiddenpop.plan.calculators.sizes import (
+    captures_margin,
+    list_size_for_captures,
+    multiplier_margin,
+    objects_for_multiplier,
+    sample_for_multiplier,
+)
+from hiddenpop.plan.calculators.slopes import (
+    linear_slope_error,
+    logistic_slope_error,
+    sample_for_slope,
+    slope_margin,
+)
 from hiddenpop.size.multiplier import SMALL_OVERLAP
 
 Command = tuple[Callable[[Namespace], Iterator[str]], Callable[[ArgumentParser], None]]
@@ -44,7 +67,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "bias": {"type": float, "default": 0.0, "help": "the SD of the method's bias in log N (0)"},
     "design-effect": {
         "type": float,
-        "default": calculators.RDS_DESIGN_EFFECT,
+        "default": RDS_DESIGN_EFFECT,
         "help": "2 by default, as is usual for RDS; 1 for a simple random sample",
     },
     "most": {"type": people, "help": "the most people that could be reached"},
@@ -89,13 +112,13 @@ def fpc(options: Namespace) -> Iterator[str]:
     n, size, error = options.sample, options.population, options.standard_error
     if error is None:
         yield (
-            f"A sample of {calculators.finite_sample(n, size):,} from {size:,} people is as "
+            f"A sample of {finite_sample(n, size):,} from {size:,} people is as "
             f"precise as {n:,} from an endless population."
         )
     elif not 0 <= error < float("inf"):
         raise InputError(f"The standard error given is {error:g}; give a number above 0.")
     else:
-        corrected = error * calculators.finite_population_correction(n, size)
+        corrected = error * finite_population_correction(n, size)
         yield f"With {n:,} of {size:,}, a standard error of {error:g} becomes {corrected:.3g}."
     yield "That holds for statements about this population at this time only."
 
@@ -105,8 +128,8 @@ def share(options: Namespace) -> Iterator[str]:
     _need(options, 1, "margin", "sample")
     design, n = _pick(options, "design_effect", "population", "level"), options.sample
     if n is None:
-        n = calculators.sample_for_share(options.share, options.margin, most=options.most, **design)
-    margin = calculators.share_margin(n, options.share, **design)
+        n = sample_for_share(options.share, options.margin, most=options.most, **design)
+    margin = share_margin(n, options.share, **design)
     yield f"{n:,} respondents give a margin of ±{margin:.1%} on {100 * options.share:g}%."
     yield from _assumed(options, n)
 
@@ -118,11 +141,11 @@ def change(options: Namespace) -> Iterator[str]:
         options.sample,
     )
     if n is None:
-        n = calculators.sample_for_change(**design, power=options.power, most=options.most)
+        n = sample_for_change(**design, power=options.power, most=options.most)
     yield (
         f"With {n:,} respondents in each round, the chance of finding a change from "
         f"{100 * options.before:g}% to {100 * options.after:g}% is "
-        f"{calculators.change_power(n, **design):.0%}."
+        f"{change_power(n, **design):.0%}."
     )
     yield from _assumed(options, n)
 
@@ -133,10 +156,10 @@ def multiplier(options: Namespace) -> Iterator[str]:
     design = _pick(options, "population", "design_effect", "bias", "level")
     n, objects, wanted = options.sample, options.objects, _pick(options, "margin", "most")
     if n is None:
-        n = calculators.sample_for_multiplier(objects, **wanted, **design)
+        n = sample_for_multiplier(objects, **wanted, **design)
     if objects is None:
-        objects = calculators.objects_for_multiplier(n, **wanted, **design)
-    margin = calculators.multiplier_margin(n, objects, **design)
+        objects = objects_for_multiplier(n, **wanted, **design)
+    margin = multiplier_margin(n, objects, **design)
     yield f"{n:,} respondents and {objects:,} objects give a margin of ±{margin:.1%} on the size."
     yield from _assumed(options, n)
     yield from _cautions(options, n * objects / options.population)
@@ -147,7 +170,7 @@ def captures(options: Namespace) -> Iterator[str]:
     sizes, design = options.sizes, _pick(options, "population", "bias", "level")
     if options.margin is not None:
         lists = max(len(sizes) + 1, 2) if options.lists is None else options.lists
-        each = calculators.list_size_for_captures(
+        each = list_size_for_captures(
             margin=options.margin, lists=lists, existing=sizes, most=options.most, **design
         )
         sizes = [*sizes, *[each] * (lists - len(sizes))]
@@ -155,7 +178,7 @@ def captures(options: Namespace) -> Iterator[str]:
         raise InputError("Give --margin, or the --sizes of two or more lists.")
     yield (
         f"Lists of {' + '.join(f'{size:,}' for size in sizes)} people give a margin of "
-        f"±{calculators.captures_margin(sizes, **design):.1%} on the size."
+        f"±{captures_margin(sizes, **design):.1%} on the size."
     )
     yield (
         f"This is for a {100 * options.level:g}% interval and independent lists of a population "
@@ -179,18 +202,16 @@ def slope(options: Namespace) -> Iterator[str]:
     design, n = _pick(options, "spread", "design_effect", "population"), options.sample
     error: Callable[[int], float]
     if is_linear := options.share is None:
-        error = partial(calculators.linear_slope_error, residual=options.residual, **design)
+        error = partial(linear_slope_error, residual=options.residual, **design)
     else:
         outcome = _pick(options, "share", "odds_ratio")
-        error = partial(calculators.logistic_slope_error, **outcome, **design)
+        error = partial(logistic_slope_error, **outcome, **design)
     if n is None:
-        n = calculators.sample_for_slope(
-            error, options.margin, **_pick(options, "population", "most", "level")
-        )
+        n = sample_for_slope(error, options.margin, **_pick(options, "population", "most", "level"))
     yield (
         f"{n:,} respondents give the {'slope' if is_linear else 'log odds ratio'} a standard error "
         f"of {error(n):.3g} and a margin of "
-        f"±{calculators.slope_margin(error, n, level=options.level):.3g}."
+        f"±{slope_margin(error, n, level=options.level):.3g}."
     )
     yield from _assumed(options, n)
 

@@ -7,10 +7,15 @@ import pandas as pd
 
 from hiddenpop.indicators.association import association_table
 from hiddenpop.indicators.comparisons import compare_groups
-from hiddenpop.indicators.table import indicator_table, with_status
-from hiddenpop.weights.pooling import effective_size
-from hiddenpop.weights.reweighted import clusters_of, lone_strata_of, notes_of
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.indicators.rows import with_status
+from hiddenpop.indicators.table import indicator_table
+from hiddenpop.weights.sample import (
+    WeightedSample,
+    clusters_of,
+    effective_size,
+    lone_strata_of,
+    notes_of,
+)
 
 # Past this many groups there are more pairs than anyone would read, and some differ by chance.
 MOST_GROUPS_COMPARED = 12

@@ -24,7 +24,7 @@ _OPPOSITES = PLAIN_PAIRS | {no: yes for yes, no in PLAIN_PAIRS.items()}
 
 
 def source_column(variable: Variable, groups: Mapping[str, Group]) -> str:
-    group = _group(variable, groups)
+    group = group_of(variable, groups)
     return group.column if group else variable.column
 
 
@@ -40,11 +40,11 @@ def read_variable(
 
     Categories that will be `published` must be few, which keeps ids and free text out of reports.
     """
-    name, group = source_column(variable, groups), _group(variable, groups)
+    name, group = source_column(variable, groups), group_of(variable, groups)
     answers: FloatArray | ExtensionArray
     with sources.table_of(name) as table:
         if asked is not None:
-            table = table.with_column(name, _within(table, name, asked))
+            table = table.with_column(name, within(table, name, asked))
         if published and variable.kind == "category" and not (group and group.cuts):
             _check_few(table.column(name), name, group)
         if group:
@@ -69,48 +69,12 @@ def read_variable(
     return answers
 
 
-def note_suspicious_answers(
-    sources: Sources,
-    variable: Variable,
-    groups: Mapping[str, Group],
-    answers: FloatArray | ExtensionArray,
-) -> None:
-    """For answers that are numbers, or were cut from numbers: an age of 999 is "25 or over"."""
-    name, group = source_column(variable, groups), _group(variable, groups)
-    if isinstance(answers, np.ndarray):
-        note_suspicious_codes(sources, name, answers)
-    elif group and group.cuts:
-        with sources.table_of(name) as table:
-            numbers = table.with_column(name, _within(table, name, ~answers.isna())).numbers(name)
-        note_suspicious_codes(sources, name, numbers)
-
-
-def _within(table: Table, name: str, rows: BoolArray) -> Column:
+def within(table: Table, name: str, rows: BoolArray) -> Column:
     """A column, made blank outside `rows`."""
     return table.column(name).take(np.where(rows, np.arange(len(table)), -1))
 
 
-def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> None:
-    """Numbers such as 99, 888 or 9998 that top all others or recur, and those with a label."""
-    column = sources.tables[sources.file_of(name)].column(name)
-    distinct, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-    nines = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
-    runs = [int(digit * length) for digit in "78" for length in range(2, 10)]
-    like = np.isin(np.abs(distinct), nines + runs) | np.isin(distinct, [-1, -7, -8, -9])
-    usual = distinct[~like]
-    beyond = (distinct > usual.max(initial=0)) | (distinct < usual.min(initial=0))
-    # Beside 87, or between 98 and 100, the same number is a count like any other.
-    step = np.isin(distinct - 1, usual) | np.isin(distinct - 1, distinct) & ~beyond
-    suspects = distinct[like & ~step & (beyond | (counts > 1) & (distinct >= 99))]
-    which = np.isin(numbers, suspects)
-    if column.labels and (labelled := column.values.isin(list(column.labels))).mean() < 0.5:
-        which |= labelled.to_numpy()[column.codes] & ~np.isnan(numbers) & (numbers != 0)
-    codes = some(f"{code:.15g}" for code in np.unique(numbers[which]))
-    mend = f"If they are codes, add `missing: {{{name}: [{codes}]}}` to the layout."
-    sources.note("suspicious_code", which, mend)
-
-
-def _group(variable: Variable, groups: Mapping[str, Group]) -> Group | None:
+def group_of(variable: Variable, groups: Mapping[str, Group]) -> Group | None:
     return None if variable.kind == "number" else groups.get(variable.column)
 
 

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.errors import InputError, Problems, row_list, some
+from hiddenpop.errors import InputError, Problems, located, row_list, some
 from hiddenpop.ingest.codes import repeats
 from hiddenpop.ingest.guess import named_like
-from hiddenpop.ingest.problems import in_file
 from hiddenpop.ingest.sources import require_rows
 from hiddenpop.tables.column import NO_VALUE, Column
 from hiddenpop.tables.names import NO_HEADER
@@ -55,7 +54,7 @@ def read_lists(
     for `count` and those that number or describe people.
     """
     given = [name.strip() for name in re.split("[,;]", lists or "") if name.strip()]
-    with in_file(file):
+    with located(file):
         table = read_table(root / file, optional=[*given, *filter(None, [count])], sheet=sheet)
         require_rows(table)
         if sum(name.lower() in _PLAIN_MARKS for name in table.header.names) > 1:

@@ -1,8 +1,6 @@
 """A first layout for a survey's file, for its owner to confirm."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ import pandas as pd
 from hiddenpop.errors import InputError
 from hiddenpop.ingest.answers import PLAIN_PAIRS
 from hiddenpop.ingest.guess import guess_links, named_like, words
+from hiddenpop.ingest.proposal_text import yaml_lines
 from hiddenpop.ingest.sources import require_rows
 from hiddenpop.tables.column import NO_VALUE, answer_keys
 from hiddenpop.tables.dates import AmbiguousDates, read_dates
@@ -35,27 +34,6 @@ _BOOKKEEPING = (
 )
 _NO_ANSWER = r"-\d\d?\d?|9+[789]|88+|77+|dk|don.?tknow|donotknow|refused?|missing|noanswer|unknown"
 _PAIRS = PLAIN_PAIRS | {"y": "n", "pos": "neg", "oui": "non", "sí": "no", "si": "no", "да": "нет"}
-_COMMENTS = {
-    "id": "identifies a respondent",
-    "recruiter": "the id of their recruiter; blank for a seed",
-    "coupon": "the coupon that they came with",
-    "coupons_issued": "the coupons that they were given",
-    "nested_coupons": "each code extends the recruiter's: 1, 11, 112",
-    "degree": "the size of their personal network",
-    "order": "rises with the order of enrolment",
-    "date": "the date of the interview",
-    "weight": "the sampling weight",
-    "strata": "the stratum",
-    "cluster": "the primary sampling unit",
-    "fpc": "the size of the stratum's population",
-    "missing": "codes that mean no answer",
-    "by": "break every indicator down by these",
-}
-_DESIGNS = {
-    "rds": "respondent-driven: the file shows who recruited whom",
-    "probability": "the file has weights, and no recruitment was found",
-    "convenience": "neither recruitment nor weights were found; change this if there are any",
-}
 
 
 @dataclass(frozen=True)
@@ -92,7 +70,9 @@ def propose_layout(path: str | Path, *, sheet: str | None = None) -> Proposal:
     used = [*settings.values(), *settings.get("coupons_issued", [])]
     used += named_like(names, _PERSONAL, _BOOKKEEPING)
     settings |= _answers(table, [name for name in names if name not in used and name[0] != "_"])
-    return Proposal(settings["design"], settings, "".join(_lines(settings, questions)), questions)
+    return Proposal(
+        settings["design"], settings, "".join(yaml_lines(settings, questions)), questions
+    )
 
 
 def _numeric(table: Table, names: list[str], *patterns: str) -> list[str]:
@@ -193,31 +173,3 @@ def _are_categories(kinds: pd.DataFrame) -> bool:
     shared = kinds["sum"][kinds["sum"] >= _LEAST_SHARED].sum() >= 0.9 * kinds["sum"].sum()
     telling = kinds.index.str.contains(r"\d[\d ()+.,-]{5,}\d|\d\.\d{3}|@|.{40}")
     return shared and not telling.any()
-
-
-def _lines(settings: dict[str, Any], questions: list[str]) -> Iterator[str]:
-    yield "# Proposed from the file's columns. Confirm each line against your questionnaire.\n"
-    yield from (f"# TO DO: {question}\n" for question in questions)
-    for key, value in settings.items():
-        if key == "indicators":
-            yield "indicators:  # with `positive`, the share of yes; without, of each category\n"
-            yield from (f"  {_flow(name)}: {_flow(item)}\n" for name, item in value.items())
-        else:
-            comment = _DESIGNS[value] if key == "design" else _COMMENTS[key]
-            yield f"{key}: {_flow(value)}  # {comment}\n"
-    if settings["design"] == "rds" and not {"date", "order"} & set(settings):
-        yield "# date: COLUMN  # or `order: COLUMN`; the order of enrolment sharpens the size\n"
-    if "indicators" not in settings:
-        yield "# indicators:\n#   hiv: {column: COLUMN, positive: [1], negative: [2]}\n"
-    if "missing" not in settings:
-        yield f"# missing: {{COLUMN: [888, 999]}}  # {_COMMENTS['missing']}\n"
-
-
-def _flow(value: Any) -> str:
-    """A value on one line of YAML."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_flow, value)) + "]"
-    plain = isinstance(value, str) and re.fullmatch(r"\w[\w./]*", value) and value.lower() != "null"
-    return value if plain else json.dumps(value, ensure_ascii=False)

@@ -7,11 +7,12 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import InputError, Problems
-from hiddenpop.ingest.answers import note_suspicious_codes, read_variable
+from hiddenpop.ingest.answers import read_variable
 from hiddenpop.ingest.degrees import repair_degrees
 from hiddenpop.ingest.links import read_links
 from hiddenpop.ingest.problems import FileProblems
 from hiddenpop.ingest.sources import Sources
+from hiddenpop.ingest.suspicious import note_suspicious_codes
 from hiddenpop.ingest.tree import build_tree, canonical_order, enrolment_ranks
 from hiddenpop.study.layouts import RdsLayout, Variable
 from hiddenpop.tables.column import NO_VALUE

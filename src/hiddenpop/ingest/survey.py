@@ -12,10 +12,11 @@ import pandas as pd
 
 from hiddenpop.errors import Problems, row_list
 from hiddenpop.ingest import rds
-from hiddenpop.ingest.answers import note_suspicious_answers, read_variable, source_column
+from hiddenpop.ingest.answers import read_variable, source_column
 from hiddenpop.ingest.codes import quote_codes, repeats
 from hiddenpop.ingest.problems import FileProblems, in_file
 from hiddenpop.ingest.sources import Sources, join_sources, read_main
+from hiddenpop.ingest.suspicious import note_suspicious_answers
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
 

@@ -9,7 +9,7 @@ from hiddenpop.errors import InputError, row_list
 
 
 @dataclass(frozen=True)
-class Tree:
+class Lineage:
     """Each respondent's wave (0 at the root), chain (from 0) and number of ties in the tree."""
 
     wave: IntArray
@@ -17,7 +17,7 @@ class Tree:
     ties: IntArray
 
 
-def build_tree(recruiter: IntArray, *, rows: IntArray | None = None) -> Tree:
+def build_tree(recruiter: IntArray, *, rows: IntArray | None = None) -> Lineage:
     """The tree in which `recruiter[i]` is the position of i's recruiter, or -1 for nobody.
 
     Each step doubles how far up everyone has looked, so one long chain takes log n steps.
@@ -37,10 +37,10 @@ def build_tree(recruiter: IntArray, *, rows: IntArray | None = None) -> Tree:
             "Correct a recruiter or coupon there; a seed's is blank."
         )
     ties = recruited + np.bincount(recruiter[recruited], minlength=count)
-    return Tree(wave, np.unique(above, return_inverse=True)[1], ties)
+    return Lineage(wave, np.unique(above, return_inverse=True)[1], ties)
 
 
-def enrolment_ranks(times: FloatArray, recruiter: IntArray, tree: Tree) -> IntArray:
+def enrolment_ranks(times: FloatArray, recruiter: IntArray, tree: Lineage) -> IntArray:
     """Dense ranks from 0, by time and then wave.
 
     Whoever has no time takes their recruiter's, and a root takes the earliest in its chain.

@@ -22,6 +22,7 @@ from hiddenpop.errors import InputError
 from hiddenpop.pipeline.files import LOGS, PROBLEMS, PROCESSED, as_json, digest, write_whole
 from hiddenpop.pipeline.job import receipt_file
 from hiddenpop.pipeline.privacy import private_umask
+from hiddenpop.tables.frames import led_by
 
 
 @dataclass
@@ -56,10 +57,10 @@ class RunningJob:
 
     def write(self, tables: Mapping[str, pd.DataFrame], **leading: object) -> None:
         """Save this job's tables as Parquet, with the columns `leading` put first in each."""
-        files = {}
-        for name, table in tables.items():
-            led = table.assign(**leading)[list(dict.fromkeys([*leading, *table.columns]))]
-            files[f"{name}.parquet"] = led.to_parquet(index=False)
+        files = {
+            f"{name}.parquet": led_by(table, **leading).to_parquet(index=False)
+            for name, table in tables.items()
+        }
         self.write_files(self.folder, files)
 
     def write_files(self, folder: Path, files: Mapping[str, bytes]) -> None:

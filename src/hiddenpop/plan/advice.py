@@ -10,6 +10,7 @@ from hiddenpop.plan.ranking import rank_designs
 from hiddenpop.plan.value import Expected
 from hiddenpop.study.plan import Costs
 from hiddenpop.study.targets import TARGET
+from hiddenpop.tables.frames import starting_with
 
 LITTLE = 0.05
 """In nats: the spread narrows by under 5%."""
@@ -28,7 +29,7 @@ def plan_tables(
     `goal` is the wanted ratio of the interval's upper end to its lower.
     """
     ranked = rank_designs(values, costs=costs, budget=budget)
-    starts = starts.reindex(columns=list(dict.fromkeys([*TARGET, *starts])))
+    starts = starting_with(starts, TARGET)
     advice = [
         {**start[TARGET], "kind": kind, "sentence": sentence}
         for position, start in starts.iterrows()

@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
 from hiddenpop.indicators.rds.survey import block_ends
-from hiddenpop.indicators.table import Grouping, describe_means, read_answers
+from hiddenpop.indicators.rows import describe_means
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
 from hiddenpop.plan.value import Progress, value_designs
@@ -62,7 +63,7 @@ class Enrolment:
         people = self.respondents[early].reset_index(drop=True)
         people["recruiter"] = position[people["recruiter"]]
         samples = weighted_samples(people, self.settings, self.population_size, self.rng)
-        return people, samples.get(self.settings.estimator, samples["rds_ii"])
+        return people, samples[self.settings.lead(self.population_size)]
 
 
 def running_shares(

@@ -6,6 +6,7 @@ import pandas as pd
 from hiddenpop.arrays import FloatArray
 from hiddenpop.study.plan import Costs
 from hiddenpop.study.targets import TARGET
+from hiddenpop.tables.frames import starting_with
 
 # Choices that differ by less information than this, in nats, are not told apart.
 RESOLUTION = 1e-3
@@ -21,7 +22,7 @@ def rank_designs(
     at most one design a target, so that together they teach the most that the budget can buy.
     """
     costs = costs or Costs()
-    table = values.reindex(columns=list(dict.fromkeys([*TARGET, *values]))).reset_index(drop=True)
+    table = starting_with(values, TARGET).reset_index(drop=True)
     cost = (
         costs.survey * (table["respondents"] > 0)
         + costs.respondent * table["respondents"]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from hiddenpop.report.chapters import (
     captures,
+    combined,
     convenience,
     methods,
     national,
@@ -46,6 +47,7 @@ CHAPTERS = (
     scale_up,
     surveys,
     rounds,
+    combined,
     probability,
     convenience,
     regressions,

@@ -65,6 +65,10 @@ def publishable(
     return published
 
 
+def few_behind(limits: DisclosureSettings) -> str:
+    return f"Fewer than {limits.mark_below} people are behind this figure."
+
+
 def three_digits(figures: pd.Series) -> pd.Series:
     """A figure such as 5,375.333 shows the head count that it was divided by."""
     return figures.map(lambda value: float(f"{value:.3g}"))
@@ -142,7 +146,7 @@ def _indicators(
         table.loc[most < limits.smallest_count, column] = label
 
     marked = ~hidden & (table["n"] > 0) & (table["n"] < limits.mark_below)
-    caution = f" Fewer than {limits.mark_below} people are behind this figure."
+    caution = f" {few_behind(limits)}"
     table["note"] = table["note"].fillna("")
     table.loc[marked, "note"] = (table.loc[marked, "note"] + caution).str.strip()
     table = _blank(table, hidden, FIGURES)

@@ -1,4 +1,4 @@
-"""Disclosure rules for the rows of a survey's diagnostics, which overlap or add up to the whole."""
+"""Disclosure rules for rows that overlap, or that add up to a published whole."""
 
 from typing import Any
 
@@ -97,3 +97,8 @@ def rough_mean(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
 def comparisons(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
     """A group in which nobody answered is not withheld, but may be too small to be named."""
     return table[(table["n"] > 0) & (table["n_versus"] > 0)]
+
+
+def without_withheld(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
+    """A difference or an average, less its published parts, would give the withheld one."""
+    return table[~table["withheld"]].drop(columns="withheld")

@@ -25,3 +25,7 @@ class RdsSettings(Section):
     tolerance: float = Field(default=0.02, gt=0, lt=1)
     """The least change in a share that can fail a diagnostic. For a mean it is twice this many
     standard deviations."""
+
+    def lead(self, population_size: float | None) -> str:
+        """The estimator that can really be used."""
+        return "rds_ii" if self.estimator == "gile_ss" and not population_size else self.estimator

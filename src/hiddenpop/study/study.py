@@ -80,7 +80,7 @@ class Study:
 
     def experts_for(self, target: Target) -> list[ExpertRow]:
         """An expert's row for the very year takes the place of their row for every year."""
-        rows = _general_first([row for row in self.experts if row.target.covers(target)])
+        rows = general_first([row for row in self.experts if row.target.covers(target)])
         return sorted({row.expert: row for row in rows}.values(), key=lambda row: row.expert)
 
     def expert_median(self, target: Target) -> float | None:
@@ -95,15 +95,15 @@ class Study:
     def decisions_for(self, target: Target) -> list[DecisionRow]:
         """The most particular decision comes last, and prevails."""
         rows = [row for row in self.decisions if row.target.covers(target)]
-        return sorted(_general_first(rows), key=lambda row: row.label is not None)
+        return sorted(general_first(rows), key=lambda row: row.label is not None)
 
     def area_for(self, target: Target) -> AreaRow | None:
-        rows = _general_first([row for row in self.areas if row.target.covers(target)])
+        rows = general_first([row for row in self.areas if row.target.covers(target)])
         return rows[-1] if rows else None
 
     def multipliers_for(self, name: str) -> list[MultiplierRow]:
         return [row for row in self.multipliers if row.survey == name]
 
 
-def _general_first(rows: list[AnyTargetRow]) -> list[AnyTargetRow]:
+def general_first(rows: list[AnyTargetRow]) -> list[AnyTargetRow]:
     return sorted(rows, key=lambda row: row.year is not None)

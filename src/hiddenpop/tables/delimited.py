@@ -1,4 +1,4 @@
-"""Delimited text and RDSAT files."""
+"""Delimited text."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ from hiddenpop.tables.encoding import encoding_of
 from hiddenpop.tables.grid import TOP_ROWS, Top, find_top, require_header, table_of_rows
 from hiddenpop.tables.limits import MOST_BYTES, check_bytes, check_rows
 from hiddenpop.tables.names import Headers
+from hiddenpop.tables.rdsat import read_rdsat
 from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
 from hiddenpop.tables.tidy import NOTE
@@ -39,7 +40,7 @@ def read_delimited(stream: IO[bytes], request: Request) -> Table:
 def _read_text(text: io.TextIOWrapper, stream: IO[bytes], request: Request, *, long: bool) -> Table:
     head = list(islice(_lines(text), 5 * TOP_ROWS))
     if head and head[0].strip().upper() == "RDS" and len(head) > 1:
-        return _read_rdsat(_lines(text), request)
+        return read_rdsat(_lines(text), request)
     separator, first_rows = _split_head(head, request)
     top = find_top(first_rows, request)
     require_header(top)
@@ -190,36 +191,3 @@ def _read_rows(lines: Iterable[str], separator: str, top: Top, request: Request)
             "spaces cannot show which are blank. Write NA in blank cells, or save the file as CSV."
         )
     return replace(table, remarks={**table.remarks, "short_rows": np.array(list(short), int)})
-
-
-def _read_rdsat(lines: Iterable[str], request: Request) -> Table:
-    """RDSAT's second line has the sample size, the number of coupons and the missing code."""
-    rows = [line.replace(",", " ").split() for line in lines]
-    if len(rows[1]) < 3 or not all(cell.isdecimal() and len(cell) < 8 for cell in rows[1][:2]):
-        raise InputError(
-            "Row 2 of an RDSAT file should give the sample size, the number of coupons and the "
-            "code for missing values. Export the file again."
-        )
-    size, coupons, missing, *traits = rows[1]
-    issued = [f"coupon.{k + 1}" for k in range(int(coupons))]
-    header = Headers(["id", "network.size", "own.coupon", *issued, *traits])
-    for number, row in enumerate(rows[2:], start=3):
-        if row and len(row) != len(header.names):
-            raise InputError(
-                f"Row {number} has {len(row)} values, but row 2 announces {len(header.names)}. "
-                "Mend the row, or, if the file was cut off, copy it again."
-            )
-    if (count := sum(map(bool, rows[2:]))) != int(size):
-        raise InputError(
-            f"Row 2 announces {size} respondents, but there are {count}. "
-            "Correct that number, or, if the file was cut off, copy it again."
-        )
-    blank = [""] * len(header.names)
-    data = (
-        [row[0], *("" if cell == missing else cell for cell in row[1:])] if row else blank
-        for row in rows[2:]
-    )
-    stored = {"id": "id", "degree": "network.size", "coupon": "own.coupon"}
-    request = replace(request, names=[*request.names, *stored.values(), *issued])
-    table = table_of_rows(Top(header, 2, 2), data, request)
-    return replace(table, stored={**stored, "coupons_issued": issued}, english=True)

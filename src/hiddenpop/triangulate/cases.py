@@ -13,6 +13,8 @@ from hiddenpop.size.sspse.prior import size_prior
 from hiddenpop.study.rows import DecisionRow
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.experts import Expert, average_median
+from hiddenpop.triangulate.learning import LearnedBias, learn_bias
+from hiddenpop.triangulate.pooling import Bias
 from hiddenpop.triangulate.weighing import Inputs
 
 NO_PRIOR = "No expert gave a size, and without one SS-PSE gives only a lower bound."
@@ -104,6 +106,12 @@ class Case:
         if decision.label:
             return [j for j in same if self.found[j].label.casefold() == decision.label.casefold()]
         return [j for j in same if self.found[j].counts] or same
+
+
+def biases(cases: Sequence[Case], *, learns: bool) -> LearnedBias:
+    if learns:
+        return learn_bias([case.inputs for case in cases])
+    return LearnedBias((Bias(),) * len(cases), Bias(), informative=0)
 
 
 def check_decisions(cases: Sequence[Case]) -> None:

@@ -15,6 +15,7 @@ HARMLESS_BIAS = 0.1
 """Allowed to each source, so that two very precise estimates do not clash over a small gap."""
 FALSE_ALARMS = 0.05
 
+WIDER_PRIOR = "The prior is wider for it, and no estimate can be rated great."
 NAMES = {
     "sspse": "SS-PSE",
     "sspse_plain": "plain SS-PSE",
@@ -57,8 +58,7 @@ def with_experts(
     found = []
     if experts_disagree(experts):
         found.append(
-            "The experts disagree: one's lowest figure is above another's highest. The prior is "
-            "wider for it, and no estimate can be rated great."
+            f"The experts disagree: one's lowest figure is above another's highest. {WIDER_PRIOR}"
         )
     if all(_clash(log_likelihood, _from_median(each, grid), FALSE_ALARMS) for each in experts):
         above = {bool(np.exp(grid[log_likelihood.argmax()]) > each.median) for each in experts}

@@ -1,9 +1,10 @@
 """What experts believe: the prior on the size, and the rating of an estimate against them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any, Self
 
 import numpy as np
 from scipy import special
@@ -43,6 +44,11 @@ class Expert:
                 f"The figures of expert '{self.name}' must rise in the order "
                 "low, q25, median, q75, high."
             )
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        """From a row of the experts sheet."""
+        return cls(row["expert"], row["median"], *map(row.get, ("low", "high", "q25", "q75")))
 
     @property
     def scales(self) -> tuple[float, float]:

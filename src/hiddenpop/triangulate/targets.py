@@ -13,10 +13,9 @@ from hiddenpop.errors import InputError
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.sspse.posterior import with_prior
 from hiddenpop.study.settings import ConsensusSettings
-from hiddenpop.triangulate.cases import Case, check_decisions, sspse_prior
+from hiddenpop.triangulate.cases import Case, biases, check_decisions, sspse_prior
 from hiddenpop.triangulate.consensus import Consensus, consensus
 from hiddenpop.triangulate.experts import average_median, rate, rating_ranges
-from hiddenpop.triangulate.learning import learn_bias
 from hiddenpop.triangulate.trends import trend
 from hiddenpop.triangulate.trust import Verdict, judge
 
@@ -26,17 +25,17 @@ Rows = Iterator[dict[str, Any]]
 def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str, pd.DataFrame]:
     """Cases come in the order of their targets. A table with no rows is left out."""
     check_decisions(cases)
-    learned = learn_bias([case.inputs for case in cases] if settings.learns else [])
+    learned = biases(cases, learns=settings.learns)
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
     rounds = []
-    for position, case in enumerate(cases):
+    for case, bias in zip(cases, learned.for_target, strict=True):
         result = consensus(
             case.evidence,
             case.experts,
             confidence=case.inputs.confidence,
             adults=case.adults,
             level=case.level,
-            bias=learned.for_target[position] if settings.learns else learned.overall,
+            bias=bias,
             model=settings.model,
         )
         verdict = judge(case.evidence, result)

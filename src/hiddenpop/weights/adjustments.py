@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.covariates import design_matrix, fit_logistic
 from hiddenpop.errors import InputError, some
-from hiddenpop.weights.columns import as_series, crossed_levels, select
+from hiddenpop.weights.columns import as_series, crossed_levels, select, yes_rows
 from hiddenpop.weights.margins import MOST_LEVELS
 from hiddenpop.weights.reweighted import ReweightedSample, multiply, reweight
 from hiddenpop.weights.sample import WeightedSample
@@ -26,9 +26,7 @@ def adjust_for_nonresponse(
     """
     weights, used = sample.weights, sample.weights > 0
     column = as_series(responded, "responded", len(weights))
-    if not column[used].isin([0, 1, False, True]).all():
-        raise InputError(f"Column '{column.name}' must say yes (1) or no (0) on every row.")
-    answered = column.isin([1, True]).to_numpy() & used
+    answered = yes_rows(column, used) & used
     covariates = select(covariates, list(covariates), len(weights))
     if classes or answered[used].all():
         cells, terms = crossed_levels(covariates if classes else covariates[[]], used)

@@ -40,6 +40,18 @@ def checked_weights(weights: ArrayLike, *, what: str = "weight") -> FloatArray:
     return values
 
 
+def yes_rows(column: pd.Series, asked: BoolArray) -> BoolArray:
+    """Where a yes-or-no column says yes. The rows that were `asked` must say one or the other."""
+    if not column[asked].isin([0, 1, False, True]).all():
+        raise InputError(f"Column '{column.name}' must say yes (1) or no (0) on every row.")
+    return column.isin([1, True]).to_numpy()
+
+
+def rows_by(groups: IntArray, count: int, order: IntArray) -> list[IntArray]:
+    """Each group's rows, from an `order` that sorts them by group. -1 is in none."""
+    return np.split(order, np.searchsorted(groups[order], np.arange(count)))[1:]
+
+
 def level_codes(column: pd.Series) -> tuple[IntArray, pd.Index]:
     """A code for each row, and the levels that occur, in order. A blank is an error."""
     codes, levels = pd.factorize(column, sort=True)

@@ -9,10 +9,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.errors import InputError, check_choice, some
-from hiddenpop.weights.columns import as_series
-from hiddenpop.weights.reweighted import clusters_of, covariance_by_row, notes_of, reweight
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.errors import InputError, check_choice, located, some
+from hiddenpop.weights.columns import as_series, yes_rows
+from hiddenpop.weights.reweighted import reweight
+from hiddenpop.weights.sample import (
+    WeightedSample,
+    clusters_of,
+    covariance_by_row,
+    effective_size,
+    notes_of,
+    satterthwaite,
+)
 
 Factors = Literal["effective_size", "size", "equal"] | Mapping[str, float]
 
@@ -62,18 +69,13 @@ class PooledSample(WeightedSample):
         for member, rows in self._parts():
             squares.append(np.bincount(domains[rows] + 1, member.weights**2, count + 1)[1:])
             freedom.append(member.domain_degrees_of_freedom(domains[rows], count))
-        return _satterthwaite(np.array(squares), np.array(freedom))
+        return satterthwaite(np.array(squares), np.array(freedom))
 
     def _parts(self) -> Iterator[tuple[WeightedSample, slice]]:
         start = 0
         for member in self.members:
             yield member, slice(start, start + len(member.weights))
             start += len(member.weights)
-
-
-def effective_size(weights: FloatArray) -> float:
-    """Kish's (Σw)² / Σw²: the number of equal weights that would be as precise."""
-    return float(weights.sum() ** 2 / (weights @ weights))
 
 
 def pool(
@@ -133,8 +135,9 @@ def pool(
         }
     )
     notes = tuple(f"{name}: {note}" for name in names for note in notes_of(samples[name]))
+    # Each member's Σw² stands in for its part of the variance.
     squares = np.array([member.weights @ member.weights for member in members])
-    freedom = _satterthwaite(squares, np.array([member.degrees_of_freedom for member in members]))
+    freedom = satterthwaite(squares, np.array([member.degrees_of_freedom for member in members]))
     return PooledSample(weights, float(freedom), members, table, notes)
 
 
@@ -152,13 +155,6 @@ def _scaled(
         fit_weights=sample.weights * factors,
         inverse=np.array([[1 / total]]),
     )
-
-
-def _satterthwaite(squares: FloatArray, freedom: FloatArray) -> FloatArray:
-    """With a row a member, whose Σw² stands in for its part of the variance."""
-    parts = squares / np.maximum(squares.sum(axis=0), np.finfo(float).tiny)
-    with np.errstate(divide="ignore"):
-        return 1 / np.sum(parts**2 / freedom, axis=0)
 
 
 def _factors(factors: Factors, names: list[str], weights: list[FloatArray]) -> FloatArray:
@@ -201,9 +197,8 @@ def _shared_rows(
     shared = []
     for name, sample in samples.items():
         column = as_series(overlap[name], "overlap", len(sample.weights))
-        shared.append(column.isin([1, True]).to_numpy())
-        if not column[sample.weights > 0].isin([0, 1, False, True]).all():
-            raise InputError(f"In {name}, column '{column.name}' must say yes or no on every row.")
+        with located(name):
+            shared.append(yes_rows(column, sample.weights > 0))
         if not sample.weights @ shared[-1]:
             raise InputError(
                 f"By column '{column.name}', nobody in {name} is in both frames. If the frames "

@@ -10,13 +10,12 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.covariates import Design, design_matrix, fit_logistic
+from hiddenpop.covariates import ModelMatrix, design_matrix, fit_logistic
 from hiddenpop.errors import InputError, check_choice, some
 from hiddenpop.weights.calibration import calibrate
 from hiddenpop.weights.columns import select
-from hiddenpop.weights.pooling import effective_size
 from hiddenpop.weights.probability import probability_sample
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.sample import WeightedSample, effective_size
 
 Method = Literal["calibration", "likelihood", "equations"]
 # Somebody who alone meets a total has no residual, which no factor could restore.
@@ -29,7 +28,7 @@ class CommonTerms:
 
     sample: FloatArray
     reference: FloatArray
-    design: Design
+    design: ModelMatrix
     """The sample's rows, then the reference's."""
     matched: BoolArray
     """The volunteers who have rows. The others are in a category that the reference lacks."""

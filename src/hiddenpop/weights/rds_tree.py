@@ -4,6 +4,7 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError
+from hiddenpop.ingest.tree import build_tree
 from hiddenpop.weights.sample import WeightedSample
 
 # How much of two people's covariance counts, for each step between them. Less misses slow mixing
@@ -28,15 +29,14 @@ class Tree:
         n = len(above)
         if np.any((above < -1) | (above >= n)):
             raise InputError("Give each recruiter as a row position, or -1 for a seed.")
+        lineage = build_tree(above)
+        self.wave, self.chain, self.ties = lineage.wave, lineage.chain, lineage.ties
         self._jumps: list[sparse.csc_array] = []
         while np.any(has := above >= 0):
-            if 2 ** len(self._jumps) > n:
-                raise InputError("The recruiters form a cycle; nobody can recruit their recruiter.")
             starts = np.concatenate([[0], np.cumsum(has)])
             self._jumps.append(sparse.csc_array((np.ones(starts[-1]), above[has], starts), (n, n)))
             above = np.where(has, above[above], -1)
         self.is_seed = self.recruiter < 0
-        self.wave = self.ancestor_sums(np.where(self.is_seed, 0.0, 1.0), 1.0).astype(np.int64)
 
     def subtree_sums(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
         """Each person's value plus every descendant's, times `decay` for each step down."""

@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, Problems, check_choice, some
-from hiddenpop.weights.columns import checked_weights
-from hiddenpop.weights.reweighted import notes_of
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.columns import checked_weights, rows_by
+from hiddenpop.weights.sample import WeightedSample, notes_of
 
 Kind = Literal["jk1", "jkn", "brr", "fay", "bootstrap"]
 
@@ -146,5 +145,4 @@ def _scales(
 
 
 def _members(domains: IntArray, count: int) -> list[IntArray]:
-    order = np.argsort(domains, kind="stable")
-    return np.split(order, np.searchsorted(domains[order], np.arange(count)))[1:]
+    return rows_by(domains, count, np.argsort(domains, kind="stable"))

@@ -6,32 +6,7 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.weights.columns import sum_by
-from hiddenpop.weights.sample import WeightedSample
-
-
-def notes_of(sample: WeightedSample) -> tuple[str, ...]:
-    """What a reader should be told about the sample's design."""
-    return getattr(sample, "notes", ())
-
-
-def lone_strata_of(sample: WeightedSample) -> tuple[str, ...]:
-    """The strata with one cluster in the design beneath any adjustments. Not for publication."""
-    base = getattr(sample, "base", None)
-    return getattr(sample, "lone_strata", ()) if base is None else lone_strata_of(base)
-
-
-def clusters_of(sample: WeightedSample) -> tuple[IntArray, IntArray] | None:
-    """Each row's first-stage cluster and each cluster's stratum, where the design has them."""
-    return getattr(sample, "clusters", None)
-
-
-def covariance_by_row(sample: WeightedSample, values: FloatArray) -> FloatArray | None:
-    """The n × k array C for which `other.T @ C` is the covariance of two sets of totals.
-
-    None where the design has no quick way to it.
-    """
-    method = getattr(sample, "covariance_by_row", None)
-    return method(values) if method else None
+from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
 
 
 @dataclass(frozen=True)

@@ -31,3 +31,40 @@ class WeightedSample(ABC):
     def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
         """Each domain's own, which are fewer where it lies in few of a design's clusters."""
         return np.full(count, self.degrees_of_freedom)
+
+
+def notes_of(sample: WeightedSample) -> tuple[str, ...]:
+    """What a reader should be told about the sample's design."""
+    return getattr(sample, "notes", ())
+
+
+def lone_strata_of(sample: WeightedSample) -> tuple[str, ...]:
+    """The strata with one cluster in the design beneath any adjustments. Not for publication."""
+    base = getattr(sample, "base", None)
+    return getattr(sample, "lone_strata", ()) if base is None else lone_strata_of(base)
+
+
+def clusters_of(sample: WeightedSample) -> tuple[IntArray, IntArray] | None:
+    """Each row's first-stage cluster and each cluster's stratum, where the design has them."""
+    return getattr(sample, "clusters", None)
+
+
+def covariance_by_row(sample: WeightedSample, values: FloatArray) -> FloatArray | None:
+    """The n × k array C for which `other.T @ C` is the covariance of two sets of totals.
+
+    None where the design has no quick way to it.
+    """
+    method = getattr(sample, "covariance_by_row", None)
+    return method(values) if method else None
+
+
+def effective_size(weights: FloatArray) -> float:
+    """Kish's (Σw)² / Σw²: the number of equal weights that would be as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def satterthwaite(variances: FloatArray, degrees_of_freedom: FloatArray) -> FloatArray:
+    """The degrees of freedom of a sum of independent variances, which run down the first axis."""
+    parts = variances / np.maximum(variances.sum(axis=0), np.finfo(float).tiny)
+    with np.errstate(divide="ignore"):
+        return 1 / np.sum(parts**2 / degrees_of_freedom, axis=0)

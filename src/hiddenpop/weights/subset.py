@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.weights.reweighted import clusters_of, covariance_by_row, notes_of
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
 
 
 @dataclass(frozen=True)

@@ -140,11 +140,11 @@ def test_twelve_lists_give_a_result():
     ("histories", "options", "words"),
     [
         (pd.DataFrame({"a": [1, 2], "b": [1, 0]}), {}, "'a' holds .* row 2"),
-        (pd.DataFrame({"a": [1, 1], "b": [None, "x"]}), {}, "'b' holds .* row 1, 2"),
+        (pd.DataFrame({"a": [1, 1], "b": [None, "x"]}), {}, "'b' holds .* rows 1, 2"),
         (pd.DataFrame({"jail": [1], "b": [1]}), {"lists": ["jial", "b"]}, "Did you mean 'jail'"),
         (np.ones((3, 13)), {}, "2 to 12 lists"),
         ([1, 0, 1], {}, "2 to 12 lists"),
-        (TWO, {"counts": [1, -2, 0.5]}, "row 2, 3"),
+        (TWO, {"counts": [1, -2, 0.5]}, "rows 2, 3"),
         (TWO, {"counts": [1, 2]}, "3 rows but 2 counts"),
         (TWO, {"counts": [1, 2, np.inf]}, "add up to over"),
         (TWO, {"lists": ["a", "a"]}, "name of its own"),

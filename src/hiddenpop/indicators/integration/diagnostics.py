@@ -7,11 +7,11 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.indicators.answers import Answers, read_answers
 from hiddenpop.indicators.association import MOST_CELLS, rao_scott
 from hiddenpop.indicators.means import joint_means, ratio
-from hiddenpop.indicators.table import Answers, read_answers
-from hiddenpop.weights.pooling import effective_size, pool
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.pooling import pool
+from hiddenpop.weights.sample import WeightedSample, effective_size
 
 BINS = 10
 # Overlap is poor when more of the reference than this lies beyond the convenience sample...

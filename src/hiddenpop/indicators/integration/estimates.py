@@ -7,11 +7,10 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.indicators.answers import Answers, Grouping
 from hiddenpop.indicators.imputation.margins import Probit, density
-from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.table import Answers, Grouping
 from hiddenpop.weights.propensity import AdjustedSample, CommonTerms
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.sample import WeightedSample, satterthwaite
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,9 @@ class Estimates:
 
 def _combine(estimate: FloatArray, *sources: tuple[FloatArray, float]) -> Estimates:
     """Add independent variances, and join their degrees of freedom by Satterthwaite's rule."""
-    variance = np.sum([part for part, _ in sources], axis=0)
-    inverse = sum(np.nan_to_num(ratio(part, variance)) ** 2 / freedom for part, freedom in sources)
-    return Estimates(estimate, variance, 1 / np.maximum(inverse, 1e-9))
+    parts = np.array([part for part, _ in sources])
+    freedom = np.reshape([freedom for _, freedom in sources], (-1, 1, 1))
+    return Estimates(estimate, parts.sum(axis=0), satterthwaite(np.nan_to_num(parts), freedom))
 
 
 def _spread(each: FloatArray) -> list[tuple[FloatArray, float]]:

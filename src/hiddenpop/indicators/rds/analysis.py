@@ -1,26 +1,21 @@
 """The whole analysis of one respondent-driven survey."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, Seed
-from hiddenpop.errors import some
+from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.comparisons import compare_groups
 from hiddenpop.indicators.means import critical_value, domain_means
 from hiddenpop.indicators.rds import mixing, recruitment, sensitivity
 from hiddenpop.indicators.rds.shares import share_rows, weighted_samples
 from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
 from hiddenpop.indicators.rds.traits import stack_answers
-from hiddenpop.indicators.table import (
-    Grouping,
-    in_order,
-    indicator_table,
-    read_answers,
-    with_status,
-)
+from hiddenpop.indicators.rows import in_order, with_status
+from hiddenpop.indicators.table import indicator_table
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.weights.rds import rds_weights
 from hiddenpop.weights.rds_tree import Tree
@@ -57,7 +52,7 @@ def analyse_rds(
     """
     settings, rng = settings or RdsSettings(), np.random.default_rng(rng)
     samples = weighted_samples(respondents, settings, population_size, rng)
-    lead = settings.estimator if settings.estimator in samples else "rds_ii"
+    lead = settings.lead(population_size)
     sample, answers = samples[lead], read_answers(respondents)
     tree = Tree(respondents["recruiter"].to_numpy())
     survey = Survey(respondents, tree, sample.weights, answers, settings.tolerance, block)
@@ -78,7 +73,7 @@ def analyse_rds(
         for name in answers.columns
     }
     # This verdict is about the population size; each indicator has had a test of its own.
-    divided = _whole_bottleneck(survey)
+    divided = mixing.whole_bottleneck(survey)
     tables = {
         "indicators": with_status(indicators, doubts),
         "comparisons": with_status(compare_groups(sample, respondents, level=level), doubts),
@@ -120,26 +115,6 @@ def _diagnose(
     verdicts = [verdict for diagnosis in diagnoses.values() for verdict in diagnosis.verdicts]
     plots = {name: each.table.reset_index(drop=True) for name, each in diagnoses.items()}
     return [recruitment.largest_weight(survey), *verdicts], plots
-
-
-def _whole_bottleneck(survey: Survey) -> Verdict:
-    """The test between chains over every indicator and grouping, with Bonferroni's correction."""
-    groups = replace(survey, answers=read_answers(survey.respondents, prefix="group:"))
-    chances = np.concatenate([mixing.chain_differences(each) for each in (survey, groups)])
-    n, tested = len(survey.weights), np.count_nonzero(~np.isnan(chances))
-    if not tested:
-        sentence = "There are too few chains or answers to look for separate communities."
-        return Verdict("bottleneck", np.nan, None, sentence, n)
-    names = pd.concat([survey.answers.labels, groups.answers.labels])["indicator"]
-    dividing = names[chances * tested < mixing.FALSE_ALARM].unique()
-    sentence = (
-        f"Parts of the sample gave sharply different answers ({some(dividing, most=5)}), as if it "
-        "had reached separate communities. Parts of the population may have been missed."
-        if len(dividing)
-        else "The chains show no sign of having reached separate communities."
-    )
-    chance = min(float(np.nanmin(chances)) * tested, 1.0)
-    return Verdict("bottleneck", chance, not len(dividing), sentence, n)
 
 
 def _verdict_table(verdicts: list[Verdict]) -> pd.DataFrame:

@@ -3,16 +3,22 @@
 A check fails only when the pattern is both too large to ignore and unlikely to be chance.
 """
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.errors import some
+from hiddenpop.indicators.answers import read_answers
 from hiddenpop.indicators.means import ratio
 from hiddenpop.indicators.rds.survey import (
     FEWEST_ALIKE,
     FEWEST_ANSWERS,
     Diagnosis,
     Survey,
+    Verdict,
     block_ends,
     blocks,
 )
@@ -202,3 +208,23 @@ def differential_activity(survey: Survey) -> Diagnosis:
         [verdict for verdict in verdicts if not np.isnan(verdict.numerator)],
         survey.table(shares, {name: column[shares] for name, column in data.items()}),
     )
+
+
+def whole_bottleneck(survey: Survey) -> Verdict:
+    """The test between chains over every indicator and grouping, with Bonferroni's correction."""
+    groups = replace(survey, answers=read_answers(survey.respondents, prefix="group:"))
+    chances = np.concatenate([chain_differences(each) for each in (survey, groups)])
+    n, tested = len(survey.weights), np.count_nonzero(~np.isnan(chances))
+    if not tested:
+        sentence = "There are too few chains or answers to look for separate communities."
+        return Verdict("bottleneck", np.nan, None, sentence, n)
+    names = pd.concat([survey.answers.labels, groups.answers.labels])["indicator"]
+    dividing = names[chances * tested < FALSE_ALARM].unique()
+    sentence = (
+        f"Parts of the sample gave sharply different answers ({some(dividing, most=5)}), as if it "
+        "had reached separate communities. Parts of the population may have been missed."
+        if len(dividing)
+        else "The chains show no sign of having reached separate communities."
+    )
+    chance = min(float(np.nanmin(chances)) * tested, 1.0)
+    return Verdict("bottleneck", chance, not len(dividing), sentence, n)

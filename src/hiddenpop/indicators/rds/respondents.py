@@ -16,14 +16,12 @@ def rds_respondents(
     `recruiter` is a row position, or -1 for a seed. Without an `order` of enrolment, it is by wave.
     """
     tree = Tree(recruiter)
-    recruits = np.bincount(tree.recruiter[~tree.is_seed], minlength=len(tree.wave))
-    ties = recruits + ~tree.is_seed
     return pd.DataFrame(
         {
             "recruiter": tree.recruiter,
             "order": tree.wave if order is None else np.asarray(order),
             "report": np.asarray(reports, dtype=float),
-            "degree": repair_degrees(reports, ties),
-            "ties": ties,
+            "degree": repair_degrees(reports, tree.ties),
+            "ties": tree.ties,
         }
     )

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.indicators.answers import Answers, Grouping
 from hiddenpop.indicators.means import domain_means, ratio
 from hiddenpop.indicators.rds import estimators
 from hiddenpop.indicators.rds.bootstraps import bootstrap_errors, recruit_again, salganik
 from hiddenpop.indicators.rds.hcg import hcg, hcg_influence
 from hiddenpop.indicators.rds.survey import FEWEST_ALIKE
 from hiddenpop.indicators.rds.traits import Stack, Traits
-from hiddenpop.indicators.table import Answers, Grouping, describe_means, label_rows
+from hiddenpop.indicators.rows import describe_means, label_rows
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.weights.rds import rds_sample
 from hiddenpop.weights.rds_bootstrap import check_replicates

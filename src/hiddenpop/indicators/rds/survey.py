@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.indicators.answers import Answers
 from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.table import Answers
 from hiddenpop.weights.rds_tree import Tree
 
 # With fewer answers, or fewer on the rarer side, a check says little and could point to a person.
@@ -99,8 +99,7 @@ class Survey:
     @cached_property
     def chain(self) -> IntArray:
         """Each person's chain, numbered from the largest."""
-        seeds = np.where(self.tree.is_seed, np.cumsum(self.tree.is_seed) - 1.0, 0.0)
-        chain = self.tree.ancestor_sums(seeds, 1.0).astype(np.int64)
+        chain = self.tree.chain
         return np.argsort(np.argsort(-np.bincount(chain), kind="stable"))[chain]
 
     @cached_property

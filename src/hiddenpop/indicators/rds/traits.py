@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.indicators.table import Answers
+from hiddenpop.indicators.answers import Answers
+from hiddenpop.indicators.means import ratio
 
 # Past this share, as in a cascade, people without an answer carry recruitment as a group of their
 # own. Dropping their ties would favour the categories that mix least with them.
@@ -68,8 +69,7 @@ class Stack:
 
     def shares(self, sizes: FloatArray) -> FloatArray:
         """Shares of those who answered, from sizes by (replicate,) question and group."""
-        total = np.sum(sizes * self.answered, axis=-1, keepdims=True)
-        return sizes / np.where(total > 0, total, np.nan)
+        return ratio(sizes, np.sum(sizes * self.answered, axis=-1, keepdims=True))
 
 
 def stack_answers(

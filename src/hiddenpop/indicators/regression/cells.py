@@ -11,7 +11,7 @@ from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.covariates import MOST_TERMS, level_name
 from hiddenpop.errors import InputError, Problems, some
 from hiddenpop.indicators.regression.model import Model
-from hiddenpop.weights.columns import crossed_levels, select, sum_by
+from hiddenpop.weights.columns import crossed_levels, select, sum_by, yes_rows
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.sample import WeightedSample
 
@@ -126,8 +126,8 @@ def _given(counts: Counts, outcome: str, strata: str | None) -> dict[str, float]
 
 
 def _random_rows(frame: pd.DataFrame, model: Model, name: str) -> BoolArray:
-    column = select(frame, [name])[name]
-    rows = column.isin([1, True]).to_numpy() & frame[model.name].notna().to_numpy()
-    if not column.isin([0, 1, False, True]).all() or not rows.any():
+    rows = yes_rows(select(frame, [name])[name], np.ones(len(frame), bool))
+    rows = rows & frame[model.name].notna().to_numpy()
+    if not rows.any():
         raise InputError(f"Column '{name}' must say yes for those drawn at random, and else no.")
     return rows

@@ -9,8 +9,7 @@ from hiddenpop.arrays import Seed
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.indicators.regression.model import Kind, read_model
 from hiddenpop.indicators.regression.wild import wild_critical_values
-from hiddenpop.weights.reweighted import clusters_of, notes_of
-from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.sample import WeightedSample, clusters_of, notes_of
 
 
 def design_regression(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.covariates import MOST_TERMS, Design, design_matrix, fit_categories, level_name
+from hiddenpop.covariates import MOST_TERMS, ModelMatrix, design_matrix, fit_categories, level_name
 from hiddenpop.errors import InputError, check_choice
 from hiddenpop.likelihood import Fit
 from hiddenpop.weights.columns import select
@@ -34,7 +34,7 @@ class Model:
     used: BoolArray
     outcome: np.ndarray
     levels: tuple[str, ...]
-    design: Design
+    design: ModelMatrix
 
     def fit(self, weights: FloatArray, offsets: FloatArray | float = 0.0) -> Fit:
         if self.kind != "linear":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hiddenpop.pipeline.job import Job, job_id
+from hiddenpop.pipeline.jobs.surveys import quantiles_of
 from hiddenpop.study import analyses
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout
@@ -99,7 +100,7 @@ def _analyse_job(study: Study, name: str, rds: set[str]) -> Job:
             "integration": integration
             and integration.model_dump(include={"methods", "lead"})
             | {"fewest": settings.disclosure.withhold_below},
-            "quantiles": {key: each.quantiles for key, each in asked.items() if each.quantiles},
+            "quantiles": quantiles_of(asked),
             "multipliers": [row.model_dump() for row in multipliers],
             "rds_surveys": checked,
             "smallest_count": settings.disclosure.smallest_count,

@@ -1,9 +1,9 @@
 """The jobs of each survey: reading it and, for RDS, weighting it and fitting SS-PSE."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from hiddenpop.pipeline.job import Job, job_id
-from hiddenpop.study.layouts import Layout
+from hiddenpop.study.layouts import Indicator
 from hiddenpop.study.rows import SurveyRow
 from hiddenpop.study.study import Study
 from hiddenpop.study.surveys import SurveyFile
@@ -44,8 +44,8 @@ def rds_jobs(study: Study) -> Iterator[Job]:
         )
 
 
-def quantiles_of(layout: Layout) -> dict[str, list[float]]:
-    return {name: each.quantiles for name, each in layout.indicators.items() if each.quantiles}
+def quantiles_of(indicators: Mapping[str, Indicator]) -> dict[str, list[float]]:
+    return {name: each.quantiles for name, each in indicators.items() if each.quantiles}
 
 
 def _weight_job(study: Study, survey: SurveyRow) -> Job:
@@ -59,7 +59,7 @@ def _weight_job(study: Study, survey: SurveyRow) -> Job:
             "prior_origin": study.prior_origin(survey),
             "population_size": study.expert_median(survey.target),
             "rds": settings.rds.model_dump(mode="json"),
-            "quantiles": quantiles_of(study.layout(survey)),
+            "quantiles": quantiles_of(study.layout(survey).indicators),
             "multipliers": [row.model_dump() for row in multipliers],
             "block": settings.disclosure.withhold_below,
             "level": settings.level,

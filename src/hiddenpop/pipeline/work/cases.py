@@ -11,8 +11,6 @@ from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.cases import Case
 from hiddenpop.triangulate.experts import Expert
 
-FIGURES = ("median", "low", "high", "q25", "q75")
-
 
 def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
     level = job.spec["level"]
@@ -39,7 +37,7 @@ def read_case(job: RunningJob, told: dict[str, Any]) -> Case:
         target=Target(*told["target"]),
         found=found,
         variants=read_evidence(job.read_all("variants", told["jobs"])),
-        experts=[Expert(row["expert"], *map(row.get, FIGURES)) for row in told["experts"]],
+        experts=[Expert.of(row) for row in told["experts"]],
         decisions=[DecisionRow(**row) for row in told["decisions"]],
         adults=told["adults"],
         prior_kind=job.spec["sspse"]["prior"],

@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from hiddenpop.indicators.comparisons import KEYS
+from hiddenpop.indicators.rows import KEYS
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.report.disclosure import publishable
 from hiddenpop.size.stored import read_distribution
 from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.study.targets import TARGET
-from hiddenpop.triangulate import across
-from hiddenpop.triangulate.totals import Round
+from hiddenpop.triangulate.areas.changes import round_changes
+from hiddenpop.triangulate.areas.combined import combined_indicators
+from hiddenpop.triangulate.areas.indicator_tables import area_indicators
+from hiddenpop.triangulate.areas.rounds import Round, of_round, one_sample_each
 
 
 def read_rounds(job: RunningJob) -> list[Round]:
@@ -25,7 +27,7 @@ def read_rounds(job: RunningJob) -> list[Round]:
     found = found[found["sources"] > 0]
 
     def with_sizes(each: Round) -> Round:
-        own = across.of_round(found, each)
+        own = of_round(found, each)
         return replace(
             each,
             sizes={row.area: read_distribution(row) for row in own.itertuples()},
@@ -42,15 +44,14 @@ def indicator_tables(job: RunningJob, rounds: list[Round]) -> dict[str, pd.DataF
     rows = _lead_estimates(job)
     options = {"level": job.spec["level"], "rng": job.spec["seed"]}
     parts = {
-        "round_changes": [*across.round_changes(rows)],
+        "round_changes": [*round_changes(rows)],
         "combined_indicators": [
-            part for each in rounds for part in across.combined_indicators(rows, each, **options)
+            part for each in rounds for part in combined_indicators(rows, each, **options)
         ],
     }
     tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items() if found}
     by_area = [
-        across.area_indicators(rows, each, covariates=job.spec["covariates"], **options)
-        for each in rounds
+        area_indicators(rows, each, covariates=job.spec["covariates"], **options) for each in rounds
     ]
     for at, name in enumerate(["area_indicators", "area_indicators_private"]):
         if found := [row for pair in by_area for row in pair[at]]:
@@ -77,4 +78,4 @@ def _lead_estimates(job: RunningJob) -> pd.DataFrame:
         columns=["survey", *TARGET],
     ).astype({"area": "str", "year": float})
     rows = rows[rows["default"]].merge(targets).merge(shown, how="left")
-    return across.one_sample_each(rows.assign(public=rows["public"].notna()))
+    return one_sample_each(rows.assign(public=rows["public"].notna()))

@@ -17,7 +17,7 @@ from hiddenpop.study.plan import DesignSettings, NetworkSettings
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.study.targets import Target
-from hiddenpop.triangulate.learning import learn_bias
+from hiddenpop.triangulate.cases import biases
 
 
 def read_belief(job: RunningJob) -> Belief:
@@ -25,12 +25,11 @@ def read_belief(job: RunningJob) -> Belief:
     spec = job.spec
     cases = [read_case(job, told) for told in spec["targets"]]
     position = [case.target for case in cases].index(Target(*spec["target"]))
-    learned = learn_bias([case.inputs for case in cases] if spec["learns"] else [])
+    learned = biases(cases, learns=spec["learns"])
     inputs = cases[position].inputs
     if spec["start"] == "experts":
         return Belief(replace(inputs, evidence=[], confidence=None), learned.overall, spec["level"])
-    bias = learned.for_target[position] if spec["learns"] else learned.overall
-    return Belief(inputs, bias, spec["level"])
+    return Belief(inputs, learned.for_target[position], spec["level"])
 
 
 def value_tables(

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from hiddenpop.pipeline.running import RunningJob
+from hiddenpop.tables.frames import starting_with
 
 WORKING_TABLES = {"respondents", "weights", "evidence", "variants", "survey_doubts", "imputed"}
 """These stay with the job that made them."""
@@ -28,8 +29,7 @@ def gather(job: RunningJob) -> dict[str, pd.DataFrame]:
             pd.DataFrame(job.spec["cascades"]), how="left"
         )
     for name, columns in COLUMNS.items():
-        table = tables.get(name, pd.DataFrame())
-        tables[name] = table.reindex(columns=list(dict.fromkeys([*columns.split(), *table])))
+        tables[name] = starting_with(tables.get(name, pd.DataFrame()), columns.split())
     whole_numbers = {"year", "from_year", "seeds", "waves"}
     return {
         name: table.astype(dict.fromkeys(whole_numbers & set(table), "Int64"))

@@ -94,7 +94,7 @@ def _rds(spec: Spec, respondents: pd.DataFrame) -> LoadedSample:
     settings, size = RdsSettings(**spec["rds"]), spec["population_size"]
     check_above_sample(size, len(respondents), spec["prior_origin"])
     samples = weighted_samples(respondents, settings, size, np.random.default_rng(spec["seed"]))
-    return LoadedSample(samples.get(settings.estimator, samples["rds_ii"]), respondents)
+    return LoadedSample(samples[settings.lead(size)], respondents)
 
 
 def _survey(spec: Spec, respondents: pd.DataFrame) -> LoadedSample:

@@ -8,18 +8,19 @@ import pandas as pd
 from hiddenpop.errors import located, setting
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.samples import LoadedSample, load_sample
-from hiddenpop.size.scale_up import Measured, mean_visibility
-from hiddenpop.size.scale_up_survey import NetworkSurvey
+from hiddenpop.size.scale_up.estimators import Measured, mean_visibility
+from hiddenpop.size.scale_up.survey import NetworkSurvey
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
 from hiddenpop.study.targets import Target
+from hiddenpop.weights.respondents import under
 
 
 def estimate_group(job: RunningJob) -> None:
     spec, group = job.spec, HiddenGroup(**job.spec["group"])
     general, *members = (load_sample(job, sample) for sample in spec["samples"])
     questions = ScaleUpQuestions(**spec["questions"])
-    reports = _contacts(general)
+    reports = under(general.respondents, "contacts")
     survey = NetworkSurvey(general.sample, reports, spec["known"], questions, spec["level"])
     with located(setting(f"scale_up.{spec['name']}.hidden.{spec['column']}")):
         visibility, asked = _visibility(group, members)
@@ -42,15 +43,10 @@ def estimate_group(job: RunningJob) -> None:
     job.write(tables, scale_up=spec["name"], survey=name)
 
 
-def _contacts(loaded: LoadedSample) -> pd.DataFrame:
-    reports = loaded.respondents.filter(regex="^contacts:")
-    return reports.rename(columns=lambda key: key.removeprefix("contacts:"))
-
-
 def _visibility(group: HiddenGroup, members: list[LoadedSample]) -> tuple[Measured | None, float]:
     """Members' mean visibility, and how many members are behind it if a survey gave it."""
     given = group.visibility
     if given and given.column:
-        answers = _contacts(members[0])[given.column]
+        answers = under(members[0].respondents, "contacts")[given.column]
         return mean_visibility(members[0].sample, answers), float(answers.count())
     return Measured(given.estimate, given.se) if given and given.estimate else None, np.nan

@@ -60,6 +60,7 @@ def chapter(results: Published) -> Iterator[Block]:
             "clinic refers people to outreach. Darroch's model instead lets some people be harder "
             "for every list to find. The estimate is an average of these, in which a model that "
             "fits well with few terms (by BIC) weighs most, and only it counts in the consensus. "
+            "Its upper limit also allows for people differing too mildly for the lists to show. "
             "Models that fit alike can give very different sizes, so read the range as well."
         )
     for position, file in enumerate(files):

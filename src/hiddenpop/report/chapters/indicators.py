@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import WITHHELD
+from hiddenpop.report.disclosure import WITHHELD, few_behind
 from hiddenpop.report.document import Block, Number, Paragraph, Table
 from hiddenpop.report.published import Published
 
@@ -106,7 +106,7 @@ def _marks(results: Published, rows: Sequence[Any]) -> str:
 
 def _notes(results: Published, rows: Sequence[Any], doubts_told: bool) -> str:
     """Each different note once, with the indicators that it is about."""
-    few = f"Fewer than {results.settings.disclosure.mark_below} people are behind this figure."
+    few = few_behind(results.settings.disclosure)
     about: dict[str, dict[str, None]] = {}
     for row in rows:
         note = row.note.removesuffix(few).strip()

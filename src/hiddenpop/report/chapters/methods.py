@@ -7,7 +7,8 @@ from hiddenpop.report.document import Block, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.targets import Target
-from hiddenpop.triangulate.pooling import LEAST_BIAS
+from hiddenpop.triangulate.experts import CHANCE_MISLED
+from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias
 
 ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
 EXPERTS = {
@@ -144,11 +145,13 @@ def _consensus(results: Published) -> str:
         f"Its scale was learnt from {overall.targets} targets with several sources, each target's "
         f"from the others only: {overall.scale:.2f} in the log of the size overall ({own})."
         if overall.targets > 1
-        else "Its scale is 0.5 in the log of the size."
+        else f"Its scale is {Bias().scale:g} in the log of the size."
     )
     return (
         "The experts' prior, an equal mixture of Student t distributions in the log of the size, "
-        "counts once. Each method then adds its evidence, allowing for a bias of its own. The "
+        f"counts once. Where data bound the size, it allows a {CHANCE_MISLED:.0%} chance that all "
+        "the experts are far out together. "
+        "Each method then adds its evidence, allowing for a bias of its own. The "
         f"spread of those biases has a half-normal prior. {learnt} Multipliers from one survey "
         "share their errors and part of their bias, so their agreement cannot bring that bias "
         f"below {LEAST_BIAS} in the log of the size. Several models of one data set count once. "

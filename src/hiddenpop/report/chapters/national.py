@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.report import words
+from hiddenpop.report.chapters.area_indicators import MOST_AREAS, indicators_by_area
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import shares_by_area
@@ -16,7 +17,7 @@ from hiddenpop.report.published import Published
 
 # `area_indicators` is made from published cells alone; `area_indicators_private` has no rule.
 TABLES = {"national": Rule(), "area_sizes": Rule(), "area_indicators": Rule()}
-MOST_FIGURES, MOST_DRAWN, MOST_AREAS, MOST_INDICATORS = 6, 25, 60, 12
+MOST_FIGURES, MOST_DRAWN = 6, 25
 BASES = {"surveyed": "Survey", "predicted": "Predicted", "ratio": "Stated ratio"}
 
 
@@ -42,7 +43,7 @@ def chapter(results: Published) -> Iterator[Block]:
         for total in results.rows("national", **match):
             areas = results.rows("area_sizes", **match)
             yield from _sizes(results, total, sorted(areas, key=_largest_first), key in drawn)
-        yield from _indicators(results, name, results.rows("area_indicators", **match))
+        yield from indicators_by_area(results, name, results.rows("area_indicators", **match))
     yield Heading("How the figures by area were made", 3)
     yield from map(Paragraph, _methods(results))
 
@@ -153,68 +154,6 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
 def _direct_size(row: Any) -> Number:
     own = row._replace(estimate=row.direct, lower=row.direct_lower, upper=row.direct_upper)
     return words.with_interval(own)
-
-
-def _indicators(results: Published, name: str, rows: Sequence[Any]) -> Iterator[Block]:
-    """Yes-or-no questions and means come first, since categories take many lines."""
-    by_label: dict[str, list[Any]] = {}
-    for row in sorted(rows, key=lambda row: pd.notna(row.category)):
-        by_label.setdefault(words.indicator_among(row), []).append(row)
-    labels = list(by_label)[:MOST_INDICATORS]
-    lines = []
-    for label in labels:
-        surveyed = [row for row in by_label[label] if pd.notna(row.direct) or _is_withheld(row)]
-        predicted = [r for r in by_label[label] if pd.isna(r.direct) and pd.notna(r.estimate)]
-        own = [_indicator_row(results, row) for row in surveyed[:MOST_AREAS]]
-        own += [_predicted_row(predicted)] if predicted else []
-        lines += [{"Indicator": label} | line for line in own]
-    borrowed = sorted({row.borrowed for row in rows if pd.notna(row.borrowed)})
-    notes = {
-        "* Doubtful: the survey's own chapter says why.": any(r.status == "doubtful" for r in rows),
-        "For several predicted areas: their lowest and highest figure, and the ends of their "
-        "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
-        results.few_people: any("†" in results.marks(row, row.n) for row in rows),
-        "A withheld area plays no part in the others' figures. As small counts are withheld, a "
-        "rare answer may then look more common than it is.": any(map(_is_withheld, rows)),
-        f"Where counts allow, the figures also draw on {words.some_of(borrowed)}.": bool(borrowed),
-        "An indicator needs two areas with a published figure. Every such indicator and area is in "
-        "tables/area_indicators.csv.": True,
-    }
-    yield Table.of(
-        f"{name}: indicators by area, with {results.level} intervals",
-        lines,
-        footnote=" ".join(note for note, applies in notes.items() if applies),
-    )
-
-
-def _is_withheld(row: Any) -> bool:
-    return bool(row.note.startswith("Withheld"))
-
-
-def _indicator_row(results: Published, row: Any) -> dict[str, str]:
-    style = words.style_of(row)
-    direct = style(row.direct) + results.marks(row, row.n)
-    return {
-        "Area": row.area,
-        "n": words.count(row.n),
-        "Direct": Number("withheld" if _is_withheld(row) else direct),
-        "Shrunken or predicted": words.with_interval(row, style),
-    }
-
-
-def _predicted_row(rows: Sequence[Any]) -> dict[str, str]:
-    """Predictions differ far less than their intervals are wide, so one line shows them all."""
-    style = words.style_of(rows[0])
-    middles = [style(pick(row.estimate for row in rows)) for pick in (min, max)]
-    ends = words.interval(min(r.lower for r in rows), max(r.upper for r in rows), style)
-    return {
-        "Area": rows[0].area + " (predicted)"
-        if len(rows) == 1
-        else f"{len(rows)} areas, predicted",
-        "Shrunken or predicted": Number(
-            f"{' to '.join(dict.fromkeys(middles))} ({ends.replace('%', '')})"
-        ),
-    }
 
 
 def _methods(results: Published) -> Iterator[str]:

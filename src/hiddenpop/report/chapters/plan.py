@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.plan.calculators import RDS_DESIGN_EFFECT, share_margin
+from hiddenpop.plan.calculators.sampling import RDS_DESIGN_EFFECT
+from hiddenpop.plan.calculators.shares import share_margin
 from hiddenpop.report import overlaps, words
 from hiddenpop.report.chapters.fieldwork import fieldwork
 from hiddenpop.report.disclosure import Rule

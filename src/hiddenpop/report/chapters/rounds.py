@@ -1,4 +1,4 @@
-"""Indicators from round to round, and several areas' as one."""
+"""Indicators from round to round."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,38 +10,27 @@ import pandas as pd
 from hiddenpop.report import words
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
+from hiddenpop.report.overlaps import without_withheld
 from hiddenpop.report.plots.areas import changes
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
-from hiddenpop.study.settings import DisclosureSettings
 
 MOST_FIGURES, MOST_DRAWN = 4, 20
 
 
-def _without_withheld(table: pd.DataFrame, _: DisclosureSettings) -> pd.DataFrame:
-    """A difference or an average, less its published parts, would give the withheld one."""
-    return table[~table["withheld"]].drop(columns="withheld")
-
-
 TABLES = {
-    "round_changes": Rule(surveys=("survey", "from_survey"), coarsen=_without_withheld),
-    "combined_indicators": Rule(coarsen=_without_withheld),
+    "round_changes": Rule(surveys=("survey", "from_survey"), coarsen=without_withheld),
 }
 
 
-def chapter(results: Published) -> Iterator[Block]:
-    yield from _changes(results)
-    yield from _combined(results)
-
-
-def _footnote(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
+def footnote_of(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
     cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
     meanings = ["* Doubtful in one of the surveys, whose chapter says why.", results.few_people]
     marks = [meaning for meaning in meanings if meaning[0] in cells]
     return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
 
 
-def _changes(results: Published) -> Iterator[Block]:
+def chapter(results: Published) -> Iterator[Block]:
     rows = [row for row in results.rows("round_changes") if pd.isna(row.by)]
     if not rows:
         return
@@ -91,7 +80,7 @@ def _changes(results: Published) -> Iterator[Block]:
         yield Table.of(
             f"{name}: changes between rounds, with {results.level} intervals",
             lines,
-            footnote=_footnote(results, lines, place),
+            footnote=footnote_of(results, lines, place),
         )
     yield Paragraph(
         "Changes in shares are in percentage points. The rounds are taken as independent, and each "
@@ -124,40 +113,3 @@ def _change_row(results: Published, row: Any) -> dict[str, str]:
         "Change": Number(_difference(row) + results.marks(row, min(row.n, row.from_n))),
         "Verdict": _verdict(row),
     }
-
-
-def _combined(results: Published) -> Iterator[Block]:
-    rows = [row for row in results.rows("combined_indicators") if pd.isna(row.by)]
-    if not rows:
-        return
-    yield Heading("The surveyed areas combined")
-    yield Paragraph(
-        "These figures describe the surveyed areas together, not the nation. Each area counts by "
-        "the number of people whom the figure is about, taken from its consensus size, and not by "
-        "the size of its survey. The intervals carry the uncertainty of the surveys and the sizes."
-    )
-    for name, group in groupby(rows, lambda row: words.joined(row.population, row.year)):
-        same = list(group)
-        if same[0].status == "excluded":
-            yield Paragraph(f"{name}: {same[0].note}")
-            continue
-        lines = [
-            {
-                "Indicator": words.indicator_among(row),
-                "Areas": words.count(row.areas),
-                "n": words.count(row.n),
-                f"Estimate ({results.level} interval)": Number(
-                    words.with_interval(row, words.style_of(row)) + results.marks(row, row.n)
-                ),
-            }
-            for row in same
-        ]
-        yield Table.of(
-            f"{name}: {same[0].area_names} combined",
-            lines,
-            footnote=_footnote(results, lines, same),
-        )
-    yield Paragraph(
-        "A figure is left out if an area's withheld figure could be worked out from it. "
-        "Figures for groups are in tables/combined_indicators.csv."
-    )

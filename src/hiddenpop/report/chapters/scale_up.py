@@ -11,7 +11,7 @@ from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph
 from hiddenpop.report.plots import scale_up as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
-from hiddenpop.size.scale_up import TOLERATED_MISS
+from hiddenpop.size.scale_up.hold_out import TOLERATED_MISS
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUp
 
 TABLES = {

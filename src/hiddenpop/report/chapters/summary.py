@@ -9,6 +9,9 @@ import pandas as pd
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import OUTDATED, Published, target_of
+from hiddenpop.size.sspse.posterior import MOSTLY_A_GUESS
+from hiddenpop.triangulate.areas.national import NOT_A_SUM
+from hiddenpop.triangulate.conflicts import WIDER_PRIOR
 
 TRUST = {
     "good": ("Good", "two or more sources passed their checks and agree."),
@@ -21,8 +24,8 @@ TRUST = {
     "none": ("No estimate", "neither the data nor any expert puts an upper limit on the size."),
 }
 NATIONAL = "A national total is at best fair, as it rests on other areas being like those surveyed."
-DETAILS = ("Each area's figure is the middle", "The prior is wider", "This figure is mostly the")
-"""How the sentences start that explain or repeat a warning, and so can wait for its chapter."""
+DETAILS = (NOT_A_SUM, WIDER_PRIOR, MOSTLY_A_GUESS)
+"""Sentences that explain or repeat a warning, and so can wait for its chapter."""
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -82,7 +85,7 @@ def warnings(results: Published) -> list[str]:
     reasons = defaultdict(list)
     for row, _ in _headline_rows(results):
         if row.status != "ok":
-            short = (each for each in words.sentences(row.note) if not each.startswith(DETAILS))
+            short = (each for each in words.sentences(row.note) if each not in DETAILS)
             reasons[" ".join(short) or row.note].append(_name(row))
     late = results.since.late_priors if results.since else ()
     return [*(f"{'; '.join(names)}: {note}" for note, names in reasons.items()), *late]

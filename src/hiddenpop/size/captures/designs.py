@@ -81,7 +81,7 @@ class Columns:
         return self.matrix.mT * weights[:, None, :] @ self.matrix
 
 
-Design = Terms | Columns
+Batch = Terms | Columns
 
 
 @cache

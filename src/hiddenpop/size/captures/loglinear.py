@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.size.captures.designs import Columns, Design, Model, Terms
+from hiddenpop.size.captures.designs import Batch, Columns, Model, Terms
 from hiddenpop.size.captures.models import batches
 from hiddenpop.size.captures.poisson import Status, fit_models
 from hiddenpop.size.captures.profile import NODES, as_likelihood, likelihood_limits, profiles
@@ -50,7 +50,7 @@ class Estimates:
         return cls._of([Columns.of(matrices)], table, level)
 
     @classmethod
-    def _of(cls, designs: Sequence[Design], table: CaptureTable, level: float) -> Self:
+    def _of(cls, designs: Sequence[Batch], table: CaptureTable, level: float) -> Self:
         parts = []
         for design in designs:
             fits = fit_models(design, table.counts)

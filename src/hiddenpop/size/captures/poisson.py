@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.size.captures.designs import Design
+from hiddenpop.size.captures.designs import Batch
 
 # Keeps the equations solvable where empty cells leave a coefficient free. It changes the steps
 # but not where they end.
@@ -47,7 +47,7 @@ class Fits:
     fitted: FloatArray
 
 
-def fit_models(design: Design, counts: FloatArray) -> Fits:
+def fit_models(design: Batch, counts: FloatArray) -> Fits:
     """Maximum likelihood on every cell but cell 0, whose prediction exp(intercept) is the unseen.
 
     BIC charges each parameter the logarithm of the number of people seen.
@@ -69,7 +69,7 @@ def deviance(counts: FloatArray, fitted: FloatArray) -> FloatArray:
     return 2 * special.kl_div(counts, fitted).sum(axis=-1)
 
 
-def newton(design: Design, counts: FloatArray, start: FloatArray) -> Solution:
+def newton(design: Batch, counts: FloatArray, start: FloatArray) -> Solution:
     """Damped Newton steps from the fitted counts `start`. Cells that start at 0 are left out."""
     live = start > 0
     working = special.xlogy(start, start) + counts - start
@@ -91,7 +91,7 @@ def newton(design: Design, counts: FloatArray, start: FloatArray) -> Solution:
     return Solution(coefficients, _fitted(design, coefficients, live), last_change)
 
 
-def _boundary(design: Design, occupied: BoolArray) -> tuple[BoolArray, IntArray]:
+def _boundary(design: Batch, occupied: BoolArray) -> tuple[BoolArray, IntArray]:
     """The cells that each model fits above zero, and what that leaves of its intercept.
 
     Both depend only on which cells are empty, so they are found on a table of ones and zeros,
@@ -120,11 +120,11 @@ def _boundary(design: Design, occupied: BoolArray) -> tuple[BoolArray, IntArray]
     return live, status
 
 
-def _fitted(design: Design, coefficients: FloatArray, live: BoolArray) -> FloatArray:
+def _fitted(design: Batch, coefficients: FloatArray, live: BoolArray) -> FloatArray:
     return np.exp(np.clip(design.predict(coefficients), -200, 200)) * live
 
 
-def _information(design: Design, weights: FloatArray) -> FloatArray:
+def _information(design: Batch, weights: FloatArray) -> FloatArray:
     used, information = design.used, design.information(weights)
     information *= used[:, :, None] & used[:, None, :]
     diagonal = np.einsum("mii->mi", information)
@@ -132,10 +132,10 @@ def _information(design: Design, weights: FloatArray) -> FloatArray:
     return information
 
 
-def _solve(design: Design, weights: FloatArray, totals: FloatArray) -> FloatArray:
+def _solve(design: Batch, weights: FloatArray, totals: FloatArray) -> FloatArray:
     right = (totals * design.used)[:, :, None]
     return np.asarray(np.linalg.solve(_information(design, weights), right), float)[:, :, 0]
 
 
-def _variances(design: Design, weights: FloatArray) -> FloatArray:
+def _variances(design: Batch, weights: FloatArray) -> FloatArray:
     return np.abs(np.einsum("mii->mi", np.linalg.inv(_information(design, weights))))

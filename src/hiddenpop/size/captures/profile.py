@@ -6,7 +6,7 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.indicators.means import critical_value
-from hiddenpop.size.captures.designs import Design
+from hiddenpop.size.captures.designs import Batch
 from hiddenpop.size.captures.poisson import Fits, deviance, newton
 from hiddenpop.size.evidence import Likelihood
 
@@ -31,7 +31,7 @@ def log_falling_factorial(size: FloatArray, count: float) -> FloatArray:
     return special.gammaln(count) - special.betaln(size - count + 1, count)
 
 
-def profiles(design: Design, fits: Fits, counts: FloatArray) -> tuple[FloatArray, FloatArray]:
+def profiles(design: Batch, fits: Fits, counts: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Sizes, and the multinomial profile log-likelihood at them: one row a model.
 
     With m people put in cell 0 and N = n + m, it is log(N!/m!) + m log m − N log N − D(m)/2,

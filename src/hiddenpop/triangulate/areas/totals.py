@@ -1,48 +1,16 @@
 """The result tables for a study's national totals: which rounds get one, and what they borrow."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from hiddenpop.errors import located, setting, some
-from hiddenpop.size.distribution import SizeDistribution
-from hiddenpop.study.targets import Target
-from hiddenpop.triangulate.area_indicators import FEWEST_AREAS
-from hiddenpop.triangulate.national import National, StratumRatio, national_sizes
-
-
-@dataclass(frozen=True, kw_only=True)
-class Round:
-    """One population in one year, across the nation."""
-
-    population: str
-    year: int | None
-    areas: Sequence[Mapping[str, Any]] = ()
-    """area, adults, stratum and any covariates."""
-    is_measured: bool = True
-    """Whether any method tried to estimate its size."""
-    has_own_rows: bool = False
-    """Whether any area was described for this very year."""
-    ratios: Sequence[Mapping[str, Any]] = ()
-    known_total: float | None = None
-    msm: bool = False
-    related: Sequence[str] = ()
-    """The surveys that its indicators borrow from."""
-    sizes: Mapping[str, SizeDistribution] = field(default_factory=dict)
-    """By area, each consensus that rests on data."""
-    doubtful: frozenset[str] = frozenset()
-    """The areas whose consensus is doubtful."""
-
-    @property
-    def key(self) -> dict[str, Any]:
-        return {"population": self.population, "year": self.year}
-
-    def table(self, covariates: Sequence[str]) -> pd.DataFrame:
-        numbers = ["adults", *covariates]
-        table = pd.DataFrame(list(self.areas), columns=["area", "stratum", *numbers])
-        return table.astype(dict.fromkeys(numbers, float))
+from hiddenpop.study.targets import TARGET, Target
+from hiddenpop.tables.frames import starting_with
+from hiddenpop.triangulate.areas.indicators import FEWEST_AREAS
+from hiddenpop.triangulate.areas.national import National, StratumRatio, national_sizes
+from hiddenpop.triangulate.areas.rounds import Round
 
 
 def national_tables(
@@ -96,7 +64,7 @@ def national_tables(
     return {
         "sizes": national[[*shown, "share_of_adults"]].assign(method="national"),
         "national": national,
-        "area_sizes": by_area[list(dict.fromkeys(["population", "area", "year", *by_area]))],
+        "area_sizes": starting_with(by_area, TARGET),
     }
 
 

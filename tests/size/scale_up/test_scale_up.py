@@ -12,16 +12,14 @@ from hiddenpop.errors import InputError
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.simulate.scale_up import simulate_scale_up, simulate_visibilities
-from hiddenpop.size.scale_up import (
+from hiddenpop.size.scale_up.degrees import known_group_degrees, summation_degrees
+from hiddenpop.size.scale_up.estimators import (
     Measured,
     generalised_scale_up,
-    hold_out,
-    hold_out_doubts,
-    known_group_degrees,
     mean_visibility,
     scale_up,
-    summation_degrees,
 )
+from hiddenpop.size.scale_up.hold_out import hold_out, hold_out_doubts
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.rds import rds_sample
 

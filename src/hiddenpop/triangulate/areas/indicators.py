@@ -8,14 +8,14 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray, Seed
 from hiddenpop.errors import InputError, some
-from hiddenpop.triangulate.areas import checked, design_of, numbers, order_by_data, summarised
-from hiddenpop.triangulate.shrinkage import (
+from hiddenpop.triangulate.areas.shrinkage import (
     Direct,
     benchmarked,
     shrink,
     shrink_counts,
     smoothed_variances,
 )
+from hiddenpop.triangulate.areas.table import checked, design_of, numbers, order_by_data, summarised
 
 COLUMNS = ["estimate", "se", "n"]
 RARE_COUNT = 5

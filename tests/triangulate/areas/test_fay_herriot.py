@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from hiddenpop.errors import InputError
-from hiddenpop.triangulate.fay_herriot import fay_herriot
+from hiddenpop.triangulate.areas.fay_herriot import fay_herriot
 
 
 @pytest.mark.parametrize("method", ["REML", "ML", "FH"])

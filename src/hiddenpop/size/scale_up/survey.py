@@ -9,16 +9,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.size.evidence import Evidence
-from hiddenpop.size.scale_up import (
-    Degrees,
-    Measured,
-    generalised_scale_up,
-    hold_out,
-    hold_out_doubts,
-    known_group_degrees,
-    scale_up,
-    summation_degrees,
-)
+from hiddenpop.size.scale_up.degrees import Degrees, known_group_degrees, summation_degrees
+from hiddenpop.size.scale_up.estimators import Measured, generalised_scale_up, scale_up
+from hiddenpop.size.scale_up.hold_out import hold_out, hold_out_doubts
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
 from hiddenpop.weights.sample import WeightedSample
 

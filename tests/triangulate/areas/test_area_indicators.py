@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from hiddenpop.errors import InputError
-from hiddenpop.triangulate.area_indicators import indicator_by_area
+from hiddenpop.triangulate.areas.indicators import indicator_by_area
 
 
 def shares(estimates, n=200, **columns):

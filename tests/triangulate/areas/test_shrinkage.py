@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from hiddenpop.triangulate.shrinkage import (
-    Design,
+from hiddenpop.triangulate.areas.shrinkage import (
+    AreaTerms,
     Direct,
     benchmarked,
     shrink,
@@ -29,7 +29,7 @@ def spreads(rng):
 def test_a_handful_of_areas_match_brute_force():
     rng = np.random.default_rng(1)
     y, variances = np.array([-0.5, 0.2, 1.0, np.nan]), np.array([0.1, 0.3, 0.2, np.nan])
-    design = Design(np.array([[1, -1], [1, 0], [1, 0.5], [1, 1.0]]), np.array([1, 0.5]))
+    design = AreaTerms(np.array([[1, -1], [1, 0], [1, 0.5], [1, 1.0]]), np.array([1, 0.5]))
     truth = rng.normal(0, design.prior_spread, (PRIOR_DRAWS, 2)) @ design.matrix.T
     truth += spreads(rng) * rng.normal(size=truth.shape)
     found = np.vstack([shrink(Direct(y, variances), design, rng=seed).values for seed in range(10)])
@@ -46,7 +46,7 @@ def test_the_bivariate_form_matches_brute_force():
     before = levels[1] + spreads(rng) * (rho * first + np.sqrt(1 - rho**2) * second)
     a, b = (now - truth) / 0.6, (then - before) / 0.6
     squares = (b**2).sum(axis=1) + np.nansum((a - 0.4 * b) ** 2, axis=1) / (1 - 0.4**2)
-    variances, design = np.full(3, 0.36), Design(np.ones((3, 1)), np.array([0.5]))
+    variances, design = np.full(3, 0.36), AreaTerms(np.ones((3, 1)), np.array([0.5]))
     options = {"related": Direct(then, variances), "error_correlation": 0.4}
     fits = [shrink(Direct(now, variances), design, rng=seed, **options) for seed in range(10)]
     assert_matches(np.vstack([fit.values for fit in fits]), truth, -squares / 2, 0.05)

@@ -31,7 +31,7 @@ class Direct:
 
 
 @dataclass(frozen=True)
-class Design:
+class AreaTerms:
     """Areas × terms, and the SD of each coefficient's normal prior about 0."""
 
     matrix: FloatArray
@@ -47,7 +47,7 @@ class AreaDraws:
 
 def shrink(
     direct: Direct,
-    design: Design,
+    design: AreaTerms,
     *,
     related: Direct | None = None,
     error_correlation: float = 0.0,
@@ -142,7 +142,7 @@ class _NormalModel:
     def __init__(
         self,
         directs: list[Direct],
-        design: Design,
+        design: AreaTerms,
         effects: FloatArray,
         log_prior: FloatArray,
         error_correlation: float = 0.0,
@@ -191,13 +191,13 @@ def _outer(rows: FloatArray) -> FloatArray:
     return rows[:, :, None] * rows[:, None, :]
 
 
-def _univariate(direct: Direct, design: Design) -> tuple[_NormalModel, FloatArray]:
+def _univariate(direct: Direct, design: AreaTerms) -> tuple[_NormalModel, FloatArray]:
     spreads, log_prior = _spread_grid(direct.variance[~np.isnan(direct.estimate)])
     return _NormalModel([direct], design, _outer(spreads[:, None]), log_prior), spreads
 
 
 def _bivariate(
-    direct: Direct, related: Direct, design: Design, error_correlation: float
+    direct: Direct, related: Direct, design: AreaTerms, error_correlation: float
 ) -> _NormalModel:
     """The grid for each spread spans what that variable's own data leave possible."""
     nodes, log_priors = [], []

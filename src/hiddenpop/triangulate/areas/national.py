@@ -13,14 +13,15 @@ from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.study.national import SHARED_BIAS
-from hiddenpop.triangulate.areas import checked, design_of, numbers, order_by_data, summarised
-from hiddenpop.triangulate.shrinkage import DRAWS, Direct, benchmarked, shrink
+from hiddenpop.triangulate.areas.shrinkage import DRAWS, Direct, benchmarked, shrink
+from hiddenpop.triangulate.areas.table import checked, design_of, numbers, order_by_data, summarised
 
 Sizes = Mapping[str, SizeDistribution]
 
 ERROR_CORRELATION_BETWEEN_ROUNDS = 0.5
 """Rounds in one area share experts and methods, so an earlier one is only partly new evidence."""
 LEAST_MSM_SHARE = 0.01
+NOT_A_SUM = "Each area's figure is the middle of a skewed range, so they need not add up to it."
 NOTES = {
     "surveyed": "",
     "predicted": "No survey here: predicted from the surveyed areas.",
@@ -254,9 +255,7 @@ def _totalled(
             "who have sex with men. The surveys probably missed part of the population."
         )
     note = f"{extrapolated:.0%} of the total lies in areas with no survey. " + (
-        "The total was given, and the areas are adjusted to add up to it."
-        if known
-        else "Each area's figure is the middle of a skewed range, so they need not add up to it."
+        "The total was given, and the areas are adjusted to add up to it." if known else NOT_A_SUM
     )
     return National(
         areas=shown,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, some, suggest
-from hiddenpop.triangulate.shrinkage import Design
+from hiddenpop.triangulate.areas.shrinkage import AreaTerms
 
 LEVEL_SPREAD = 100.0
 """As good as flat."""
@@ -50,7 +50,7 @@ def order_by_data(areas: pd.DataFrame, covariates: Sequence[str], *keys: FloatAr
     return np.lexsort(np.hstack(columns).T[::-1])
 
 
-def design_of(areas: pd.DataFrame, covariates: Sequence[str]) -> Design:
+def design_of(areas: pd.DataFrame, covariates: Sequence[str]) -> AreaTerms:
     """A level for each stratum, then standardised covariates. A gap takes the covariate's mean."""
     levels = _indicators(areas["stratum"])
     slopes = [np.empty((len(areas), 0))]
@@ -62,7 +62,7 @@ def design_of(areas: pd.DataFrame, covariates: Sequence[str]) -> Design:
             slopes.append(np.nan_to_num((values - np.nanmean(values)) / np.nanstd(values))[:, None])
     matrix = np.hstack([levels, *slopes])
     is_level = np.arange(matrix.shape[1]) < levels.shape[1]
-    return Design(matrix, np.where(is_level, LEVEL_SPREAD, SLOPE_SPREAD))
+    return AreaTerms(matrix, np.where(is_level, LEVEL_SPREAD, SLOPE_SPREAD))
 
 
 def summarised(draws: FloatArray, level: float) -> FloatArray:

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hiddenpop.size.scale_up import Measured
-from hiddenpop.size.scale_up_survey import ABOVE_EVERYONE, TOO_FEW, NetworkSurvey
+from hiddenpop.size.scale_up.estimators import Measured
+from hiddenpop.size.scale_up.survey import ABOVE_EVERYONE, TOO_FEW, NetworkSurvey
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
 from hiddenpop.weights.probability import probability_sample
 

@@ -5,7 +5,8 @@ import pytest
 from hiddenpop.errors import InputError
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Likelihood
-from hiddenpop.triangulate.totals import Round, national_tables
+from hiddenpop.triangulate.areas.rounds import Round
+from hiddenpop.triangulate.areas.totals import national_tables
 
 AREAS = [
     {"area": area, "adults": 100_000, "stratum": stratum}

@@ -1,0 +1,81 @@
+"""Several areas' estimates joined into one, with an interval built from their own limits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
+from hiddenpop.indicators.means import critical_value, ratio
+from hiddenpop.indicators.rows import KEYS, lead_rows
+
+
+def combine_areas(
+    tables: Mapping[str, pd.DataFrame], sizes: Mapping[str, FloatArray], *, level: float = 0.95
+) -> pd.DataFrame:
+    """One estimate of each share and mean from several areas' indicator tables at that `level`.
+
+    `sizes` holds equally many random draws of each area's population size. An area counts by its
+    median size times the `weight_share` that the row speaks for, so that a subgroup or a step of
+    a cascade is weighted by its own size. The errors of the estimates, of the sizes and of those
+    shares all enter. `areas` counts the areas behind a row.
+    """
+    draws = _size_draws(tables, sizes)
+    rows = pd.concat([lead_rows(table) for table in tables.values()], keys=range(len(tables)))
+    rows = rows[rows["statistic"] != "quantile"]
+    area = rows.index.get_level_values(0)
+    row = rows.groupby(KEYS, dropna=False, sort=False).ngroup().to_numpy()
+    question = rows.groupby(["indicator", "by", "group", "statistic"], dropna=False).ngroup()
+    first = np.unique(row, return_index=True)[1]
+
+    def by_area(name: str, *, shared: bool = False) -> FloatArray:
+        """By row and area. A category that an area lacks is 0 of those who answered there."""
+        codes = question.to_numpy() if shared else row
+        grid = np.zeros((len(rows), len(tables)))
+        grid[codes, area] = rows[name].where(rows["n"] > 0, 0)
+        return grid[codes[first]]
+
+    estimates = by_area("estimate")
+    base, n = by_area("weight_share", shared=True), by_area("n", shared=True)
+    people = base * np.median(draws, axis=1)
+    weights = ratio(people, people.sum(axis=1, keepdims=True))
+    estimate = np.sum(weights * estimates, axis=1)
+
+    squares, from_sizes = np.empty(base.shape), np.empty(len(base))
+    for at, (shares, values) in enumerate(zip(base, estimates, strict=True)):
+        drawn = ratio(shares[:, None] * draws, shares @ draws)
+        squares[at], from_sizes[at] = np.mean(drawn**2, axis=1), np.var(values @ drawn)
+    effect = np.fmax(by_area("design_effect"), 1)
+    base_error = effect * np.maximum(1 - base, 0) / np.maximum(n, 1)
+    from_sizes += np.sum(squares * base_error * (estimates - estimate[:, None]) ** 2, axis=1)
+
+    def reach(own: FloatArray, errors: float | FloatArray) -> FloatArray:
+        return np.sqrt(np.sum(squares * own**2, axis=1) + errors**2 * from_sizes)
+
+    z = critical_value(level)
+    lower = estimate - reach(estimates - by_area("lower"), z)
+    upper = estimate + reach(by_area("upper") - estimates, z)
+    keys = rows.iloc[first][KEYS].reset_index(drop=True)
+    is_share, areas = keys["statistic"] == "share", np.count_nonzero(n, axis=1)
+    return keys.assign(
+        areas=areas,
+        n=n.sum(axis=1).astype(np.int64),
+        numerator=np.where(is_share, by_area("numerator").sum(axis=1), np.nan),
+        estimate=estimate,
+        se=reach(by_area("se"), 1),
+        lower=np.where(is_share, lower.clip(0, 1), lower),
+        upper=np.where(is_share, upper.clip(0, 1), upper),
+        note=np.where(areas < len(tables), "Areas where nobody here answered are left out.", ""),
+    )
+
+
+def _size_draws(tables: Mapping[str, pd.DataFrame], sizes: Mapping[str, FloatArray]) -> FloatArray:
+    if not tables or (set(tables) - set(sizes)):
+        raise InputError("To combine areas, give a table and a population size for each of them.")
+    draws = [np.atleast_1d(sizes[area]) for area in tables]
+    if len({len(each) for each in draws}) > 1 or not len(draws[0]):
+        raise InputError("Give the same number of draws of each area's population size.")
+    if not np.all(np.isfinite(draws) & (np.array(draws) > 0)):
+        raise InputError("Every draw of a population size must be a number above 0.")
+    return np.array(draws, dtype=float)

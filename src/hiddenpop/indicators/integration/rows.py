@@ -1,0 +1,72 @@
+"""An integration's estimates as rows of the `indicators` table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.indicators.answers import read_answers, read_groupings
+from hiddenpop.indicators.integration.estimates import (
+    Estimates,
+)
+from hiddenpop.indicators.means import domain_means, ratio
+from hiddenpop.indicators.rows import KEYS, describe_means, label_rows
+from hiddenpop.indicators.table import indicator_table
+from hiddenpop.weights.probability import probability_sample
+from hiddenpop.weights.sample import WeightedSample
+
+UNMATCHED = "This does not speak for volunteers in a category that nobody in the reference is in."
+TOO_FEW_MATCHED = "Too few of these volunteers are in a category that the reference has."
+
+
+def estimate_rows(
+    estimates: Sequence[Estimates],
+    sample_frame: pd.DataFrame,
+    naive: WeightedSample,
+    adjusted: WeightedSample,
+    estimator: str,
+    level: float,
+) -> pd.DataFrame:
+    """The table's rows for each grouping, with the counts of the volunteers behind them."""
+    answers, parts = read_answers(sample_frame), []
+    for grouping, found in zip(read_groupings(sample_frame), estimates, strict=True):
+        plain, means = (
+            domain_means(sample, answers.values, grouping.codes, len(grouping.groups))
+            for sample in (naive, adjusted)
+        )
+        variance = np.where(plain.n > 1, np.maximum(found.variance, 0), np.nan)
+        means = replace(
+            means,
+            estimate=np.where(plain.n > 0, found.estimate, np.nan),
+            se=np.sqrt(variance),
+            design_effect=ratio(variance * means.design_effect, means.se**2),
+        )
+        freedom: Any = found.degrees_of_freedom
+        numbers = describe_means(means, answers.is_share, level=level, degrees_of_freedom=freedom)
+        numbers["apart"] = answers.apart(grouping)
+        parts.append(label_rows(answers.labels, grouping, numbers))
+    return pd.concat(parts).assign(estimator=estimator, default=True)
+
+
+def for_matched(table: pd.DataFrame, matched: pd.DataFrame, fewest: int) -> pd.DataFrame:
+    """`n` still counts everybody: a smaller one beside the naive row would give the others away."""
+    counted = indicator_table(probability_sample(np.ones(len(matched))), matched, estimator="")
+    n = table[KEYS].merge(counted[[*KEYS, "n"]], how="left")["n"].to_numpy()
+    adjusted = (table["estimator"] != "naive") & (table["n"] > 0)
+    table.loc[adjusted, "note"] = (UNMATCHED + " " + table["note"]).str.strip()
+    thin = adjusted & (n < table["n"]) & (n < fewest)
+    table.loc[thin, ["estimate", "se", "lower", "upper", "design_effect"]] = np.nan
+    table.loc[thin, "note"] = TOO_FEW_MATCHED
+    return table
+
+
+def marked(table: pd.DataFrame, lead: str, doubt: str) -> pd.DataFrame:
+    """With the lead as the default, and poor overlap noted on every adjusted estimate."""
+    table = table.assign(default=table["estimator"] == lead, status="ok")
+    if doubt:
+        affected = (table["estimator"] != "naive") & table["estimate"].notna()
+        table.loc[affected, "status"] = "doubtful"
+        table.loc[affected, "note"] = (doubt + " " + table["note"]).str.strip()
+    return table

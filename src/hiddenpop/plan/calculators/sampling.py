@@ -1,0 +1,57 @@
+"""A sample's error in a finite population, and the search for the fewest people who suffice."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+
+from hiddenpop.errors import InputError
+from hiddenpop.indicators.means import critical_value
+from hiddenpop.plan.calculators.checks import EVERYONE, check_people, check_positive, check_shares
+
+RDS_DESIGN_EFFECT = 2.0
+
+
+def finite_population_correction(sample: float, population: float | None) -> float:
+    """√((N − n) / (N − 1)), the factor on a standard error; 1 for an endless population."""
+    check_people(sample=sample, population=population)
+    if population is None:
+        return 1.0
+    if sample > population:
+        raise InputError(
+            f"A sample of {sample:,.0f} cannot come from {population:,.0f} people. At most all "
+            f"{population:,.0f} can take part, which leaves no sampling error."
+        )
+    return math.sqrt((population - sample) / (population - 1)) if sample < population else 0.0
+
+
+def finite_sample(sample: float, population: float) -> int:
+    """n₀ N / (n₀ + N − 1), rounded up: as precise as n₀ people from an endless population."""
+    check_people(sample=sample, population=population)
+    return math.ceil(round(sample * population / (sample + population - 1), 9))
+
+
+def fewest(
+    measure: Callable[[int], float], wanted: float, most: int, best: str, *, rising: bool = False
+) -> int:
+    def enough(n: int) -> bool:
+        return measure(n) >= wanted if rising else measure(n) <= wanted
+
+    if not enough(most):
+        raise InputError(f"That cannot be reached. {best.format(n=most, reached=measure(most))}")
+    return bisect_left(range(most), True, lo=1, key=enough)
+
+
+def limit(most: int | None, population: int | None) -> int:
+    check_people(most=most, population=population)
+    return int(min(most or EVERYONE, population or EVERYONE))
+
+
+def relative_error(sample: int, design_effect: float, population: int | None) -> float:
+    """A mean's standard error over its variable's standard deviation."""
+    check_positive(design_effect=design_effect)
+    return finite_population_correction(sample, population) * math.sqrt(design_effect / sample)
+
+
+def z_of(level: float) -> float:
+    check_shares(level=level)
+    return float(critical_value(level))

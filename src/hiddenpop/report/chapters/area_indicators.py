@@ -1,0 +1,75 @@
+"""Indicators by area, as a section of the national chapter."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.document import Block, Number, Table
+from hiddenpop.report.published import Published
+from hiddenpop.triangulate.areas.indicator_tables import LEFT_OUT
+
+MOST_AREAS, MOST_INDICATORS = 60, 12
+
+
+def indicators_by_area(results: Published, name: str, rows: Sequence[Any]) -> Iterator[Block]:
+    """Yes-or-no questions and means come first, since categories take many lines."""
+    by_label: dict[str, list[Any]] = {}
+    for row in sorted(rows, key=lambda row: pd.notna(row.category)):
+        by_label.setdefault(words.indicator_among(row), []).append(row)
+    labels = list(by_label)[:MOST_INDICATORS]
+    lines = []
+    for label in labels:
+        surveyed = [row for row in by_label[label] if pd.notna(row.direct) or _is_withheld(row)]
+        predicted = [r for r in by_label[label] if pd.isna(r.direct) and pd.notna(r.estimate)]
+        own = [_indicator_row(results, row) for row in surveyed[:MOST_AREAS]]
+        own += [_predicted_row(predicted)] if predicted else []
+        lines += [{"Indicator": label} | line for line in own]
+    borrowed = sorted({row.borrowed for row in rows if pd.notna(row.borrowed)})
+    notes = {
+        "* Doubtful: the survey's own chapter says why.": any(r.status == "doubtful" for r in rows),
+        "For several predicted areas: their lowest and highest figure, and the ends of their "
+        "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
+        results.few_people: any("†" in results.marks(row, row.n) for row in rows),
+        "A withheld area plays no part in the others' figures. As small counts are withheld, a "
+        "rare answer may then look more common than it is.": any(map(_is_withheld, rows)),
+        f"Where counts allow, the figures also draw on {words.some_of(borrowed)}.": bool(borrowed),
+        "An indicator needs two areas with a published figure. Every such indicator and area is in "
+        "tables/area_indicators.csv.": True,
+    }
+    yield Table.of(
+        f"{name}: indicators by area, with {results.level} intervals",
+        lines,
+        footnote=" ".join(note for note, applies in notes.items() if applies),
+    )
+
+
+def _is_withheld(row: Any) -> bool:
+    return bool(row.note == LEFT_OUT)
+
+
+def _indicator_row(results: Published, row: Any) -> dict[str, str]:
+    style = words.style_of(row)
+    direct = style(row.direct) + results.marks(row, row.n)
+    return {
+        "Area": row.area,
+        "n": words.count(row.n),
+        "Direct": Number("withheld" if _is_withheld(row) else direct),
+        "Shrunken or predicted": words.with_interval(row, style),
+    }
+
+
+def _predicted_row(rows: Sequence[Any]) -> dict[str, str]:
+    """Predictions differ far less than their intervals are wide, so one line shows them all."""
+    style = words.style_of(rows[0])
+    middles = [style(pick(row.estimate for row in rows)) for pick in (min, max)]
+    ends = words.interval(min(r.lower for r in rows), max(r.upper for r in rows), style)
+    return {
+        "Area": rows[0].area + " (predicted)"
+        if len(rows) == 1
+        else f"{len(rows)} areas, predicted",
+        "Shrunken or predicted": Number(
+            f"{' to '.join(dict.fromkeys(middles))} ({ends.replace('%', '')})"
+        ),
+    }

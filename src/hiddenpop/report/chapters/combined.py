@@ -1,0 +1,52 @@
+"""The surveyed areas' indicators as one."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import pandas as pd
+
+from hiddenpop.report import words
+from hiddenpop.report.chapters.rounds import footnote_of
+from hiddenpop.report.disclosure import Rule
+from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
+from hiddenpop.report.overlaps import without_withheld
+from hiddenpop.report.published import Published
+
+TABLES = {"combined_indicators": Rule(coarsen=without_withheld)}
+
+
+def chapter(results: Published) -> Iterator[Block]:
+    rows = [row for row in results.rows("combined_indicators") if pd.isna(row.by)]
+    if not rows:
+        return
+    yield Heading("The surveyed areas combined")
+    yield Paragraph(
+        "These figures describe the surveyed areas together, not the nation. Each area counts by "
+        "the number of people whom the figure is about, taken from its consensus size, and not by "
+        "the size of its survey. The intervals carry the uncertainty of the surveys and the sizes."
+    )
+    for name, group in groupby(rows, lambda row: words.joined(row.population, row.year)):
+        same = list(group)
+        if same[0].status == "excluded":
+            yield Paragraph(f"{name}: {same[0].note}")
+            continue
+        lines = [
+            {
+                "Indicator": words.indicator_among(row),
+                "Areas": words.count(row.areas),
+                "n": words.count(row.n),
+                f"Estimate ({results.level} interval)": Number(
+                    words.with_interval(row, words.style_of(row)) + results.marks(row, row.n)
+                ),
+            }
+            for row in same
+        ]
+        yield Table.of(
+            f"{name}: {same[0].area_names} combined",
+            lines,
+            footnote=footnote_of(results, lines, same),
+        )
+    yield Paragraph(
+        "A figure is left out if an area's withheld figure could be worked out from it. "
+        "Figures for groups are in tables/combined_indicators.csv."
+    )

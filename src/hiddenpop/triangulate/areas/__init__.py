@@ -1,0 +1,1 @@
+"""From the surveyed areas and rounds to every area, and to the nation."""

@@ -1,0 +1,73 @@
+"""The table of indicators for a round's surveyed areas together."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.errors import some
+from hiddenpop.indicators.combining import combine_areas
+from hiddenpop.indicators.rows import KEYS
+from hiddenpop.tables.frames import led_by
+from hiddenpop.triangulate.areas.indicators import FEWEST_AREAS
+from hiddenpop.triangulate.areas.rounds import Round, of_round, row_keys
+
+SIZE_DRAWS = 2000
+
+
+def combined_indicators(
+    rows: pd.DataFrame, each: Round, *, level: float, rng: int
+) -> Iterator[pd.DataFrame]:
+    """One round's areas as one, each counting by its consensus size."""
+    rows = of_round(rows, each)
+    rows = rows[rows["statistic"] != "quantile"]
+    if rows["area"].nunique() < FEWEST_AREAS:
+        return
+    unsized = sorted(set(rows["area"]) - set(each.sizes))
+    lacking = f"No size was estimated for {some(unsized)}" if unsized else ""
+    # In order of size, so that the draws do not depend on the areas' names.
+    areas = sorted(set(rows["area"]) - set(unsized), key=lambda a: each.sizes[a].summary(level))
+    if len(areas) < FEWEST_AREAS:
+        note = f"{lacking}, so the areas cannot be weighted and combined."
+        blank = pd.DataFrame(index=[0], columns=KEYS, dtype="str")
+        yield led_by(blank, **each.key).assign(status="excluded", note=note, withheld=False)
+        return
+    random = np.random.default_rng(rng)
+    points = (np.arange(SIZE_DRAWS) + 0.5) / SIZE_DRAWS
+    draws = {area: random.permutation(each.sizes[area].quantile(points)) for area in areas}
+    rows = rows[rows["area"].isin(areas)]
+    asking = rows.groupby(["indicator", "among"], dropna=False)["area"].transform("nunique")
+    rows = rows[asking >= FEWEST_AREAS]
+    # One name may stand for several questions, which must not be combined with each other.
+    meaning = rows["among"].fillna("").groupby(rows["indicator"]).rank(method="dense")
+    for _, asked in rows.groupby(meaning):
+        tables = {area: asked[asked["area"] == area] for area in areas}
+        joined = combine_areas(tables, draws, level=level)
+        doubtful = joined["indicator"].isin(asked["indicator"][asked["status"] == "doubtful"])
+        among = dict(row_keys(asked, ["indicator", "among"]))
+        yield led_by(joined, **each.key).assign(
+            among=joined["indicator"].map(among).astype("str"),
+            area_names=", ".join(sorted(areas)),
+            status=np.where(doubtful, "doubtful", "ok"),
+            note=(joined["note"] + f" {lacking}, left out here." * bool(unsized)).str.strip(),
+            withheld=_is_hidden(joined, asked),
+        )
+
+
+def _is_hidden(cells: pd.DataFrame, rows: pd.DataFrame) -> list[bool]:
+    """For each cell, whether an area withholds it, or might have it under a name that it hides.
+
+    A group also goes with any that an area withholds beside it: a combined figure tells how large
+    the group is, and with that the area's whole gives the withheld group's share.
+    """
+    shown = set(row_keys(rows[rows["public"]], ["area", *KEYS]))
+    hiding = defaultdict(set)
+    for area, indicator, by in row_keys(rows[~rows["public"]], ["area", "indicator", "by"]):
+        hiding[indicator, by].add(area)
+    return [
+        any(by is not None or (area, *cell) not in shown for area in hiding[indicator, by])
+        for (indicator, by), cell in zip(
+            row_keys(cells, ["indicator", "by"]), row_keys(cells, KEYS), strict=True
+        )
+    ]

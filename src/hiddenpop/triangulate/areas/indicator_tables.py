@@ -1,0 +1,114 @@
+"""The tables of indicators by area."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.triangulate.areas.indicators import COLUMNS, FEWEST_AREAS, indicator_by_area
+from hiddenpop.triangulate.areas.rounds import Round, of_round, row_keys
+
+LABEL = ["indicator", "category", "statistic", "among"]
+LEFT_OUT = "Withheld to protect respondents, and left out of the other areas' figures."
+
+Cell = dict[str, Any]
+
+
+def area_indicators(
+    rows: pd.DataFrame, each: Round, *, covariates: Sequence[str], level: float, rng: int
+) -> tuple[list[Cell], list[Cell]]:
+    """Each share and mean of a round in every area, shrunken beside direct, from public cells.
+
+    Then those that lost a cell, made again from every cell.
+    """
+    rows = rows[rows["statistic"] != "quantile"]
+    now = of_round(rows[rows["by"].isna()], each)
+    if now["area"].nunique() < FEWEST_AREAS:
+        return [], []
+    areas = each.table(covariates).merge(now[["area"]].drop_duplicates(), how="outer")
+    others = _by_label(_to_borrow(rows, each, set(areas["area"])))
+    labelled = _by_label(now)
+    questions: defaultdict[tuple[Any, ...], list[Cell]] = defaultdict(list)
+    for (indicator, _, *kind), cells in labelled.items():
+        questions[indicator, *kind] += cells
+
+    public: list[Cell] = []
+    private: list[Cell] = []
+    for label, cells in labelled.items():
+        asked = questions[label[0], *label[2:]]
+        hiding = {cell["area"] for cell in asked if not cell["public"]}
+        # An area that answered, but has no row for a category, has nobody in it.
+        own = {
+            c["area"]: c | {"estimate": 0.0, "se": 0.0, "public": c["area"] not in hiding}
+            for c in asked
+            if c["n"]
+        }
+        own |= {cell["area"]: cell for cell in cells}
+        hidden = {area for area, cell in own.items() if not cell["public"]}
+        wanted = [(public, hidden)] * any(cell["public"] for cell in cells)
+        for found, left_out in wanted + [(private, set())] * bool(hidden):
+            used = {area: cell for area, cell in own.items() if area not in left_out}
+            related = {
+                c["area"]: c for c in others.get(label, []) if c["public"] or found is private
+            }
+            shrunken = _shrunken(
+                areas,
+                used,
+                related,
+                is_share=label[2] == "share",
+                covariates=covariates,
+                level=level,
+                rng=rng,
+            )
+            blank = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan) | {"note": LEFT_OUT}
+            names = each.key | dict(zip(LABEL, label, strict=True))
+            found += [names | row | (blank if row["area"] in left_out else {}) for row in shrunken]
+    return public, private
+
+
+def _shrunken(
+    areas: pd.DataFrame, own: Mapping[str, Cell], related: Mapping[str, Cell], **options: Any
+) -> list[Cell]:
+    if sum(cell["n"] > 0 for cell in own.values()) < FEWEST_AREAS:
+        return []
+    cells = [own.get(area, {}) for area in areas["area"].tolist()]
+    table = areas.assign(**{name: [c.get(name, np.nan) for c in cells] for name in COLUMNS})
+    other = pd.DataFrame(list(related.values()), columns=["area", *COLUMNS])
+    borrows = len(other) >= FEWEST_AREAS
+    found = indicator_by_area(table, related=other if borrows else None, **options)
+    return [
+        row
+        | {
+            "survey": cell.get("survey"),
+            "status": cell.get("status"),
+            "borrowed": related.get(row["area"], {}).get("survey")
+            if borrows and row["model"] == "fay_herriot"
+            else None,
+        }
+        for row, cell in zip(found.to_dict("records"), cells, strict=True)
+    ]
+
+
+def _by_label(rows: pd.DataFrame) -> dict[tuple[Any, ...], list[Cell]]:
+    found = defaultdict(list)
+    cells = rows[["area", "survey", "status", "public", *COLUMNS]].to_dict("records")
+    for label, cell in zip(row_keys(rows, LABEL), cells, strict=True):
+        found[label].append(cell)
+    return found
+
+
+def _to_borrow(rows: pd.DataFrame, each: Round, areas: set[str]) -> pd.DataFrame:
+    """The related surveys' estimates by area, or else earlier rounds'; the latest come last."""
+    whole = rows["by"].isna()
+    if each.related:
+        spelled = {area.casefold(): area for area in areas}
+        by_group = rows["group"].str.casefold().map(spelled).where(rows["area"].isna())
+        rows = rows.assign(area=rows["area"].where(whole).fillna(by_group))
+        rows = rows[rows["survey"].isin(each.related)]
+    else:
+        earlier = (rows["year"] < (each.year or 0)) & (rows["population"] == each.population)
+        rows = rows[whole & earlier]
+    rows = rows[rows["area"].isin(areas) & rows["estimate"].notna()]
+    return rows.sort_values("year", kind="stable", na_position="first")
