@@ -27,14 +27,17 @@ TABLES = {
         listed=False,
     ),
 }
+PARTLY = (
+    "unless there are many volunteers, it leaves some bias that its interval does not allow for"
+)
 METHODS = {
     "naive": "takes the volunteers as they are, and is shown only for comparison",
     "calibration": "weights them to match the reference's totals",
     "ipw": "weights each by one over their modelled chance of volunteering",
     "doubly_robust": "joins propensity weights to a model of the answers; right if either is",
     "pmm": "gives each person in the reference the answers of a volunteer with a like prediction",
-    "cart": "draws answers for the reference from classification and regression trees",
-    "forest": "draws answers for the reference from random forests",
+    "cart": f"draws answers for the reference from classification and regression trees; {PARTLY}",
+    "forest": f"draws answers for the reference from random forests; {PARTLY}",
     "latent": "draws all answers for the reference together, from a joint latent normal model",
 }
 IMPUTED = {"pmm", "cart", "forest", "latent"}
