@@ -86,3 +86,11 @@ def test_a_release_in_every_released_format_still_opens(study, hiddenpop, name):
     hiddenpop("run", study)
     assert f"since release {name}" in hiddenpop("diff", study, name).stdout
     assert f"release {name}" in (study / "reports/report.html").read_text(encoding="utf-8")
+
+
+def test_an_upgrade_is_one_cause_however_many_steps_it_touches(study, hiddenpop):
+    shutil.copytree(STORED / "format-1", study / "releases/format-1")
+    hiddenpop("run", study)
+    printed = hiddenpop("diff", study, "format-1").stdout
+    assert "version of hiddenpop went from 0.1.0 to" in printed
+    assert "code of" not in printed

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.errors import some
+from hiddenpop.pipeline.releases.manifest import OWN_VERSION
 from hiddenpop.pipeline.releases.stored import Release
 from hiddenpop.report.published import Change, Since
 from hiddenpop.study.targets import TARGET, Target
@@ -102,6 +103,9 @@ def _altered_ingredients(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict
             )
         else:
             altered[key] = f"{name} {_moved(was, now)}"
+    if OWN_VERSION in altered:
+        # An upgrade changes the code of most steps, and says as much.
+        return {key: words for key, words in altered.items() if not key.startswith("code ")}
     return altered
 
 

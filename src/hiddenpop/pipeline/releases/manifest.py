@@ -12,6 +12,8 @@ from hiddenpop.pipeline.job import Job
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import Target
 
+OWN_VERSION = "version of hiddenpop"
+
 
 def build_manifest(study: Study, jobs: Sequence[Job]) -> dict[str, Any]:
     """It holds no clock time, machine name or folder, so the same inputs give the same manifest.
@@ -74,7 +76,7 @@ def _target_recipes(study: Study) -> Iterator[dict[str, Any]]:
         for method in ("sspse", "sspse_plain"):
             yield {"gives": [{**place, "method": method}], "uses": experts}
         uses = [*experts, *bounds, *decisions, "setting consensus", "setting level"]
-        yield {"gives": _consensus(target), "uses": [*uses, _code("triangulate")]}
+        yield {"gives": _consensus(target), "uses": [*uses, _code("triangulate"), OWN_VERSION]}
     for row in study.other_estimates:
         own = {**row.target._asdict(), "method": "other", "label": row.label}
         yield {"gives": [own, *_consensus(row.target)], "uses": [row.key, "setting level"]}
