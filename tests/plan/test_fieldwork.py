@@ -8,12 +8,15 @@ from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.fieldwork import Enrolment, running_shares, running_size
+from hiddenpop.report.build import RULES
+from hiddenpop.report.disclosure import publishable
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.stored import evidence_table, read_evidence
 from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.rows import MultiplierRow
+from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.weighing import Inputs
 
@@ -63,6 +66,26 @@ def test_curves_move_in_blocks_of_those_who_answered(survey):
     answers = shares.query("indicator == 'age'")["n"]
     assert np.diff(answers, prepend=0).min() >= 25
     assert answers.iloc[-1] == survey["indicator:age"].count()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_small_count_lies_between_points_of_the_published_curves(seed):
+    people = simulate_population(3000, rng=seed, prevalence=0.2)
+    chains = simulate_rds(people, 500, rng=seed)
+    yes = people.trait[chains.members]
+    survey = rds_respondents(
+        chains.recruiter, people.degrees[chains.members], order=np.arange(500)
+    ).assign(**{"indicator:trait": yes})
+    found = analyse_rds(survey).tables | {"fieldwork_indicators": running_shares(Enrolment(survey))}
+    names = ("indicators", "convergence", "fieldwork_indicators")
+    tables = {name: found[name].assign(survey="s") for name in names}
+    shown = publishable(tables, RULES, DisclosureSettings())
+    fieldwork = shown["fieldwork_indicators"]
+    assert fieldwork["n"].nunique() > 1
+    assert list(fieldwork["more"].tail(3)) == [0, 50, 100]
+    cuts = np.unique([*shown["convergence"]["n"], *fieldwork["n"]]).astype(int)
+    for block in np.split(yes, cuts[:-1]):
+        assert not {block.sum(), (~block).sum()} & {1, 2, 3, 4}
 
 
 def test_a_forecast_follows_the_finite_population_and_stops_at_its_size(survey):

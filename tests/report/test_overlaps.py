@@ -28,6 +28,19 @@ def test_no_step_of_a_running_estimate_holds_a_small_count(steps):
         assert not {*yes, *(people - yes)} & {1, 2, 3, 4}
 
 
+@given(st.lists(st.tuples(*[st.integers(0, 8)] * 3), min_size=1, max_size=14))
+def test_no_category_follows_from_the_running_estimates_of_the_others(steps):
+    """Three categories are published, and the rest of each block of 25 gave withheld answers."""
+    counts = np.array(steps)
+    table = pd.concat(curve(counts[:, at]).assign(category=name) for at, name in enumerate("abc"))
+    kept = overlaps.running_estimates(table, LIMITS)
+    shown = kept.pivot(index="n", columns="category", values="numerator")
+    assert shown.notna().all(axis=None)
+    if len(shown) > 1:
+        shown["rest"] = shown.index - shown.sum(axis=1)
+        assert not {*np.diff(shown, axis=0, prepend=0).ravel()} & {1, 2, 3, 4}
+
+
 def test_a_running_estimate_keeps_every_safe_point():
     kept = overlaps.running_estimates(curve([10, 2, 4, 0, 12]), LIMITS)
     assert kept["n"].tolist() == [25, 75, 100, 125]
@@ -61,12 +74,6 @@ def test_a_rerun_is_shown_only_if_it_tells_nothing_of_a_few_people():
         change=0.0312,
     )
     assert overlaps.reruns(table, LIMITS)["change"].to_dict() == {2: 0.0312, 4: 0.04}
-
-
-def test_a_survey_under_way_skips_a_step_of_two_people_and_keeps_its_forecast():
-    table = series(n=[25, 50, 75, 75], numerator=[10, 12, 22, 22], more=[0, 0, 0, 50])
-    kept = overlaps.running_and_forecast(table, LIMITS)
-    assert kept[["n", "more"]].to_numpy().tolist() == [[25, 0], [75, 0], [75, 50]]
 
 
 def test_the_mean_network_size_does_not_show_its_divisor():

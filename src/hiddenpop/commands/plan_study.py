@@ -18,6 +18,7 @@ from hiddenpop.pipeline.launch import sole_use
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.plan.advice import plan_tables
+from hiddenpop.report.build import RULES
 from hiddenpop.report.chapters import plan as planning_chapter
 from hiddenpop.report.disclosure import publishable
 from hiddenpop.report.published import Published
@@ -87,8 +88,8 @@ def fieldwork(options: Namespace) -> Iterator[str]:
     with _jobs(study, "plan_fieldwork") as ([job], progress):
         found = fieldwork_tables(job, progress)
         tables = {name: table.assign(survey=options.survey) for name, table in found.items()}
-        tables["indicators"] = job.read_all("indicators")
-    shown = publishable(tables, planning_chapter.TABLES, study.settings.disclosure)
+        tables |= {name: job.read_all(name) for name in ("indicators", "convergence")}
+    shown = publishable(tables, RULES, study.settings.disclosure)
     return _as_text(Published(shown, study.settings, {}))
 
 

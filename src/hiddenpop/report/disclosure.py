@@ -16,6 +16,7 @@ FIGURES = ("n", "numerator", "estimate", "se", "lower", "upper", "design_effect"
 INTERVAL_REACH = 2.8
 """In binomial standard errors: a 95% interval with a design effect of 2."""
 SIZE_FIGURES = ["estimate", "lower", "upper", "share_of_adults"]
+SERIES = ["survey", "indicator", "category"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,9 @@ class Rule:
     """A column of head counts, itself dropped. A row goes, names and all, where that is small."""
     coarsen: Callable[[pd.DataFrame, DisclosureSettings], pd.DataFrame] | None = None
     """For rows that overlap or add up: drops or blurs those that subtraction would expose."""
+    points_of: str | None = None
+    """Another table's running estimates. A row stays only at a point that those keep, since two
+    curves that skip different points could be subtracted."""
     listed: bool = True
     """False for the data of a figure, which stay out of the CSV files and the workbook."""
 
@@ -53,9 +57,12 @@ def publishable(
 ) -> dict[str, pd.DataFrame]:
     withheld = withheld_cells(tables["indicators"], tables.get("pools"), limits)
     published = {"indicators": _indicators(tables["indicators"], withheld, limits)}
-    for name, rule in rules.items():
-        if name in tables:
-            published[name] = _apply(rule, tables[name], withheld, limits)
+    for name, rule in sorted(rules.items(), key=lambda each: bool(each[1].points_of)):
+        if (table := tables.get(name)) is None:
+            continue
+        if rule.points_of and len(table):
+            table = table[_is_among(table, published[rule.points_of], [*SERIES, "n"])]
+        published[name] = _apply(rule, table, withheld, limits)
     if "sizes" in published:
         published |= _sizes(published, withheld, limits)
         if "capture_counts" in tables:
@@ -91,10 +98,10 @@ def _sizes(
     if counted.empty:
         return {"sizes": sizes}
     safe = {
-        "sizes": sizes.assign(influence=sizes["influence"].mask(_shares_target(sizes, counted)))
+        "sizes": sizes.assign(influence=sizes["influence"].mask(_is_among(sizes, counted, TARGET)))
     }
     if (what_if := tables.get("size_sensitivity")) is not None:
-        telling = (what_if["method"] == "consensus") & _shares_target(what_if, counted)
+        telling = (what_if["method"] == "consensus") & _is_among(what_if, counted, TARGET)
         safe["size_sensitivity"] = what_if[~telling].reset_index(drop=True)
     return safe
 
@@ -103,16 +110,16 @@ def _rough_if_sparse(
     sizes: pd.DataFrame, counts: pd.DataFrame, limits: DisclosureSettings
 ) -> pd.DataFrame:
     sparse = counts[is_small(counts["numerator"], limits)]
-    rough = (sizes["method"] == "capture_recapture") & _shares_target(sizes, sparse)
+    rough = (sizes["method"] == "capture_recapture") & _is_among(sizes, sparse, TARGET)
     figures = sizes.columns.intersection(SIZE_FIGURES)
     return sizes.assign(**{c: sizes[c].mask(rough, three_digits(sizes[c])) for c in figures})
 
 
-def _shares_target(table: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
-    def targets(rows: pd.DataFrame) -> pd.MultiIndex:
-        return pd.MultiIndex.from_frame(rows[TARGET].astype(object).fillna(""))
+def _is_among(table: pd.DataFrame, others: pd.DataFrame, columns: list[str]) -> np.ndarray:
+    def keys(rows: pd.DataFrame) -> pd.MultiIndex:
+        return pd.MultiIndex.from_frame(rows[columns].astype(object).fillna(""))
 
-    return np.asarray(targets(table).isin(targets(others)))
+    return np.asarray(keys(table).isin(keys(others)))
 
 
 def _is_withheld(table: pd.DataFrame, withheld: set[tuple[str, ...]]) -> np.ndarray:

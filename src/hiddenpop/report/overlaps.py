@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.report.disclosure import three_digits
+from hiddenpop.report.disclosure import SERIES, three_digits
 from hiddenpop.report.suppression import is_small
 from hiddenpop.study.settings import DisclosureSettings
-
-SERIES = ["survey", "indicator", "category"]
 
 
 def _series(table: pd.DataFrame) -> pd.Series:
@@ -22,29 +20,31 @@ def _is_safe(people: Any, positive: Any, limits: DisclosureSettings) -> Any:
 
 
 def running_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
-    """Points of each curve, skipping as many as it takes for no step to hold a small count."""
-    n, yes = table["n"].tolist(), table["numerator"].fillna(0).tolist()
+    """Points of each curve, skipping as many as it takes for no step to hold a small count.
 
-    kept = []
-    for *points, last in table.groupby(_series(table)).indices.values():
-        before = (0, 0)
-        for at in points:
-            step, rest = (
-                (n[at] - before[0], yes[at] - before[1]),
-                (n[last] - n[at], yes[last] - yes[at]),
-            )
-            if _is_safe(*step, limits) and _is_safe(*rest, limits):
-                kept.append(at)
-                before = (n[at], yes[at])
-        kept.append(last)
-    return table.take(np.sort(np.array(kept, dtype=np.int64)))
+    A question's categories add up, so they keep the same points.
+    """
+    n, yes = table["n"].to_numpy(), table["numerator"].fillna(0).to_numpy()
+    category = _series(table).to_numpy()
 
+    def is_safe(step: np.ndarray) -> bool:
+        return step.sum() >= limits.withhold_below and not is_small(step, limits).any()
 
-def running_and_forecast(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
-    """The same for a survey under way. A forecast holds nobody new."""
-    table = table.reset_index(drop=True)
-    past = running_estimates(table[table["more"] == 0], limits)
-    return table[table.index.isin(past.index) | (table["more"] > 0)]
+    kept = np.zeros(len(table), dtype=bool)
+    for rows in table.groupby(["survey", "indicator"]).indices.values():
+        people, point = np.unique(n[rows], return_inverse=True)
+        answer = np.unique(category[rows], return_inverse=True)[1]
+        # The last column is everybody else: those who said no, or gave a withheld answer.
+        counts = np.zeros((len(people), answer.max() + 2))
+        counts[point, answer] = yes[rows]
+        counts[:, -1] = people - counts.sum(axis=1)
+        points, before = [len(people) - 1], np.zeros_like(counts[0])
+        for at, so_far in enumerate(counts[:-1]):
+            if is_safe(so_far - before) and is_safe(counts[-1] - so_far):
+                points.append(at)
+                before = so_far
+        kept[rows] = np.isin(point, points)
+    return table[kept]
 
 
 def chain_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from hiddenpop.plan.calculators.sampling import RDS_DESIGN_EFFECT
 from hiddenpop.plan.calculators.shares import share_margin
-from hiddenpop.report import overlaps, words
+from hiddenpop.report import words
 from hiddenpop.report.chapters.fieldwork import fieldwork
 from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
@@ -22,7 +22,7 @@ TABLES = {
     "plan_advice": Rule(),
     "fieldwork_sizes": Rule(figures=("enrolled", "estimate", "lower", "upper", "log_width_error")),
     "fieldwork_indicators": Rule(
-        coarsen=overlaps.running_and_forecast, figures=("answers", "estimate", "lower", "upper")
+        points_of="convergence", figures=("answers", "estimate", "lower", "upper")
     ),
 }
 MOST_RANKED = 10
