@@ -5,14 +5,17 @@ job. The surveys are simulated afresh, with 300 respondents each.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import textwrap
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from selenium import webdriver
 
 from benchmarks.common import print_table
 from benchmarks.speed_sspse import against_peer
@@ -62,6 +65,22 @@ def measure(*arguments):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def seconds_to_open(page):
+    """By the clock, until Chromium has loaded the page and drawn its first screen.
+
+    Chromium's own --screenshot would load every figure at once, which no reader's browser does.
+    """
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in ("headless", "no-sandbox", "host-resolver-rules=MAP * ~NOTFOUND"):
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as window:
+        started = time.perf_counter()
+        window.get(page.as_uri())
+        window.get_screenshot_as_png()
+        return time.perf_counter() - started
+
+
 def time_study(root, count):
     write_study(root, count)
     costs = {"check": measure("check", root), "run, first": measure("run", root)}
@@ -72,8 +91,10 @@ def time_study(root, count):
     costs["release"] = measure("release", root, "first")
     costs["diff"] = measure("diff", root, "first")
     costs["init, with every file"] = measure("init", root / "new", *root.glob("*.csv"))
-    megabytes = (root / "reports/report.html").stat().st_size / 1e6
-    print(f"\nWith {count} surveys the HTML report is {megabytes:.1f} MB.")
+    page = root / "reports/report.html"
+    print(f"\nWith {count} surveys the HTML report is {page.stat().st_size / 1e6:.1f} MB.")
+    if shutil.which("chromium") and shutil.which("chromedriver"):
+        print(f"Chromium opens it in {seconds_to_open(page):.1f} s.")
     return costs
 
 
