@@ -18,7 +18,6 @@ from hiddenpop.pipeline.launch import sole_use
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.plan.advice import plan_tables
-from hiddenpop.report.build import RULES
 from hiddenpop.report.chapters import plan as planning_chapter
 from hiddenpop.report.disclosure import publishable
 from hiddenpop.report.published import Published
@@ -83,6 +82,8 @@ def designs(options: Namespace) -> Iterator[str]:
 
 def fieldwork(options: Namespace) -> Iterator[str]:
     """How a partial RDS survey's estimates have moved, and what more respondents should add."""
+    from hiddenpop.report.build import RULES  # Every chapter, which no other question needs.
+
     asked = _given(options, "more", "scenarios")
     study = _with_plan(load_study(options.study), **asked, fieldwork=[options.survey], targets=[])
     with _jobs(study, "plan_fieldwork") as ([job], progress):

@@ -6,6 +6,7 @@ Every point closes a block of enrolment, so that no step of a curve is one perso
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from hiddenpop.arrays import BoolArray, IntArray, Seed
 from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
-from hiddenpop.indicators.rds.survey import block_ends
+from hiddenpop.indicators.rds.survey import block_ends, turns
 from hiddenpop.indicators.rows import describe_means
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
@@ -46,9 +47,9 @@ class Enrolment:
     block: int = 25
     rng: Seed = 0
 
-    @property
+    @cached_property
     def turn(self) -> IntArray:
-        return np.unique(self.respondents["order"], return_inverse=True)[1]
+        return turns(self.respondents)
 
     def stops(self, counted: BoolArray) -> IntArray:
         """Turns that close blocks of those counted, thinned to a few. The last is today's."""

@@ -28,7 +28,7 @@ def running_estimates(table: pd.DataFrame, limits: DisclosureSettings) -> pd.Dat
     category = _series(table).to_numpy()
 
     def is_safe(step: np.ndarray) -> bool:
-        return step.sum() >= limits.withhold_below and not is_small(step, limits).any()
+        return bool(_is_safe(step.sum(), step, limits).all())
 
     kept = np.zeros(len(table), dtype=bool)
     for rows in table.groupby(["survey", "indicator"]).indices.values():

@@ -1,7 +1,7 @@
 """The settings that lead from the surveyed areas to every area and the nation."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from pydantic import Field, PositiveFloat, model_validator
 
@@ -9,9 +9,6 @@ from hiddenpop.study.base import Section
 from hiddenpop.study.layouts import Names
 from hiddenpop.study.names import is_same
 from hiddenpop.study.rows import Size, Year
-
-if TYPE_CHECKING:
-    pass
 
 SHARED_BIAS = 0.25
 _MSM = re.compile(r"\b(g?b?msm|hsh|мсм|sex with (other )?men|gay (and bisexual )?men)\b")

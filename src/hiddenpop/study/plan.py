@@ -1,6 +1,6 @@
 """The optional `plan` section: candidate studies for the next round, and surveys under way."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
@@ -9,9 +9,6 @@ from hiddenpop.study.layouts import Names, listed
 from hiddenpop.study.names import folded
 from hiddenpop.study.rows import Year
 from hiddenpop.study.targets import Target
-
-if TYPE_CHECKING:
-    pass
 
 FEWEST_PEOPLE, MOST_RESPONDENTS = 20, 5000
 MOST_DESIGNS = 60

@@ -1,15 +1,10 @@
 """The settings of a recapture between two RDS surveys."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from hiddenpop.study.base import Section
 from hiddenpop.study.layouts import Names
 from hiddenpop.study.scale_up import ScaleUp as ScaleUp
-
-if TYPE_CHECKING:
-    pass
 
 
 class Recapture(Section):

@@ -104,8 +104,7 @@ class Survey:
 
     @cached_property
     def turn(self) -> IntArray:
-        """Each person's turn to enrol, from 0 and without gaps. Ties share a turn."""
-        return np.unique(self.respondents["order"].to_numpy(), return_inverse=True)[1]
+        return turns(self.respondents)
 
     def table(self, columns: IntArray, data: Mapping[str, object]) -> pd.DataFrame:
         """A row for each of the answers' `columns`. Only shares keep their `numerator`."""
@@ -151,6 +150,11 @@ class Diagnosis:
 
     verdicts: list[Verdict]
     table: pd.DataFrame
+
+
+def turns(respondents: pd.DataFrame) -> IntArray:
+    """Each person's turn to enrol, from 0 and without gaps. Ties share a turn."""
+    return np.unique(respondents["order"].to_numpy(), return_inverse=True)[1]
 
 
 def block_ends(counts: np.ndarray, least: int) -> IntArray:
