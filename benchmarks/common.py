@@ -27,6 +27,20 @@ def cpu_seconds(call: Callable[[], object], *, repeats: int = 3) -> float:
     return statistics.median(times)
 
 
+def print_growth(title: str, jobs: Callable[[int], dict[str, Callable[[], object]]]) -> None:
+    """`jobs` gives the calls to time, by name, at a multiple of the usual size."""
+    usual, large = jobs(1), jobs(10)
+    rows = [
+        {
+            "job": name,
+            "CPU ms": 1000 * cpu_seconds(call, repeats=7),
+            "at ten times the size": 1000 * cpu_seconds(large[name]),
+        }
+        for name, call in usual.items()
+    ]
+    print_table(title, rows)
+
+
 def run_peer(
     package: str, call: str, *, setup: str = "", answer: str = "NULL", **frames: pd.DataFrame
 ) -> tuple[float, Any] | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.calibration_consensus import Setting, fitted, simulate, targets_of
 from benchmarks.calibration_national import Country, simulate_country
-from benchmarks.common import cpu_seconds, print_table
+from benchmarks.common import print_growth
 from hiddenpop.triangulate.areas.fay_herriot import fay_herriot
 from hiddenpop.triangulate.areas.national import national_sizes
 from hiddenpop.triangulate.consensus import consensus
@@ -43,16 +43,7 @@ def jobs(times, rng):
 
 def main():
     rng = np.random.default_rng(2027)
-    usual, large = jobs(1, rng), jobs(10, rng)
-    rows = [
-        {
-            "job": name,
-            "CPU ms": 1000 * cpu_seconds(call, repeats=7),
-            "at ten times the size": 1000 * cpu_seconds(large[name]),
-        }
-        for name, call in usual.items()
-    ]
-    print_table("Consensus, small areas and the nation", rows)
+    print_growth("Consensus, small areas and the nation", lambda times: jobs(times, rng))
 
 
 if __name__ == "__main__":

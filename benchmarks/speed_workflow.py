@@ -90,6 +90,9 @@ def time_study(root, count):
     costs["run, one expert's median changed"] = measure("run", root)
     costs["release"] = measure("release", root, "first")
     costs["diff"] = measure("diff", root, "first")
+    area = ("--population", INJECTORS, "--area", "Area 0")
+    costs["plan designs, one area"] = measure("plan", "designs", root, *area)
+    costs["plan fieldwork"] = measure("plan", "fieldwork", root, "s0")
     costs["init, with every file"] = measure("init", root / "new", *root.glob("*.csv"))
     page = root / "reports/report.html"
     print(f"\nWith {count} surveys the HTML report is {page.stat().st_size / 1e6:.1f} MB.")
