@@ -65,6 +65,8 @@ RULES: dict[str, Rule] = {
 @dataclass(frozen=True)
 class Report:
     files: dict[str, bytes]
+    restricted: dict[str, bytes]
+    """The files for the study team alone."""
     drawn: dict[str, str]
     """The figures by key, to spare the next report their drawing."""
     headline: dict[str, Any]
@@ -108,7 +110,7 @@ def build_report(
     estimates = json.loads(
         pd.DataFrame(summary.headline(results), dtype=object).to_json(orient="records")
     )
-    return Report(files, dict(figures), {"estimates": estimates, "warnings": warnings})
+    return Report(files, {}, dict(figures), {"estimates": estimates, "warnings": warnings})
 
 
 def _document(results: Published) -> Document:
