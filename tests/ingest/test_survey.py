@@ -187,7 +187,7 @@ def test_a_second_file_is_joined_by_id_and_unmatched_rows_are_listed(ingest):
     rows, layout = "id,from,size 1,,10 2,1,20 3,2,30", BY_ID | {"indicators": HIV, "join_id": "pid"}
     result = ingest(rows, layout, second="pid,hiv 9,No 3.0,No 1,Yes")
     assert result.respondents["indicator:hiv"].tolist() == [True, pd.NA, False]
-    assert found(result) == {"unmatched_row": "2", "unmatched_respondent": "3"}
+    assert found(result) == {"unmatched_row": "2", "unmatched_respondent": "3", "unanswered": "3"}
     with pytest.raises(InputError, match=r"^lab\.csv: .*'Maybe' \(row 3\)"):
         ingest(rows, layout, second="pid,hiv 3,No 1,Maybe")
     with pytest.raises(InputError, match=r"^lab\.csv: .*same id in several rows"):

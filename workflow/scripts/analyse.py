@@ -2,6 +2,7 @@
 
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.pipeline.work.analyses import analyse
+from hiddenpop.pipeline.work.warnings import sample_warnings, warning_table
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.rows import MultiplierRow
@@ -10,11 +11,12 @@ from hiddenpop.study.rows import MultiplierRow
 def main(job: RunningJob) -> None:
     spec, name = job.spec, job.spec["sample"]["name"]
     loaded, doubts, tables = analyse(job)
-    if spec["multipliers"]:
+    counts = [MultiplierRow(**row) for row in spec["multipliers"]]
+    if counts:
         evidence = survey_evidence(
             loaded.sample,
-            loaded.respondents.filter(regex="^indicator:"),
-            [MultiplierRow(**row) for row in spec["multipliers"]],
+            loaded.respondents.filter(regex="^(indicator|everyone):"),
+            counts,
             level=spec["level"],
             fewest=spec["smallest_count"],
             doubts=doubts,
@@ -24,6 +26,8 @@ def main(job: RunningJob) -> None:
     if "pools" in tables:
         job.write({"pools": tables.pop("pools")}, pool=name)
     job.write(tables, survey=name)
+    warnings = sample_warnings(name, loaded.respondents, counts, loaded.sample)
+    job.write({"warnings": warning_table(warnings)})
 
 
 run_job(main)

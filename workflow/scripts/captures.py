@@ -6,6 +6,7 @@ from pathlib import Path
 from hiddenpop.errors import located
 from hiddenpop.ingest.captures import read_lists
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.warnings import warning_table
 from hiddenpop.size.captures.estimate import capture_recapture
 from hiddenpop.size.captures.results import capture_tables
 from hiddenpop.size.stored import evidence_table
@@ -21,6 +22,9 @@ def captures(job: RunningJob) -> None:
         )
     evidence = [replace(each, doubts=each.doubts + lists.doubts) for each in found.evidence]
     job.write({"evidence": evidence_table(evidence)}, survey=spec["survey"])
+    about = ", ".join(filter(None, [str(Target(*spec["target"])), spec["survey"]]))
+    warnings = (*lists.doubts, *found.table.notes)
+    job.write({"warnings": warning_table((about, text) for text in warnings)})
     tables = capture_tables(found)
     job.write(tables, **Target(*spec["target"])._asdict(), survey=spec["survey"] or None)
 

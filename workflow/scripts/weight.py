@@ -4,6 +4,7 @@ import pandas as pd
 
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.work.warnings import sample_warnings, warning_table
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.rds import RdsSettings
@@ -24,10 +25,11 @@ def weight(job: RunningJob) -> None:
         block=spec["block"],
         rng=spec["seed"],
     )
+    counts = [MultiplierRow(**row) for row in spec["multipliers"]]
     evidence = survey_evidence(
         analysis.sample,
         respondents,
-        [MultiplierRow(**row) for row in spec["multipliers"]],
+        counts,
         level=spec["level"],
         fewest=spec["block"],
         doubts=analysis.doubts,
@@ -38,6 +40,7 @@ def weight(job: RunningJob) -> None:
         "survey_doubts": pd.DataFrame({"doubt": [analysis.bottleneck]}).dropna(),
     }
     job.write(tables, survey=spec["survey"])
+    job.write({"warnings": warning_table(sample_warnings(spec["survey"], respondents, counts))})
 
 
 run_job(weight)

@@ -1,9 +1,8 @@
 """Answers as numbers, categories and yes/no."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,9 @@ from pandas.api.extensions import ExtensionArray
 
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.errors import InputError, row_list, some
+from hiddenpop.ingest.bounds import are_results, place_bounds
 from hiddenpop.ingest.sources import Sources
-from hiddenpop.study.layouts import Group, Variable
+from hiddenpop.study.layouts import Group, Variable, lists_blank
 from hiddenpop.tables.column import NO_VALUE, Column, answer_keys, plain_codes
 from hiddenpop.tables.limits import MOST_CATEGORIES
 from hiddenpop.tables.table import Table
@@ -21,6 +21,9 @@ FEW_CATEGORIES = 30
 MOST_CODES_WITH_TEXT = 10
 PLAIN_PAIRS = {"1": "0", "yes": "no", "true": "false", "positive": "negative"}
 _OPPOSITES = PLAIN_PAIRS | {no: yes for yes, no in PLAIN_PAIRS.items()}
+# A remark may name someone, and the config is part of every release.
+_REMARK = r"\d[\d ().-]{4,}\d.*\D|\D.*\d[\d ().-]{4,}\d|\d{7}|@|.{40}|(?:\S+ ){4}"
+_CORRECT_REMARKS = "Correct each remark or slip in the file itself, and keep it out of the config."
 
 
 def source_column(variable: Variable, groups: Mapping[str, Group]) -> str:
@@ -43,6 +46,7 @@ def read_variable(
     name, group = source_column(variable, groups), group_of(variable, groups)
     answers: FloatArray | ExtensionArray
     with sources.table_of(name) as table:
+        asked = None if asked is None or asked.all() else asked
         if asked is not None:
             table = table.with_column(name, within(table, name, asked))
         if published and variable.kind == "category" and not (group and group.cuts):
@@ -60,11 +64,16 @@ def read_variable(
             answers = _yes_no(table, replace(variable, column=name))
         else:
             answers = derived if group else _categories(table, name, {})
+    if asked is not None:
+        # The layout may give blanks a meaning, which is not that of these rows.
+        answers[~asked] = np.nan
+        if isinstance(answers, pd.Categorical):
+            answers = answers.remove_unused_categories()
     blank = np.asarray(pd.isna(answers))
     if blank.any() and not variable.blanks:
         raise InputError(
             f"Column '{name}' is blank or missing in {row_list(sources.rows[blank])}, but the "
-            "design needs it for everyone. Fill it in, or remove those rows."
+            "design needs it for everyone. Fill it in. Delete a row only if it is not a respondent."
         )
     return answers
 
@@ -104,14 +113,50 @@ def _is_numbers(column: Column) -> bool:
     return is_plain and not is_labelled.all()
 
 
+def _listed(column: Column, answers: Sequence[str]) -> BoolArray:
+    """Which of the column's values are among `answers`, where a blank stands for NA too."""
+    return column.among([*answers, *NO_VALUE] if lists_blank(answers) else answers)
+
+
+def _advice(column: Column, wrong: BoolArray, for_results: str, for_choices: str) -> str:
+    """What to do about some of a column's values. Only a choice of answer may go in the config."""
+    results = are_results(column, wrong)
+    others = wrong & ~results
+    advice = [for_results] * bool(results.any()) + [_CORRECT_REMARKS] * bool(others.any())
+    if others.any() and not column.shown[others].str.contains(_REMARK).any():
+        advice.append(for_choices)
+    return " ".join(advice)
+
+
+def _plain_numbers(table: Table, name: str, for_results: str) -> FloatArray:
+    column = table.column(name)
+    if (wrong := column.not_numbers).any():
+        for_choices = (
+            "A choice that the questionnaire offers for no answer, such as a refusal, goes under "
+            "`missing`; a result never does."
+        )
+        raise InputError(
+            f"Column '{name}' should hold numbers, but has {table.quote(name, wrong)}. "
+            + _advice(column, wrong, for_results, for_choices)
+        )
+    return table.numbers(name)
+
+
 def _numbers(table: Table, variable: Variable) -> FloatArray:
-    name, numbers = variable.column, table.numbers(variable.column)
+    name = variable.column
+    numbers = _plain_numbers(
+        table,
+        name,
+        "A bound is a result, and must stay in: write the number that is to stand for it, or use "
+        "a group with `cuts`.",
+    )
     if variable.minimum is not None and (low := numbers < variable.minimum).any():
         raise InputError(
             f"Column '{name}' cannot be {'negative' if variable.minimum == 0 else 'so low'}: "
-            f"{table.quote_rows(name, low)}. Correct that, or list the code under `missing`."
+            f"{table.quote_rows(name, low)}. Correct that or, if it is a code for no answer, list "
+            "it under `missing`."
         )
-    return numbers
+    return np.nan_to_num(numbers) if lists_blank(variable.negative) else numbers
 
 
 def _yes_no(table: Table, variable: Variable) -> ExtensionArray:
@@ -119,7 +164,7 @@ def _yes_no(table: Table, variable: Variable) -> ExtensionArray:
     positive = variable.positive or tuple(PLAIN_PAIRS)
     keys = answer_keys(pd.Series(positive, dtype="str"))
     negative = variable.negative or [_OPPOSITES[key] for key in keys if key in _OPPOSITES]
-    yes, no = column.among(positive), column.among(negative)
+    yes, no = _listed(column, positive), _listed(column, negative)
     if (yes & no).any() and (variable.negative or not variable.positive):
         raise InputError(
             f"In column '{name}', {table.quote(name, yes & no)} is both positive and negative, "
@@ -127,10 +172,17 @@ def _yes_no(table: Table, variable: Variable) -> ExtensionArray:
         )
     present = np.bincount(column.codes, minlength=len(yes)) > 0
     if (undeclared := present & ~(yes | no | column.among(NO_VALUE))).any():
+        advice = _advice(
+            column,
+            undeclared,
+            "List each result under `positive` or `negative`.",
+            "A choice that the questionnaire offers goes under `positive` or `negative` or, only "
+            "if it means no answer, under `missing`.",
+        )
         raise InputError(
             f"Column '{name}' has answers that are neither positive ({some(positive)}) nor "
             f"negative ({some(negative) or 'none is listed'}): {table.quote(name, undeclared)}. "
-            "List each under `positive`, `negative` or `missing` in the layout, or correct it."
+            + advice
         )
     return pd.arrays.BooleanArray(yes[column.codes], ~(yes | no)[column.codes])
 
@@ -145,7 +197,7 @@ def _categories(table: Table, name: str, merge: Mapping[str, list[str]]) -> pd.C
         }
     )
     for merged, members in merge.items():
-        answers.loc[column.among(members), "spelling"] = merged
+        answers.loc[_listed(column, members), "spelling"] = merged
     answers["key"] = answer_keys(answers["spelling"].fillna(""))
     answers["code"] = column.values if column.labels else answers["spelling"]
     given = answers[answers["spelling"].notna() & (answers["count"] > 0)].sort_values("code")
@@ -175,9 +227,20 @@ def _natural(text: str) -> tuple[int, float, list[str | int]]:
 
 
 def _cut(table: Table, group: Group) -> pd.Categorical:
-    numbers = table.numbers(group.column)
-    cuts = [f"{cut:.15g}" for cut in group.cuts]
-    between = [f"{low} to under {high}" for low, high in pairwise(cuts)]
-    codes = np.where(np.isnan(numbers), -1, np.searchsorted(group.cuts, numbers, side="right"))
-    labels = [f"under {cuts[0]}", *between, f"{cuts[-1]} or over"]
-    return pd.Categorical.from_codes(codes, labels).remove_unused_categories()
+    name, bands = group.column, group.bands
+    column = table.column(name)
+    places, words = np.full(len(column.values), -1), column.not_numbers
+    if words.any():
+        places[words] = place_bounds(column.values[words], group.cuts)
+    for band, members in group.merge.items():
+        places[_listed(column, members)] = bands.index(band)
+    numbers = _plain_numbers(
+        table.with_column(name, column.blanked(places >= 0)),
+        name,
+        "A result must stay in: list it under the group to which it belongs, beside `cuts`, as in "
+        f"`merge: {{{bands[0]}: [undetectable]}}`.",
+    )
+    codes = np.where(
+        np.isnan(numbers), places[column.codes], np.searchsorted(group.cuts, numbers, side="right")
+    )
+    return pd.Categorical.from_codes(codes, bands).remove_unused_categories()

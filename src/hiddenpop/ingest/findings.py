@@ -10,6 +10,30 @@ from hiddenpop.arrays import IntArray
 Severity = Literal["note", "warning"]
 
 _KINDS: dict[str, tuple[Severity, str]] = {
+    "unanswered": (
+        "note",
+        "Respondents with no answer to a question. Its estimate is without them.",
+    ),
+    "many_blanks": (
+        "warning",
+        "Respondents left out of a question that is blank for over a tenth. The study does not say "
+        "what a blank means.",
+    ),
+    "skipped_question": (
+        "warning",
+        "Respondents who seem not to have been asked a question, because of another answer. Its "
+        "estimate is of those who were asked.",
+    ),
+    "only_yes_or_blank": (
+        "warning",
+        "Respondents left out of a question because it is blank. If a blank means no, its estimate "
+        "is too high.",
+    ),
+    "yes_outside_among": (
+        "warning",
+        "Respondents who said yes to a multiplier's question, but are outside its `among`. Their "
+        "answer is not used.",
+    ),
     "orphan": (
         "warning",
         "Respondents whose recruiter is not in the data. Each starts a new chain.",

@@ -2,26 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from graphlib import TopologicalSorter
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hiddenpop.errors import Problems, row_list
+from hiddenpop.arrays import IntArray
+from hiddenpop.errors import Problems, row_list, some
 from hiddenpop.ingest import rds
-from hiddenpop.ingest.answers import read_variable, source_column
+from hiddenpop.ingest.answers import source_column
 from hiddenpop.ingest.codes import quote_codes, repeats
+from hiddenpop.ingest.findings import DESCRIPTIONS, Findings
+from hiddenpop.ingest.missing import Missing, split_codes
 from hiddenpop.ingest.problems import FileProblems, in_file
+from hiddenpop.ingest.questions import of_everyone, read_questions, studied
 from hiddenpop.ingest.sources import Sources, join_sources, read_main
-from hiddenpop.ingest.suspicious import note_suspicious_answers
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
-
-# What respondents said, as against the design's weights and counts.
-_ANSWERS = ("indicator:", "group:", "covariate:", "category:", "contacts:", "crowd_guess")
 
 
 @dataclass(frozen=True)
@@ -29,12 +27,16 @@ class Ingested:
     """A survey's respondents and findings, and what gave the order of enrolment in an RDS one.
 
     `quotes` has, for each finding, the ids or dates in question. They are not to be stored.
+    `warnings` are the graver findings in words that are safe to publish. `rows` are the file's
+    rows of those who took part and belong to the population.
     """
 
     respondents: pd.DataFrame
     findings: pd.DataFrame
     ordered_by: rds.OrderedBy
     quotes: list[str]
+    warnings: list[str]
+    rows: IntArray
 
 
 def ingest_survey(
@@ -48,16 +50,20 @@ def ingest_survey(
     `respondents` has `indicator:NAME`, `group:NAME` for each of `by`, and the layout's variables
     and `extra` under their keys. An RDS survey adds `recruiter` (a position, or -1), `wave`,
     `chain`, `seed`, `order` (a dense rank), `report`, `degree` (repaired) and `ties`.
-    The order of its rows depends on their content alone.
+    The order of its rows depends on their content alone. A step of a cascade on which a size rests
+    is also there as a question to everyone, under `everyone:NAME`.
     """
     indicators = {f"indicator:{name}": i.variable() for name, i in layout.indicators.items()}
-    groups = {f"group:{name}": Variable(name, "category") for name in layout.by}
+    groups = {f"group:{name}": Variable(name, "category", use="grouping") for name in layout.by}
     variables = {**indicators, **groups, **layout.variables(), **extra}
     names = [source_column(variable, layout.groups) for variable in variables.values()]
     names += [*filter(None, [layout.id, layout.join_on]), *layout.missing]
     issued: list[str] = []
     if isinstance(layout, RdsLayout):
         names, issued = names + rds.rds_columns(layout), layout.coupons_issued
+    links = [*filter(None, [layout.id, layout.join_on]), *layout.join_id, *issued]
+    early, later = split_codes(layout.missing, links)
+    layout = layout.model_copy(update={"missing": early})
     main = read_main(root, source, layout, names)
     with in_file(source.file):
         if isinstance(layout, RdsLayout):
@@ -65,6 +71,7 @@ def ingest_survey(
         sources = join_sources(root, source, layout, main, names, many=issued)
         if isinstance(layout, RdsLayout):
             rds.check_size(sources)
+        missing = Missing.apply(later, sources)
 
     problems = FileProblems()
     for name in names:
@@ -73,7 +80,7 @@ def ingest_survey(
     if layout.id:
         with problems.gather(source.file):
             _check_ids(sources, layout.id, needed=isinstance(layout, RdsLayout))
-    answers = _read_answers(sources, layout, variables, problems)
+    answers, questions = read_questions(sources, missing, layout, variables, problems)
     respondents = pd.DataFrame(answers, index=pd.RangeIndex(len(sources.rows)))
     ordered_by: rds.OrderedBy = "wave"
     if isinstance(layout, RdsLayout):
@@ -87,8 +94,17 @@ def ingest_survey(
         # Parquet keeps no rows of a table with no columns.
         respondents = respondents.assign(counted=True)
     problems.raise_any()
-    quotes = [finding.quote for finding in sources.findings]
-    return Ingested(respondents, sources.findings.frame(), ordered_by, quotes)
+    for name, indicator in layout.indicators.items():
+        if indicator.among and variables[f"indicator:{name}"].use == "size":
+            respondents[f"everyone:{name}"] = of_everyone(respondents, layout, name)
+    return Ingested(
+        respondents,
+        sources.findings.frame(),
+        ordered_by,
+        quotes=[finding.quote for finding in sources.findings],
+        warnings=_warnings(sources.findings, questions),
+        rows=sources.rows[studied(answers, len(sources.rows))],
+    )
 
 
 def _check_ids(sources: Sources, name: str, *, needed: bool) -> None:
@@ -106,28 +122,9 @@ def _check_ids(sources: Sources, name: str, *, needed: bool) -> None:
     problems.raise_any()
 
 
-def _read_answers(
-    sources: Sources, layout: Layout, variables: Mapping[str, Variable], problems: FileProblems
-) -> dict[str, Any]:
-    """Each of `variables` that can be read; `problems` gets the reasons for the others."""
-    among: dict[str, list[str]] = {key: [] for key in variables}
-    for name, indicator in layout.indicators.items():
-        among[f"indicator:{name}"] += [f"indicator:{indicator.among}"] if indicator.among else []
-    answers: dict[str, Any] = {}
-    for key in TopologicalSorter(among).static_order():
-        variable, asked = variables[key], None
-        if among[key]:
-            if among[key][0] not in answers:
-                continue
-            asked = answers[among[key][0]].to_numpy(dtype=bool, na_value=False)
-        with problems.gather(sources.file):
-            published = key.startswith(("indicator:", "group:"))
-            answers[key] = read_variable(
-                sources, variable, layout.groups, asked=asked, published=published
-            )
-            if key.startswith(_ANSWERS):
-                note_suspicious_answers(sources, variable, layout.groups, answers[key])
-            if published and asked is None and (blank := pd.isna(answers[key])).all():
-                name = source_column(variable, layout.groups)
-                sources.note("no_answers", blank, f"It is column '{name}'.")
-    return {key: answers[key] for key in variables if key in answers}
+def _warnings(findings: Findings, questions: Mapping[str, list[str]]) -> list[str]:
+    kinds = dict.fromkeys(finding.kind for finding in findings if finding.severity == "warning")
+    return [
+        DESCRIPTIONS[kind] + (f" Questions: {some(questions[kind])}." if kind in questions else "")
+        for kind in kinds
+    ]

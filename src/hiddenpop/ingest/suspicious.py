@@ -1,6 +1,7 @@
 """Numbers that look like codes for a missing answer."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 from pandas.api.extensions import ExtensionArray
@@ -8,6 +9,7 @@ from pandas.api.extensions import ExtensionArray
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import some
 from hiddenpop.ingest.answers import group_of, source_column, within
+from hiddenpop.ingest.bounds import are_results
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import Group, Variable
 
@@ -24,7 +26,9 @@ def note_suspicious_answers(
         note_suspicious_codes(sources, name, answers)
     elif group and group.cuts:
         with sources.table_of(name) as table:
-            numbers = table.with_column(name, within(table, name, ~answers.isna())).numbers(name)
+            column = within(table, name, ~answers.isna())
+            placed = column.not_numbers | column.among(chain(*group.merge.values()))
+            numbers = table.with_column(name, column.blanked(placed)).numbers(name)
         note_suspicious_codes(sources, name, numbers)
 
 
@@ -43,6 +47,10 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
     which = np.isin(numbers, suspects)
     if column.labels and (labelled := column.values.isin(list(column.labels))).mean() < 0.5:
         which |= labelled.to_numpy()[column.codes] & ~np.isnan(numbers) & (numbers != 0)
-    codes = some(f"{code:.15g}" for code in np.unique(numbers[which]))
-    mend = f"If they are codes, add `missing: {{{name}: [{codes}]}}` to the layout."
+    if not which.any():
+        return
+    results = are_results(column, np.bincount(column.codes, which, len(column.values)) > 0)
+    mend = f"Where one stands for a result in '{name}', write that result's number in its place."
+    if codes := some(f"{code:.15g}" for code in np.unique(numbers[which & ~results[column.codes]])):
+        mend += f" If they mean no answer, add `missing: {{{name}: [{codes}]}}` to the layout."
     sources.note("suspicious_code", which, mend)

@@ -10,8 +10,14 @@ import pandas as pd
 from hiddenpop.size.crowd import crowd_evidence
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
+from hiddenpop.study.layouts import MANY_UNANSWERED
 from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.weights.sample import WeightedSample
+
+MANY_UNKNOWN = (
+    "Over a tenth of those to whom the question may apply have no answer. If they differ from the "
+    "rest, the estimate is out."
+)
 
 
 def survey_evidence(
@@ -24,12 +30,28 @@ def survey_evidence(
     doubts: Mapping[str, tuple[str, ...]] = MappingProxyType({}),
 ) -> list[Evidence]:
     """`doubts` about an indicator pass to its multiplier. The crowd needs `fewest` guesses."""
-    answers = respondents[[f"indicator:{row.indicator}" for row in counts]]
+    answers = respondents[[_of_everyone(respondents, row.indicator) for row in counts]]
     multipliers = [Multiplier(row.indicator, row.count, row.count_is_estimate) for row in counts]
     found = multiplier_evidence(
         sample, answers.to_numpy(dtype=float, na_value=np.nan), multipliers, level=level
     )
-    found = [replace(each, doubts=each.doubts + doubts.get(each.label, ())) for each in found]
+    found = [
+        replace(each, doubts=each.doubts + _gaps(respondents, each) + doubts.get(each.label, ()))
+        for each in found
+    ]
     if "crowd_guess" in respondents:
         found += crowd_evidence(respondents["crowd_guess"], level=level, fewest=fewest)
     return found
+
+
+def _of_everyone(respondents: pd.DataFrame, indicator: str) -> str:
+    """A multiplier's share is of the whole population, though its indicator may be of a part."""
+    key = f"everyone:{indicator}"
+    return key if key in respondents else f"indicator:{indicator}"
+
+
+def _gaps(respondents: pd.DataFrame, evidence: Evidence) -> tuple[str, ...]:
+    unknown = respondents[_of_everyone(respondents, evidence.label)].isna().sum()
+    answered = respondents[f"indicator:{evidence.label}"].count()
+    is_many = evidence.likelihood and unknown > MANY_UNANSWERED * (unknown + answered)
+    return (MANY_UNKNOWN,) if is_many else ()

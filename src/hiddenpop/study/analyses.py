@@ -1,12 +1,13 @@
 """Pools, integrations and regressions: the surveys, targets and columns behind them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hiddenpop.study.layouts import Indicator, Variable
 from hiddenpop.study.rows import SurveyRow
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout
-from hiddenpop.study.sample_settings import Pool, Regression, WithCovariates
+from hiddenpop.study.sample_settings import Integration, Pool, Regression, WithCovariates
 from hiddenpop.study.targets import Target
 
 if TYPE_CHECKING:
@@ -111,9 +112,22 @@ def variables(study: "Study", survey: SurveyRow) -> dict[str, Variable]:
         for column, key in column_keys(study, name, analysis).items():
             indicator = study.layout(survey).indicators.get(column)
             column = indicator.column if indicator else column
+            variable = indicator.variable() if indicator else Variable(column, "number_or_category")
             if key.startswith("category:"):
-                found[key] = Variable(column, "category")
-            elif key.startswith("covariate:"):
-                either = Variable(column, "number_or_category")
-                found[key] = indicator.variable() if indicator else either
-    return found
+                variable = Variable(column, "category")
+            is_imputed = isinstance(analysis, Integration)
+            found[key] = replace(variable, use="imputed") if is_imputed else variable
+    return found | dict(_indicators_at_stake(study, survey))
+
+
+def _indicators_at_stake(study: "Study", survey: SurveyRow) -> Iterator[tuple[str, Variable]]:
+    """Those that are imputed, and those on which a multiplier rests, with their earlier steps."""
+    own = study.layout(survey).indicators
+    if any(each.sample == survey.survey for each in study.settings.integrations.values()):
+        for key, indicator in own.items():
+            yield f"indicator:{key}", replace(indicator.variable(), use="imputed")
+    for row in study.multipliers:
+        step = row.indicator if survey in members(study, row.survey) else None
+        while step and step in own and own[step].positive:
+            yield f"indicator:{step}", replace(own[step].variable(), use="size")
+            step = own[step].among

@@ -1,5 +1,6 @@
 """Layouts: how the columns of a questionnaire are read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -18,11 +19,18 @@ def listed(value: object) -> object:
 Names = Annotated[list[str], BeforeValidator(listed)]
 Numbers = Annotated[list[float], BeforeValidator(listed)]
 
+MANY_UNANSWERED = 0.1
+"""A share of those asked that is more than ordinary refusals."""
+
 _EXAMPLES = {
     "missing": "missing: {network_size: [888, 999]}",
     "indicators": "indicators: {hiv: {column: hiv_result, positive: [1]}}",
     "groups": "groups: {age_group: {column: age, cuts: [25]}}",
 }
+
+
+def lists_blank(answers: Iterable[str]) -> bool:
+    return any(not answer.strip(" .") for answer in answers)
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,11 @@ class Variable:
 
     A number becomes a float, a category a pandas category and yes/no a nullable boolean.
     With no `positive` answers, yes/no takes the plain pairs, such as 1 and 0.
-    `number_or_category` is a number unless the column holds text.
+    `number_or_category` is a number unless the column holds text. A number whose `negative`
+    lists a blank reads it as 0.
+
+    `use` says what hangs on a blank: a share or mean of those who answered, who is in which
+    group, answers that will be imputed, or the size of a population.
     """
 
     column: str
@@ -40,6 +52,7 @@ class Variable:
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
     minimum: float | None = None
+    use: Literal["share", "grouping", "imputed", "size"] = "share"
 
 
 class Indicator(Section):
@@ -52,9 +65,10 @@ class Indicator(Section):
     share of each category is estimated."""
     negative: Names = Field(default=[])
     """The answers that count as no. May be left out for 1 and 0, yes and no, true and false, and
-    positive and negative. Any other answer is an error."""
+    positive and negative. Any other answer is an error. List "" if a blank means no."""
     among: str | None = None
-    """A yes/no indicator: only those who are positive for it count."""
+    """A yes/no indicator: only those who are positive for it count. A multiplier is still a share
+    of everyone, in which the others are a no."""
     mean: bool = False
     """Estimate the mean of a number."""
     quantiles: Numbers = Field(default=[])
@@ -90,12 +104,26 @@ class Group(Section):
     cuts: Numbers = Field(default=[])
     """The numbers at which a new group starts: [25] gives "under 25" and "25 or over"."""
     merge: dict[str, Names] = Field(default={})
-    """Each new category and the answers that it takes in. Other answers stay as they are."""
+    """Each new category and the answers that it takes in. Other answers stay as they are. With
+    `cuts`, the words that belong in one of its groups: `{under 1000: [undetectable]}`."""
+
+    @property
+    def bands(self) -> list[str]:
+        """The names of the groups that `cuts` make."""
+        cuts = [f"{cut:.15g}" for cut in self.cuts]
+        between = [f"{low} to under {high}" for low, high in pairwise(cuts)]
+        return [f"under {cuts[0]}", *between, f"{cuts[-1]} or over"]
 
     @model_validator(mode="after")
     def _cuts_or_merges(self) -> Self:
-        if bool(self.cuts) == bool(self.merge):
+        if not (self.cuts or self.merge):
             raise ValueError("Give either `cuts` or `merge`.")
+        for name in self.merge if self.cuts else ():
+            if name not in self.bands:
+                raise ValueError(
+                    f"With `cuts`, `merge` adds answers to their groups, and '{name}' is not one. "
+                    f"Choose from: {', '.join(self.bands)}."
+                )
         if any(low >= high for low, high in pairwise(self.cuts)):
             raise ValueError("List `cuts` from low to high, each once.")
         answers = [answer.casefold() for merged in self.merge.values() for answer in merged]
@@ -110,7 +138,8 @@ class Layout(Section):
     id: str | None = None
     """The column that identifies a respondent. It is checked for repeats, and never stored."""
     missing: dict[str, Names] = Field(default={})
-    """For each column, the codes or labels that mean "no answer", such as [888, 999]."""
+    """For each column, the codes or labels that mean "no answer", such as [888, 999]. List
+    "" if a blank means that too. A result, such as <40, does not belong here."""
     indicators: dict[str, Indicator] = Field(default={})
     """What to estimate, each under a name of your choice."""
     by: Names = Field(default=[])

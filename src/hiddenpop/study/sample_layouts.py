@@ -160,7 +160,7 @@ class ProbabilityLayout(Layout):
             found |= {f"margin:{name}": Variable(name, "category") for name in crossed(margin)}
         if domain := self.domain:
             answers = tuple(domain.positive), tuple(domain.negative)
-            found["domain"] = Variable(domain.column, "yes_no", True, *answers)
+            found["domain"] = Variable(domain.column, "yes_no", True, *answers, use="grouping")
         return found
 
 

@@ -46,6 +46,8 @@ class Visibility(Section):
     """The mean from elsewhere, in place of `survey` and `column`."""
     se: NonNegativeFloat = 0
     """That mean's standard error."""
+    blank_is_zero: bool = False
+    """Read a blank in `column` as "nobody"."""
 
     @model_validator(mode="after")
     def _given_one_way(self) -> Self:
@@ -67,6 +69,8 @@ class HiddenGroup(Section):
     """Gives the generalised estimator, which needs neither factor and then counts alone."""
     top_code: PositiveFloat | None = None
     """Cap each answer about this group at this number."""
+    blank_is_zero: bool = False
+    """Read a blank in this group's column as "nobody"."""
 
     @model_validator(mode="after")
     def _transmission_is_a_share(self) -> Self:
@@ -89,7 +93,8 @@ class ScaleUpQuestions(Section):
     """Cap each answer about a known group at this number, often 30. That alone raises the
     estimates, so consider each hidden group's own `top_code` too."""
     blank_is_zero: bool = False
-    """Read a blank under `known` or `relations` as "nobody". By default it is no answer."""
+    """Read a blank under `known` or `relations` as "nobody". A code under `missing` is still no
+    answer."""
 
 
 class ScaleUp(ScaleUpQuestions):

@@ -18,21 +18,30 @@ if TYPE_CHECKING:
 
 def variables(study: "Study", survey: SurveyRow) -> dict[str, Variable]:
     """The columns that these settings need of a survey."""
-    found, columns = {}, []
+    found, counts = {}, []
     for name, pair in study.settings.recaptures.items():
         if pair.second == survey.survey:
             answers = tuple(pair.positive), tuple(pair.negative)
-            found[f"recapture:{name}"] = Variable(pair.column, "yes_no", True, *answers)
+            found[f"recapture:{name}"] = Variable(pair.column, "yes_no", True, *answers, use="size")
     for each in study.settings.scale_up.values():
         if survey in analyses.members(study, each.survey):
-            columns += [*each.hidden, *each.relations]
+            counts += [(column, group.blank_is_zero) for column, group in each.hidden.items()]
+            counts += [(column, each.blank_is_zero) for column in each.relations]
             # `check` names the mistakes in a file of known groups.
             with suppress(InputError):
-                columns += each.known_sizes(study.root)
+                counts += [(column, each.blank_is_zero) for column in each.known_sizes(study.root)]
         for seen in (group.visibility for group in each.hidden.values()):
             if seen and seen.column and survey in analyses.members(study, seen.survey or ""):
-                columns.append(seen.column)
-    return found | {f"contacts:{column}": Variable(column, minimum=0) for column in sorted(columns)}
+                counts.append((seen.column, seen.blank_is_zero))
+    for column, blank_is_zero in sorted(counts):
+        variable = Variable(column, negative=("",) * blank_is_zero, minimum=0, use="size")
+        found[contacts_key(column, blank_is_zero)] = variable
+    return found
+
+
+def contacts_key(column: str, blank_is_zero: bool) -> str:
+    """What a "how many do you know" column is called among the respondents."""
+    return f"contacts{'_or_zero' * blank_is_zero}:{column}"
 
 
 def targets(study: "Study") -> Iterator[Target]:

@@ -20,6 +20,7 @@ from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
 
 Model = Literal["bias", "triangulator"]
 DEFAULT_BIAS = Bias()
+TOO_FEW_ADULTS = "The area's adults are fewer than every estimate. Check the number of adults."
 PERCENTILES = np.linspace(0.005, 0.995, 100)
 
 
@@ -104,6 +105,9 @@ def consensus(
         ),
         sources=sources,
     )
+    too_few = inputs.has_too_few_adults
+    if too_few and all(expert.median > inputs.largest for expert in experts):
+        return replace(result, note=f"There is no consensus. {TOO_FEW_ADULTS}")
     distribution = fit.distribution(weights, experts)
     if distribution is None:
         reason = "the evidence gives only a lower bound" if sources else "no estimate has weight"
@@ -116,7 +120,7 @@ def consensus(
         estimate=estimate,
         lower=lower,
         upper=upper,
-        flags=conflicts.below_count(estimate, evidence),
+        flags=(*conflicts.below_count(estimate, evidence), *[TOO_FEW_ADULTS] * too_few),
         note=_note(sources, bool(experts), fit.is_bounded(weights)),
     )
     return _explained(result, distribution, fit) if explain else result

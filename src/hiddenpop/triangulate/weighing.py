@@ -48,6 +48,17 @@ class Inputs:
         known = self.adults is not None and not math.isnan(self.adults)
         return min(self.adults or 0, LARGEST_SIZE) if known else LARGEST_SIZE
 
+    @property
+    def has_too_few_adults(self) -> bool:
+        """Every estimate that counts is above the adults, and no decision says that it is wrong."""
+        decided = self.confidence or [None] * len(self.evidence)
+        figures = [
+            each.estimate
+            for each, confidence in zip(self.evidence, decided, strict=True)
+            if (each.counts if confidence is None else confidence) and not math.isnan(each.estimate)
+        ]
+        return bool(figures) and min(figures) > self.largest
+
     def exclusion(self, evidence: Evidence) -> str:
         """Why the bounds rule an estimate out, if they do."""
         if evidence.estimate < self.smallest * (1 - 1e-9):

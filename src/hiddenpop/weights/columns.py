@@ -33,7 +33,7 @@ def checked_weights(weights: ArrayLike, *, what: str = "weight") -> FloatArray:
         if wrong.any():
             raise InputError(
                 f"Column '{series.name}' has {fault} {what} in {row_numbers(wrong)}. "
-                "Correct it, or remove the row."
+                "Correct it. Remove a row only if it is not a respondent."
             )
     if not values.any():
         raise InputError(f"Column '{series.name}' has no {what} above zero.")
@@ -116,5 +116,6 @@ def crossed_levels(frame: pd.DataFrame, used: BoolArray) -> tuple[IntArray, list
 def _refuse_blanks(name: object, blank: BoolArray) -> None:
     if blank.any():
         raise InputError(
-            f"Column '{name}' is blank in {row_numbers(blank)}. Fill it in, or remove the row."
+            f"Column '{name}' is blank in {row_numbers(blank)}. Fill it in. Remove a row only if "
+            "it is not a respondent."
         )

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from hiddenpop.pipeline.job import Job
+from hiddenpop.pipeline.job import Job, job_id
+from hiddenpop.pipeline.jobs.review import review_spec
 from hiddenpop.pipeline.releases.manifest import build_manifest
 from hiddenpop.pipeline.releases.stored import last_release
 from hiddenpop.study.study import Study
@@ -22,8 +23,11 @@ def triangulate_job(study: Study, earlier: Sequence[Job]) -> Job:
         for target in study.targets
     ]
     settings = study.settings.model_dump(include={"consensus", "sspse", "level"})
+    ingests = [job_id("ingest", survey.survey) for survey in study.surveys]
     return Job(
-        step="triangulate", spec={"targets": targets, **settings}, after=[j.id for j in sources]
+        step="triangulate",
+        spec={"targets": targets, "review": review_spec(study), **settings},
+        after=[*(job.id for job in sources), *ingests],
     )
 
 

@@ -11,7 +11,8 @@ from hiddenpop.study.targets import Target
 def jobs(study: Study, triangulation: Job) -> Iterator[Job]:
     if (plan := study.settings.plan) is None:
         return
-    settings, told = study.settings, triangulation.spec
+    settings = study.settings
+    told = {key: value for key, value in triangulation.spec.items() if key != "review"}
     learns = settings.consensus.learns
 
     def job(step: str, name: str, target: Target, start: str, **spec: Any) -> Job:

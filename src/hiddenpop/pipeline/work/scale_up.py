@@ -12,15 +12,18 @@ from hiddenpop.size.scale_up.estimators import Measured, mean_visibility
 from hiddenpop.size.scale_up.survey import NetworkSurvey
 from hiddenpop.size.stored import evidence_table
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
+from hiddenpop.study.size_methods import contacts_key
 from hiddenpop.study.targets import Target
-from hiddenpop.weights.respondents import under
+from hiddenpop.weights.respondents import named
 
 
 def estimate_group(job: RunningJob) -> None:
     spec, group = job.spec, HiddenGroup(**job.spec["group"])
     general, *members = (load_sample(job, sample) for sample in spec["samples"])
     questions = ScaleUpQuestions(**spec["questions"])
-    reports = under(general.respondents, "contacts")
+    zeros = dict.fromkeys([*spec["known"], *questions.relations], questions.blank_is_zero)
+    zeros[spec["column"]] = group.blank_is_zero
+    reports = named(general.respondents, {name: contacts_key(name, zeros[name]) for name in zeros})
     survey = NetworkSurvey(general.sample, reports, spec["known"], questions, spec["level"])
     with located(setting(f"scale_up.{spec['name']}.hidden.{spec['column']}")):
         visibility, asked = _visibility(group, members)
@@ -47,6 +50,6 @@ def _visibility(group: HiddenGroup, members: list[LoadedSample]) -> tuple[Measur
     """Members' mean visibility, and how many members are behind it if a survey gave it."""
     given = group.visibility
     if given and given.column:
-        answers = under(members[0].respondents, "contacts")[given.column]
+        answers = members[0].respondents[contacts_key(given.column, given.blank_is_zero)]
         return mean_visibility(members[0].sample, answers), float(answers.count())
     return Measured(given.estimate, given.se) if given and given.estimate else None, np.nan

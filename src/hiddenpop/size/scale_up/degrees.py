@@ -97,6 +97,6 @@ def read_reports(
     if (wrong := series.notna().to_numpy() & ~(np.isfinite(numbers) & (numbers >= 0))).any():
         raise InputError(
             f"Column '{series.name}' is not a number of people in {row_numbers(wrong)}. "
-            "Correct it, or list its code under `missing`."
+            "Correct it. Only a code for no answer may be made blank."
         )
     return np.minimum(numbers, top_code or np.inf)

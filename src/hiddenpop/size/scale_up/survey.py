@@ -21,7 +21,7 @@ ABOVE_EVERYONE = "It is above the total population, so a factor or a total must 
 
 @dataclass(frozen=True)
 class NetworkSurvey:
-    """`reports` has a column for each "how many do you know" question."""
+    """`reports` has a column for each "how many do you know" question, with NaN for no answer."""
 
     sample: WeightedSample
     reports: pd.DataFrame
@@ -44,13 +44,9 @@ class NetworkSurvey:
                 self.known,
                 population=self.population,
                 top_code=settings.top_code,
-                blank_is_zero=settings.blank_is_zero,
             )
         if settings.relations:
-            relations = self.reports[settings.relations]
-            found["summation"] = summation_degrees(
-                relations.fillna(0) if settings.blank_is_zero else relations
-            )
+            found["summation"] = summation_degrees(self.reports[settings.relations])
         return found
 
     @cached_property
@@ -64,7 +60,6 @@ class NetworkSurvey:
             self.known,
             population=self.population,
             top_code=self.settings.top_code,
-            blank_is_zero=self.settings.blank_is_zero,
             level=self.level,
         )
         answers = self.reports[list(self.known)]

@@ -1,10 +1,12 @@
 """Mistakes in what the sheets' rows refer to."""
 
+import filecmp
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
+from itertools import combinations
 from pathlib import Path
 
-from hiddenpop.errors import no_such, suggest
+from hiddenpop.errors import no_such, some, suggest
 from hiddenpop.study import analyses, size_methods
 from hiddenpop.study.rows import TargetRow
 from hiddenpop.study.study import Study
@@ -31,6 +33,46 @@ def files(study: Study) -> Iterator[str]:
             yield f"{row.origin}: there is no file {file}. {_nearest_file(study.root, file)}"
 
 
+def copied_lists(study: Study) -> Iterator[str]:
+    rows = [row for row in study.captures if (study.root / row.file).is_file()]
+    for first, second in combinations(rows, 2):
+        is_alike = all(
+            getattr(first, name) == getattr(second, name)
+            for name in ("population", "sheet", "lists")
+        )
+        if is_alike and filecmp.cmp(study.root / first.file, study.root / second.file, False):
+            yield (
+                f"{second.origin}: has the same lists as {first.origin}, which would count twice. "
+                "Check `file`, or remove one of the two rows."
+            )
+
+
+def years(study: Study) -> Iterator[str]:
+    """A blank year means every year, which data cannot be from once their population has years."""
+    measured = [*study.measured_targets, *(survey.target for survey in study.surveys)]
+    rows: list[TargetRow] = [*study.surveys, *study.captures, *study.other_estimates]
+    for target in sorted({each for each in measured if each.year is None}, key=Target.sort_key):
+        own = {each.year for each in measured if each.population == target.population and each.year}
+        origins = [row.origin for row in rows if row.target == target]
+        for origin in (origins or ["config/config.yaml"]) if own else ():
+            yield (
+                f"{origin}: '{target}' has no year, but other data on this population are from "
+                f"{some(sorted(own))}. Give the `year` in which its data were collected."
+            )
+
+
+def adults(study: Study) -> Iterator[str]:
+    """The consensus would be pressed against the adults, whatever anyone found or believed."""
+    for target in study.targets:
+        area, experts = study.area_for(target), study.experts_for(target)
+        if area and area.adults and experts and area.adults < min(row.median for row in experts):
+            yield (
+                f"{area.origin}: the adults ({area.adults:,.0f}) are fewer than every expert's "
+                f"estimate for '{target}'. Give all the adults from whom the population comes, "
+                "in full, or check that the experts' rows are for this area."
+            )
+
+
 def _nearest_file(root: Path, file: str) -> str:
     paths = {
         path.name.casefold(): (folder / path.name).as_posix()
@@ -53,10 +95,10 @@ def multipliers(study: Study) -> Iterator[str]:
 def indicators(study: Study) -> Iterator[str]:
     for row in (row for row in study.multipliers if row.survey in study.sample_layouts):
         indicators = study.sample_layouts[row.survey].indicators
-        shares = [name for name, i in indicators.items() if i.positive and not i.among]
+        shares = [name for name, i in indicators.items() if i.positive]
         if row.indicator not in shares:
             yield (
-                f"{row.origin}: '{row.indicator}' is not a yes-or-no indicator asked of everyone "
+                f"{row.origin}: '{row.indicator}' is not a yes-or-no indicator "
                 f"in {row.survey}. {suggest(row.indicator, shares)}"
             )
 

@@ -1,0 +1,175 @@
+"""Blanks, which can mean no, not asked or no answer.
+
+Where the study does not say which, and an estimate would hang on it, the user is asked.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.arrays import BoolArray, IntArray
+from hiddenpop.errors import InputError, row_list, some
+from hiddenpop.ingest.problems import FileProblems
+from hiddenpop.ingest.sources import Sources
+from hiddenpop.study.layouts import MANY_UNANSWERED, Variable
+
+FEWEST_BLANKS = 5
+"""Fewer are taken for refusals, however small the group."""
+MANY_BESIDE_TICKS = 0.05
+"""The share of blanks that makes a tick box of a question to which nobody said no."""
+BLANK_AFTER_A_SKIP = 0.95
+"""Interviewers now and then ask a question that they should have skipped."""
+CHANCE_OF_A_SKIP = 1e-4
+
+
+@dataclass(frozen=True)
+class Question:
+    """One variable's answers, with the rows that it applies to and those known to give none."""
+
+    column: str
+    variable: Variable
+    answers: Any
+    applies: BoolArray
+    explained: BoolArray
+
+    @cached_property
+    def levels(self) -> IntArray | None:
+        """Each row's answer, counted from 1, or 0 for none. Numbers have no levels."""
+        if isinstance(self.answers, np.ndarray):
+            return None
+        return pd.factorize(self.answers)[0] + 1
+
+    @property
+    def lacks_a_no(self) -> bool:
+        """Whether a blank could be the only way in which the file says no, or none."""
+        given = self.answers[self.applies & ~pd.isna(self.answers)]
+        if not len(given):
+            return False
+        if self.variable.kind == "yes_no":
+            return bool(given.all())
+        if self.variable.use == "size":
+            return bool(given.min() > 0)
+        return len(pd.unique(given)) == 1
+
+
+def review_blanks(
+    sources: Sources, questions: Mapping[str, Question], problems: FileProblems
+) -> dict[str, list[str]]:
+    """Note each kind of finding once, and give the names of the questions that it is about."""
+    found: dict[str, dict[str, BoolArray]] = defaultdict(dict)
+    details: dict[str, list[str]] = defaultdict(list)
+    for key, question in questions.items():
+        empty = question.applies & np.asarray(pd.isna(question.answers))
+        if not empty.any():
+            continue
+        blank = empty & ~question.explained
+        skipped, gates = _skipped(question, blank, questions)
+        with problems.gather(sources.file):
+            kinds = {_kind(key, question, blank, skipped, gates, sources.rows): empty & ~skipped}
+            for kind, rows in (kinds | {"skipped_question": skipped}).items():
+                if rows.any():
+                    name = key.partition(":")[2] or question.column
+                    found[kind][name] = rows
+                    after = f" (blank by the answer to {gates})" * (kind == "skipped_question")
+                    details[kind].append(f"'{question.column}'{after}")
+    for kind, rows_by_name in found.items():
+        columns = some(dict.fromkeys(details[kind]), most=30)
+        mend = _MENDS.get(kind, "")
+        sources.note(kind, np.any([*rows_by_name.values()], axis=0), f"Columns: {columns}.{mend}")
+    return {kind: list(rows_by_name) for kind, rows_by_name in found.items()}
+
+
+_SAY_WHICH = (
+    ' Say what a blank means: `among` if they were not asked, "" under `negative` if it is a no, '
+    'or "" under `missing` if they gave no answer.'
+)
+_MENDS = dict.fromkeys(["skipped_question", "many_blanks", "only_yes_or_blank"], _SAY_WHICH)
+
+
+def _kind(
+    key: str, question: Question, blank: BoolArray, skipped: BoolArray, gates: str, rows: IntArray
+) -> str:
+    """The kind of finding for the blanks that no skip accounts for, unless the user must say."""
+    use, others = question.variable.use, blank & ~skipped
+    asked, count = np.count_nonzero(question.applies & ~skipped), np.count_nonzero(others)
+
+    def exceed(share: float) -> bool:
+        return bool(count >= FEWEST_BLANKS and count > share * asked)
+
+    def ask(which: BoolArray, sign: str) -> InputError:
+        return InputError(
+            f"Column '{question.column}' is blank for {np.count_nonzero(which):,} of "
+            f"{np.count_nonzero(question.applies):,} people ({row_list(rows[which])}){sign}. "
+            f"The result depends on what a blank means. {_choices(key, question)}"
+        )
+
+    # Someone who is in no group, or not known to be in the domain, is in no share of it.
+    is_box = use != "grouping" and count > 0 and question.lacks_a_no
+    if skipped.any() and use in ("size", "imputed"):
+        raise ask(blank, f", as if it was skipped by the answer to {gates}")
+    if is_box and exceed(MANY_BESIDE_TICKS):
+        raise ask(others, ", and nobody's answer is no or none, as with a box to tick")
+    if use == "size" and exceed(MANY_UNANSWERED):
+        raise ask(blank, "")
+    if count == len(rows):
+        return "no_answers"
+    if is_box:
+        return "only_yes_or_blank"
+    return "many_blanks" if exceed(MANY_UNANSWERED) else "unanswered"
+
+
+def _choices(key: str, question: Question) -> str:
+    variable, role = question.variable, key.partition(":")[0]
+    if role == "contacts":
+        no = "If it means nobody, set `blank_is_zero: true` for this question under `scale_up`."
+    elif variable.kind == "yes_no":
+        no = 'If it means no, add "" to the answers under `negative`, as in `negative: [No, ""]`.'
+    else:
+        no = (
+            "If it means no or none, write that answer in the cells, or use an indicator with "
+            '`positive` answers and `negative: [""]`.'
+        )
+    skip = ""
+    if role == "indicator":
+        skip = " If only some people were asked, name their yes-or-no indicator under `among`"
+        skip += "; a multiplier counts the others as a no." if variable.use == "size" else "."
+    return (
+        f"{no}{skip} Only if the answer is unknown and could be any, add "
+        f'`missing: {{{question.column}: [""]}}` to the layout, which leaves these people out.'
+    )
+
+
+def _skipped(
+    question: Question, blank: BoolArray, questions: Mapping[str, Question]
+) -> tuple[BoolArray, str]:
+    """The blanks that follow some answer to another question, and those questions' columns."""
+    skipped, gates = np.zeros_like(blank), []
+    places, asked = np.flatnonzero(blank), int(question.applies.sum())
+    for gate in questions.values() if 1 < len(places) < asked else ():
+        if gate.levels is None or gate.column == question.column:
+            continue
+        people = np.bincount(gate.levels, question.applies)
+        blanks = np.bincount(gate.levels[places], minlength=len(people))
+        for level in np.flatnonzero((blanks >= BLANK_AFTER_A_SKIP * people) & (blanks > 0)):
+            chance = _chance(blanks[level], people[level], len(places), asked)
+            if level and chance < CHANCE_OF_A_SKIP:
+                skipped |= blank & (gate.levels == level)
+                gates.append(f"'{gate.column}'")
+    return skipped, " or ".join(dict.fromkeys(gates))
+
+
+def _chance(within: float, people: float, blanks: float, asked: float) -> float:
+    """Hypergeometric: that `within` of the blanks would fall among `people` if all were alike."""
+
+    def ways(n: float, k: float) -> float:
+        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+    return math.exp(
+        ways(people, within) + ways(asked - people, blanks - within) - ways(asked, blanks)
+    )
