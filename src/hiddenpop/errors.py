@@ -1,10 +1,12 @@
 """The errors that are the user's to mend, and the words that they share."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
 EXIT_CODES = {"ok": 0, "fault": 1, "bad_input": 2, "busy": 3}
+EVERYONE = 10**10
+"""More people than are alive."""
 
 
 class BusyError(Exception):
@@ -66,9 +68,44 @@ def no_such(what: str, name: str, known: Iterable[str], *, opening: str = "there
     return f"{opening} is no {what} '{name}'. {suggest(name, known)}"
 
 
-def check_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise InputError(f"`level` must be between 0 and 1, such as 0.95, not {level}.")
+def check_level(level: float, name: str = "level") -> None:
+    if not 0.5 <= level < 1:
+        raise InputError(f"`{name}` must be from 0.5 to below 1, such as 0.95, not {level}.")
+
+
+def _check(values: dict[str, float | None], holds: Callable[[float], bool], mend: str) -> None:
+    for name, value in values.items():
+        if value is not None and not holds(value):
+            raise InputError(f"The {name.replace('_', ' ')} given is {value:g}; {mend}.")
+
+
+def check_between(least: float, most: float, /, **values: float | None) -> None:
+    _check(values, lambda v: least <= v <= most, f"give a number from {least:,} to {most:,}")
+
+
+def check_people(**values: float | None) -> None:
+    check_between(1, EVERYONE, **values)
+
+
+def check_shares(**values: float | None) -> None:
+    _check(values, lambda value: 1e-9 < value < 1, "give a share above 0 and below 1: 5% is 0.05")
+
+
+def check_chances(**values: float | None) -> None:
+    _check(values, lambda value: 0 <= value <= 1, "give a share from 0 to 1: 5% is 0.05")
+
+
+def check_positive(**values: float | None) -> None:
+    _check(values, lambda value: 1e-12 < value < 1e12, "give a number above 0")
+
+
+def check_confidence(percents: Iterable[float | None]) -> None:
+    for percent in percents:
+        _check(
+            {"confidence": percent},
+            lambda value: value == 0 or 1 < value <= 100,
+            "give 0, or a percentage above 1 and up to 100: a half is 50",
+        )
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

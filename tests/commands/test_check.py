@@ -48,7 +48,7 @@ def test_a_sound_study_has_no_warnings(check):
             "rows for 'FSW, 2025' match no data",
         ),
         ({"config/multipliers.csv": "survey,indicator,count\ns,art,1\n"}, 0, "counts fewer people"),
-        ({"config/surveys.csv": "survey,file,layout\ns,s.csv,a\nt,s.csv,a\n"}, 0, "as 's'"),
+        ({"config/surveys.csv": "survey,file,layout\ns,s.csv,a\nt,s.csv,a\n"}, 0, "survey too"),
         ({"s.csv": FILES["s.csv"] + "4,0777,5,0\n"}, 0, "Check '0777' (row 5)"),
     ],
 )

@@ -21,7 +21,7 @@ SHEETS = {
         ["FSW", 101, "Clinic", 600.5, 1200],
     ],
     "multipliers": [["survey", "indicator", "count"], [2026, "art", 1200]],
-    "captures": [["population", "area", "file"], ["FSW", 101, "data/raw/s.csv"]],
+    "captures": [["population", "area", "year", "file"], ["FSW", 101, 2026, "data/raw/s.csv"]],
     "other_estimates": [
         ["population", "area", "year", "label", "estimate", "lower", "upper", "level"],
         ["FSW", 101, 2026, 2019, 1500, 900, 2500, 0.9],

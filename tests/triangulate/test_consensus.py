@@ -280,3 +280,12 @@ def test_any_evidence_in_any_order_gives_one_finite_answer_within_the_bounds(row
     )
     assert max([1, *(row[3] for row in rows)]) <= found.lower < found.estimate < found.upper <= 1e7
     assert backwards.estimate == pytest.approx(found.estimate)
+
+
+def test_adults_below_every_estimate_are_named_and_not_taken_for_the_size():
+    found = [outside_evidence("a", 1500, 1200, 1900), outside_evidence("b", 1800, 1300, 2400)]
+    above, below = (consensus(found, [Expert("A", median)], adults=900) for median in (2000, 500))
+    assert math.isnan(above.estimate)
+    assert "adults are fewer than every estimate" in above.note
+    assert "adults are fewer than every estimate" in below.flags[-1]
+    assert consensus(found, [Expert("A", 500)], adults=1600).flags == ()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError
 from hiddenpop.indicators.means import critical_value, ratio
 from hiddenpop.indicators.rows import KEYS, lead_rows
 
@@ -76,6 +76,6 @@ def _size_draws(tables: Mapping[str, pd.DataFrame], sizes: Mapping[str, FloatArr
     draws = [np.atleast_1d(sizes[area]) for area in tables]
     if len({len(each) for each in draws}) > 1 or not len(draws[0]):
         raise InputError("Give the same number of draws of each area's population size.")
-    if not np.all(np.isfinite(draws) & (np.array(draws) > 0)):
-        raise InputError("Every draw of a population size must be a number above 0.")
+    if not np.all((np.array(draws) > 0) & (np.array(draws) <= 2 * EVERYONE)):
+        raise InputError("Every draw of a population size must be a number of people above 0.")
     return np.array(draws, dtype=float)

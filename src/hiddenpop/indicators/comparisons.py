@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import check_level
 from hiddenpop.indicators.answers import Grouping, read_answers, read_groupings
 from hiddenpop.indicators.means import domain_means, joint_means, ratio
 from hiddenpop.indicators.rows import KEYS, describe_means, label_rows, lead_rows
@@ -24,6 +25,7 @@ def compare_groups(
     sample: WeightedSample, respondents: pd.DataFrame, *, level: float = 0.95
 ) -> pd.DataFrame:
     """Each share and mean in `group` less that in `versus`, for every pair in each grouping."""
+    check_level(level)
     answers = read_answers(respondents)
     parts = []
     for grouping in read_groupings(respondents):

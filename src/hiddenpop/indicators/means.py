@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.errors import check_level
 from hiddenpop.weights.sample import WeightedSample
 
 # A share's standard error below this is rounding error: the design saw no variation.
@@ -92,6 +93,7 @@ def ratio(top: FloatArray, bottom: FloatArray) -> FloatArray:
 
 def critical_value(level: float, degrees_of_freedom: float | FloatArray = np.inf) -> FloatArray:
     """How many standard errors a two-sided interval reaches each way."""
+    check_level(level)
     return special.stdtrit(degrees_of_freedom, (1 + level) / 2)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from hiddenpop.errors import InputError, suggest
+from hiddenpop.errors import InputError, check_level, suggest
 from hiddenpop.indicators.answers import read_answers, read_groupings
 from hiddenpop.indicators.means import (
     domain_means,
@@ -29,6 +29,7 @@ def indicator_table(
     is the weighted share of the population that the row speaks for. `apart` is a mean's private
     counterpart of `numerator`: the people who did not give the survey's commonest answer.
     """
+    check_level(level)
     answers = read_answers(respondents)
     numbers = {name: at for at, name in answers.labels["indicator"][~answers.is_share].items()}
     for name, shares in quantiles.items():

@@ -135,6 +135,9 @@ def _plain_numbers(table: Table, name: str, for_results: str) -> FloatArray:
             "A choice that the questionnaire offers for no answer, such as a refusal, goes under "
             "`missing`; a result never does."
         )
+        if column.values[wrong].str.contains(r"\d").any():
+            # Such as "about 5" or "40 copies".
+            for_choices = "Write each as a plain number."
         raise InputError(
             f"Column '{name}' should hold numbers, but has {table.quote(name, wrong)}. "
             + _advice(column, wrong, for_results, for_choices)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_confidence, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.consensus import Consensus, consensus
@@ -29,6 +29,10 @@ class Belief:
     level: float = 0.95
     confidence: Mapping[tuple[str, str], float | None] = field(default_factory=dict)
     """In percent, for new evidence of a method and label. By default it counts in full."""
+
+    def __post_init__(self) -> None:
+        check_level(self.level)
+        check_confidence(self.confidence.values())
 
     @cached_property
     def today(self) -> Consensus:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError
 from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, DesignSettings
 
 MEASUREMENT = "measurement"
@@ -31,11 +31,11 @@ class Design:
                 f"A planned survey needs {FEWEST_PEOPLE} to {MOST_RESPONDENTS:,} respondents, "
                 f"not {self.respondents:,}."
             )
-        if not (0 <= self.objects < math.inf and all(1 <= c < math.inf for c in self.services)):
+        if not (0 <= self.objects <= EVERYONE and all(1 <= c <= EVERYONE for c in self.services)):
             raise InputError("Objects and service counts must be numbers of people.")
         if (self.objects or self.services) and not self.respondents:
             raise InputError("A multiplier needs a survey that asks about it. Add respondents.")
-        enough = all(FEWEST_PEOPLE <= people < math.inf for people in self.captures)
+        enough = all(FEWEST_PEOPLE <= people <= EVERYONE for people in self.captures)
         if len(self.captures) not in (0, 2, 3) or not enough:
             raise InputError(
                 f"Give two or three capture rounds, each of {FEWEST_PEOPLE} people or more."

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.errors import check_between, check_level, check_people
 from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
@@ -20,7 +21,7 @@ from hiddenpop.indicators.rds.survey import block_ends, turns
 from hiddenpop.indicators.rows import describe_means
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
-from hiddenpop.plan.value import Progress, value_designs
+from hiddenpop.plan.value import Progress, check_scenarios, value_designs
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.sspse.models import ErrorModel
@@ -46,6 +47,9 @@ class Enrolment:
     population_size: float | None = None
     block: int = 25
     rng: Seed = 0
+
+    def __post_init__(self) -> None:
+        check_people(population_size=self.population_size, block=self.block)
 
     @cached_property
     def turn(self) -> IntArray:
@@ -75,6 +79,8 @@ def running_shares(
     A forecast keeps today's estimate, design effect and rate of answering, so that its variance
     is in proportion to 1/n − 1/N. It keeps the degrees of freedom too: longer chains add few.
     """
+    _check_more(more)
+    check_level(level)
     answers = read_answers(enrolment.respondents)
     due: dict[int, list[int]] = {}
     for columns in answers.columns.values():
@@ -127,6 +133,8 @@ def running_size(
     the survey is simulated at today's size and carried on; today's interval then narrows by as
     much as the simulated ones do.
     """
+    _check_more(more)
+    check_scenarios(scenarios)
     own = [
         e.survey == survey and e.method in ("sspse", "multiplier") for e in belief.inputs.evidence
     ]
@@ -159,6 +167,11 @@ def running_size(
     rows += _forecasts(belief, others, enrolled, services, more, **options, progress=progress)
     table = pd.DataFrame(rows, columns=SIZE_COLUMNS)
     return table.assign(n=table["enrolled"] - table["more"])
+
+
+def _check_more(more: Sequence[int]) -> None:
+    for extra in more:
+        check_between(1, MOST_RESPONDENTS, number_of_further_respondents=extra)
 
 
 def _size_evidence(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import InputError
 from hiddenpop.study.plan import Costs
 from hiddenpop.study.targets import TARGET
 from hiddenpop.tables.frames import starting_with
@@ -21,6 +22,8 @@ def rank_designs(
     targets by information for the money, or by information if there are no costs. `chosen` marks
     at most one design a target, so that together they teach the most that the budget can buy.
     """
+    if budget is not None and not budget >= 0:
+        raise InputError(f"The budget given is {budget:g}; give an amount of money.")
     costs = costs or Costs()
     table = starting_with(values, TARGET).reset_index(drop=True)
     cost = (

@@ -69,8 +69,7 @@ def value_designs(
     less its mean entropy afterwards; for a normal prior of SD s and a normal measurement of SD e,
     that is log(1 + s² / e²) / 2.
     """
-    if not FEWEST_SCENARIOS <= scenarios <= MOST_SCENARIOS:
-        raise InputError(f"Use {FEWEST_SCENARIOS} to {MOST_SCENARIOS:,} scenarios.")
+    check_scenarios(scenarios)
     rng, truth = np.random.default_rng(rng), truth or belief
     sizes = truth.distribution.quantile(np.sort(spread_evenly(rng, scenarios)))
     straying = truth.straying(sizes, np.array([spread_evenly(rng, REPEATS) for _ in sizes]))
@@ -103,6 +102,11 @@ def value_designs(
         )
         for design, (entropy, below, above, idle) in zip(designs, outcomes.mT, strict=True)
     ]
+
+
+def check_scenarios(scenarios: int) -> None:
+    if not FEWEST_SCENARIOS <= scenarios <= MOST_SCENARIOS:
+        raise InputError(f"Use {FEWEST_SCENARIOS} to {MOST_SCENARIOS:,} scenarios.")
 
 
 def _outcome(belief: Belief, truth: Belief, design: Design, scenario: Scenario) -> FloatArray:

@@ -8,7 +8,8 @@ from numpy.polynomial.hermite_e import hermegauss
 from scipy import special
 
 from hiddenpop.arrays import IntArray, Seed
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_people, check_positive
+from hiddenpop.simulate.limits import check_spreads
 from hiddenpop.size.captures.table import MOST_LISTS, membership
 
 
@@ -38,6 +39,10 @@ def simulate_captures(
     `odds_ratios` ties pairs of lists together, as referrals do: `{(0, 1): 2}` doubles the odds of
     being on the second list for those on the first.
     """
+    check_people(size=size)
+    check_spreads(heterogeneity=heterogeneity)
+    for ratio in (odds_ratios or {}).values():
+        check_positive(odds_ratio=ratio)
     if not 2 <= len(chances) <= MOST_LISTS or not all(0 < chance < 1 for chance in chances):
         raise InputError(f"Give 2 to {MOST_LISTS} chances of being on a list, between 0 and 1.")
     cells = membership(len(chances))

@@ -7,6 +7,8 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import Seed
+from hiddenpop.errors import check_between
+from hiddenpop.simulate.limits import check_counts
 
 COVARIATES = ("x1", "x2", "x3")
 
@@ -31,6 +33,8 @@ def simulate_convenience(
     which is curved in x2), ordered (x5) and a number (x7). The paper gives no selection model;
     this one reproduces its Table 1. The convenience sample has about `sample_size` people.
     """
+    check_counts(size=size)
+    check_between(1, size, sample_size=sample_size, reference_size=reference_size)
     rng = np.random.default_rng(rng)
     x1 = rng.choice([1, 2, 3], size, p=[0.2, 0.3, 0.5])
     means = np.array([x1, x1 + 3, x1 / 3, x1 + 2, 2 * x1 - 3])

@@ -5,6 +5,8 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import Seed
+from hiddenpop.errors import check_chances
+from hiddenpop.simulate.limits import check_counts, check_spreads
 
 REGIONS = ("north", "east", "south", "west")
 AGE_GROUPS = ("18-34", "35-54", "55+")
@@ -25,6 +27,9 @@ def simulate_adults(
     membership, and on an effect of the cluster whose SD is `cluster_spread`. `landline` and
     `mobile` are two frames that overlap and together hold everyone.
     """
+    check_counts(strata=strata, clusters=clusters, cluster_size=cluster_size)
+    check_counts(number_of_adults=strata * clusters * cluster_size)
+    check_spreads(cluster_spread=cluster_spread)
     rng = np.random.default_rng(rng)
     counts = np.rint(clusters * np.linspace(0.5, 1.5, strata + 2)[1:-1]).astype(int)
     sizes = 2 + rng.poisson(cluster_size * rng.uniform(0.6, 1.4, counts.sum()))
@@ -70,6 +75,8 @@ def simulate_household_survey(
     Adds `weight`, the population sizes `stratum_size` and `cluster_size`, and `responded`. Below
     a `response_rate` of 1, men and the young respond less, and nonrespondents' answers are blank.
     """
+    check_counts(clusters=clusters, people=people)
+    check_chances(response_rate=response_rate)
     rng = np.random.default_rng(rng)
 
     def draw(units: pd.DataFrame, within: str, most: int, size: str) -> pd.DataFrame:

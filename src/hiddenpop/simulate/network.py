@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.errors import check_between, check_chances, check_positive
+from hiddenpop.simulate.limits import check_counts, check_spreads
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ def simulate_population(
     clustered network. `trait_by_community` is the gap in the trait's log odds between the first
     community and the last.
     """
+    check_counts(size=size, mean_degree=mean_degree, communities=communities)
+    check_chances(prevalence=prevalence, homophily=homophily, bridging=bridging)
+    check_spreads(degree_spread=degree_spread)
+    check_positive(differential_activity=differential_activity)
+    check_between(-100, 100, trait_by_community=trait_by_community)
     rng = np.random.default_rng(rng)
     community = rng.integers(communities, size=size)
     liability = rng.logistic(size=size) + trait_by_community * community / max(communities - 1, 1)

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import Seed
+from hiddenpop.errors import InputError, check_between, check_people
 from hiddenpop.likelihood import Link
+from hiddenpop.simulate.limits import check_counts
 
 
 def simulate_cohort(
@@ -22,6 +24,9 @@ def simulate_cohort(
     outcome but 0. Several rows make a multinomial logit. The site, a or b, goes with exposure
     and has no effect of its own.
     """
+    check_counts(size=size)
+    if not np.isfinite(coefficients).all():
+        raise InputError("Every coefficient must be a number.")
     rng = np.random.default_rng(rng)
     dose, exposed = rng.normal(size=size), rng.random(size) < 0.3
     site = rng.random(size) < np.where(exposed, 0.7, 0.2)
@@ -54,6 +59,9 @@ def simulate_outcome_sample(
     `{0: 300, 1: 300}` is a case-control study, and `{1: 200}` with `at_random=600` an enriched
     sample. Nobody is drawn twice. The column `random` marks those drawn at random.
     """
+    check_between(0, len(cohort), number_at_random=at_random)
+    for number in filter(None, by_outcome.values()):
+        check_people(number_with_an_outcome=number)
     shuffled = cohort.iloc[np.random.default_rng(rng).permutation(len(cohort))]
     rest = shuffled.iloc[at_random:]
     place = rest.groupby(["outcome", *filter(None, [strata])]).cumcount()

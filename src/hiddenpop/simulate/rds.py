@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_between, check_chances, check_positive
+from hiddenpop.simulate.limits import MOST_PEOPLE, check_counts, check_spreads
 from hiddenpop.simulate.network import Population
 
 SeedChoice = Literal["degree", "uniform", "popular", "trait"]
@@ -40,6 +41,9 @@ def simulate_rds(
     connected (`popular`) or from those with the trait (`trait`). If every chain dies, one more
     seed is added, as in the field.
     """
+    check_counts(n=n, seeds=seeds)
+    check_between(0, MOST_PEOPLE, coupons=coupons)
+    check_chances(return_rate=return_rate)
     rng = np.random.default_rng(rng)
     degrees = population.degrees.astype(float)
     if n > len(degrees):
@@ -87,6 +91,9 @@ def report_degrees(
     A share `heaping` round their answer to 5, 10 or 50, by its size; a share `wild` name any
     number from 1 to 1,000; a share `missing` give none.
     """
+    check_spreads(noise=noise)
+    check_positive(inflation=inflation)
+    check_chances(heaping=heaping, wild=wild, missing=missing)
     rng = np.random.default_rng(rng)
     n = len(degrees)
     reports = degrees * inflation * rng.lognormal(0, noise, n)

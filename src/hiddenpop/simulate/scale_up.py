@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
+from hiddenpop.errors import check_between, check_chances, check_people, check_positive
+from hiddenpop.simulate.limits import MOST_PEOPLE, check_counts, check_spreads
 
 RELATIONS = {"relatives": 0.25, "friends": 0.3, "neighbours": 0.2, "colleagues": 0.25}
 STRATA = 4
@@ -49,6 +51,12 @@ def simulate_scale_up(
     recognised, members have `degree_ratio` times the mean degree, and a share `recall` of ties to
     the known groups is remembered. A share `missing` of all answers is blank.
     """
+    check_counts(n=n, known_groups=known_groups, cluster_size=cluster_size)
+    check_people(population=population)
+    check_between(0, population, hidden_size=hidden_size)
+    check_positive(mean_degree=mean_degree, degree_ratio=degree_ratio)
+    check_chances(transmission=transmission, recall=recall, missing=missing)
+    check_spreads(barrier=barrier)
     rng = np.random.default_rng(rng)
     clusters = np.arange(n) // cluster_size
     strata = clusters % STRATA
@@ -86,6 +94,7 @@ def simulate_visibilities(degrees: IntArray, mean: float, *, rng: Seed) -> Float
     Those with more ties inside the group are better known outside it, so an unweighted
     respondent-driven sample overstates the mean.
     """
+    check_between(0, MOST_PEOPLE, mean=mean)
     rng = np.random.default_rng(rng)
     prominence = np.sqrt(degrees) * rng.lognormal(0, 0.4, len(degrees))
     return rng.multinomial(round(mean * len(degrees)), prominence / prominence.sum()).astype(float)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hiddenpop.errors import EVERYONE, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.evidence import Evidence, Likelihood
 
@@ -17,13 +18,16 @@ LOPSIDED = 3.0
 def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25) -> list[Evidence]:
     """The mean and the median guess, which have no weight in the consensus by default.
 
-    Guesses that are missing or below 1 are left out. Intervals are symmetric in log N, with the
-    standard errors sd / (mean √n) and √(π/2) sd(log) / √n. Ranked guesses would give the median a
-    distribution-free interval, but each of its ends would be one person's answer.
+    Guesses that are missing, below 1 or above everyone alive are left out.
+
+    Intervals are symmetric in log N, with the standard errors sd / (mean √n) and
+    √(π/2) sd(log) / √n. Ranked guesses would give the median a distribution-free interval, but
+    each of its ends would be one person's answer.
     """
+    check_level(level)
     guesses = np.ravel(np.asarray(guesses, dtype=float))
     row = Evidence(method="crowd", source="crowd", counts=False, seen=len(guesses))
-    guesses = np.sort(guesses[np.isfinite(guesses) & (guesses >= 1)])
+    guesses = np.sort(guesses[(guesses >= 1) & (guesses <= EVERYONE)])
     n = len(guesses)
     if n < max(fewest, 2):
         note = "Too few respondents gave a guess for it to be shown."

@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import InputError, check_between, check_chances, check_level
 from hiddenpop.size.evidence import Likelihood
+
+MOST_DRAWS = 10**8
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,19 @@ class SizeDistribution:
         return np.concatenate([[0.0], mass / mass[-1]])
 
     def cdf(self, size: ArrayLike) -> FloatArray:
+        if not np.all(np.asarray(size) >= 0):
+            raise InputError("A size must be a number of people.")
         return np.interp(np.log(size), self.log_size, self._cumulative)
 
     def quantile(self, probability: ArrayLike) -> FloatArray:
-        return np.exp(np.interp(np.asarray(probability), self._cumulative, self.log_size))
+        probability = np.asarray(probability, dtype=float)
+        for extreme in (probability.min(initial=0), probability.max(initial=0)):
+            check_chances(probability=extreme)
+        return np.exp(np.interp(probability, self._cumulative, self.log_size))
 
     def summary(self, level: float) -> tuple[float, float, float]:
         """The median and the ends of the equal-tailed interval."""
+        check_level(level)
         median, lower, upper = self.quantile([0.5, (1 - level) / 2, (1 + level) / 2])
         return float(median), float(lower), float(upper)
 
@@ -55,4 +64,5 @@ class SizeDistribution:
         return float(-np.trapezoid(self.density * log_density, self.log_size))
 
     def sample(self, count: int, *, rng: Seed) -> FloatArray:
+        check_between(0, MOST_DRAWS, count=count)
         return self.quantile(np.random.default_rng(rng).random(count))

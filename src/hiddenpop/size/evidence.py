@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import EVERYONE, InputError, check_between
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Likelihood:
     @classmethod
     def normal(cls, centre: float, spread: float) -> Self:
         """The likelihood of a measurement `centre` of log N with standard error `spread`."""
+        if not (abs(centre) < 100 and 0 < spread < math.inf):
+            raise InputError("Give the logarithm of the size, and a standard error above 0.")
         z = np.linspace(-8, 8, 321)
         return cls(centre + spread * z, -0.5 * z**2)
 
@@ -69,3 +72,10 @@ class Evidence:
     """Plain sentences, each a reason for the status `doubtful`."""
     note: str = ""
     """Printed in the report, so it holds no small count and no one's answer."""
+
+    def __post_init__(self) -> None:
+        if any(
+            figure < 0 or figure == math.inf for figure in (self.estimate, self.lower, self.upper)
+        ):
+            raise InputError("An estimate and its ends must be numbers of people, or NaN.")
+        check_between(0, EVERYONE, seen=self.seen)

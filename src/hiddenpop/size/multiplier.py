@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError, check_chances, check_level
 from hiddenpop.indicators.means import JointMeans, critical_value, joint_means
 from hiddenpop.size.blur import blur
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -30,8 +30,11 @@ class Multiplier:
     count_is_estimate: bool = False
 
     def __post_init__(self) -> None:
-        if not 1 <= self.count < math.inf:
-            raise InputError(f"The count for '{self.label}' must be 1 or more, not {self.count:g}.")
+        if not 1 <= self.count <= EVERYONE:
+            raise InputError(
+                f"The count for '{self.label}' must be 1 or more, and at most {EVERYONE:,}, not "
+                f"{self.count:g}."
+            )
 
 
 def multiplier_evidence(
@@ -42,6 +45,7 @@ def multiplier_evidence(
     level: float = 0.95,
 ) -> list[Evidence]:
     """One estimate for each column of n × k answers: 1 for "I got it", 0 for no, NaN if unknown."""
+    check_level(level)
     answers = np.asarray(answers, dtype=float).reshape(len(sample.weights), len(multipliers))
     known = ~np.isnan(answers)
     for multiplier, column in zip(multipliers, answers.T, strict=True):
@@ -50,8 +54,10 @@ def multiplier_evidence(
     if not multipliers:
         return []
     weights = sample.weights / sample.weights.max()
+    shares = joint_means(sample, answers)
     found = evidence_from_shares(
-        joint_means(sample, answers),
+        # Negative weights can carry a share past 0 or 1.
+        replace(shares, estimate=np.clip(shares.estimate, 0, 1)),
         multipliers,
         level=level,
         seen=len(answers),
@@ -82,6 +88,8 @@ def evidence_from_shares(
     p = count / N, and the interval is its Jeffreys interval, transformed. `kish_sizes`, the sizes
     that the weights alone leave, matter only where a share is 0 or 1.
     """
+    for given in shares.estimate[~np.isnan(shares.estimate)]:
+        check_chances(share=round(given, 9))
     share = np.clip(shares.estimate, 0, 1)
     share[share > 1 - 1e-12] = 1
     variance = np.diag(shares.covariance)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.evidence import Evidence, Likelihood
 
@@ -27,13 +27,15 @@ def outside_evidence(
     a lower end of 0, mirrors the other. With no interval the estimate has no weight by default; if
     a decision gives it some, its standard error in log N is taken as 0.5.
     """
+    check_level(level)
     lower, upper = lower or math.nan, math.nan if upper is None else upper
-    if not 1 <= estimate < math.inf:
-        raise InputError(f"The estimate '{label}' must be 1 or more, not {estimate:g}.")
-    if lower < 0 or lower > estimate or upper < estimate or upper == math.inf:
+    if not 1 <= estimate <= EVERYONE:
+        raise InputError(
+            f"The estimate '{label}' must be 1 or more, and at most {EVERYONE:,}, not {estimate:g}."
+        )
+    if lower < 0 or lower > estimate or upper < estimate or upper > EVERYONE:
         raise InputError(f"The estimate '{label}' must lie between its lower and upper ends.")
-    if not 0 < interval_level < 1:
-        raise InputError(f"The level of '{label}' must be between 0 and 1, such as 0.95.")
+    check_level(interval_level, "interval_level")
 
     centre = math.log(estimate)
     spreads = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)

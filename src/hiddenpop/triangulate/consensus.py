@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import check_choice
+from hiddenpop.errors import check_choice, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate import conflicts
@@ -80,6 +80,7 @@ def consensus(
     (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
     `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
     """
+    check_level(level)
     check_choice(model, get_args(Model), "consensus model")
     inputs = Inputs(evidence, experts, confidence, adults)
     if inputs.largest <= inputs.smallest:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_people
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.triangulate.grid import LARGEST_SIZE, around, distribution_on, merged
 
@@ -37,7 +37,7 @@ class Expert:
     def __post_init__(self) -> None:
         points = (self.low, self.q25, self.median, self.q75, self.high)
         given = [point for point in points if point is not None]
-        if not all(0 < point < LARGEST_SIZE for point in given):
+        if not all(1 <= point <= LARGEST_SIZE for point in given):
             raise InputError(f"The figures of expert '{self.name}' must be numbers of people.")
         if given != sorted(given):
             raise InputError(
@@ -101,6 +101,9 @@ def expert_prior(
     experts: Sequence[Expert], *, smallest: float = 1, largest: float = LARGEST_SIZE
 ) -> SizeDistribution:
     """The mixed prior, cut off at the bounds."""
+    check_people(smallest=smallest, largest=largest)
+    if not experts or smallest >= largest:
+        raise InputError("Give at least one expert, and a smallest size below the largest.")
     grid = merged((expert.grid() for expert in experts), smallest, largest)
     return distribution_on(grid, mixed_log_density(experts, grid))
 

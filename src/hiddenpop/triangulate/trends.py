@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from hiddenpop.errors import check_level
 from hiddenpop.size.distribution import SizeDistribution
 
 POINTS = 500
@@ -36,6 +37,7 @@ def trend(
     the wide side. If the experts' figures or the methods changed, that alone can move the ratio,
     and the sentence says so.
     """
+    check_level(level)
     points = (np.arange(POINTS) + 0.5) / POINTS
     ratios = np.divide.outer(later.quantile(points), earlier.quantile(points))
     ratio, lower, upper = np.quantile(ratios, [0.5, (1 - level) / 2, (1 + level) / 2]).tolist()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_confidence, check_people
 from hiddenpop.size.blur import levelled
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert
@@ -35,8 +35,9 @@ class Inputs:
         if self.confidence is not None:
             if len(self.confidence) != len(self.evidence):
                 raise InputError("Give one confidence for each estimate, or None for its default.")
-            if not all(each is None or 0 <= each <= 100 for each in self.confidence):
-                raise InputError("A confidence must be between 0 and 100.")
+            check_confidence(self.confidence)
+        if self.adults is not None and not math.isnan(self.adults):
+            check_people(adults=self.adults)
 
     @property
     def smallest(self) -> float:
@@ -57,7 +58,7 @@ class Inputs:
             for each, confidence in zip(self.evidence, decided, strict=True)
             if (each.counts if confidence is None else confidence) and not math.isnan(each.estimate)
         ]
-        return bool(figures) and min(figures) > self.largest
+        return bool(figures and min(figures) > self.largest)
 
     def exclusion(self, evidence: Evidence) -> str:
         """Why the bounds rule an estimate out, if they do."""

@@ -8,6 +8,7 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, some
+from hiddenpop.weights.columns import LARGEST_TOTAL
 from hiddenpop.weights.reweighted import ReweightedSample, reweight
 from hiddenpop.weights.sample import WeightedSample
 
@@ -39,8 +40,10 @@ def calibrate(
     cells = np.arange(len(matrix)) if cells is None else cells
     names = np.array(terms or [f"column {place + 1}" for place in range(matrix.shape[1])])
     totals = np.asarray(totals, float)
-    if (unusable := ~(np.isfinite(matrix).all(axis=0) & np.isfinite(totals))).any():
-        raise InputError(f"Cannot calibrate to {some(names[unusable])}: some values are missing.")
+    if (unusable := ~(np.isfinite(matrix).all(axis=0) & (np.abs(totals) < LARGEST_TOTAL))).any():
+        raise InputError(
+            f"Cannot calibrate to {some(names[unusable])}: some values are missing or absurd."
+        )
     base = np.bincount(cells, sample.weights, len(matrix)).astype(float)
     factors, slope = _solve(base, matrix, totals, _distance(method, bounds), names)
     if (factors[base > 0] < 0).any():

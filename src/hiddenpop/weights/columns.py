@@ -10,6 +10,9 @@ from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.covariates import level_name
 from hiddenpop.errors import InputError, row_list, some, suggest
 
+LARGEST_TOTAL = 1e18
+"""Weights and totals may be on any scale, but one beyond this is a slip."""
+
 
 def as_series(values: ArrayLike, name: str, rows: int | None = None) -> pd.Series:
     """The values as a Series under their own name if they have one, and of the right length."""
@@ -29,7 +32,7 @@ def checked_weights(weights: ArrayLike, *, what: str = "weight") -> FloatArray:
     """The column as floats, none of them missing, infinite or negative, and not all zero."""
     series = as_series(weights, "weights")
     values = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan)
-    for wrong, fault in ((~np.isfinite(values), "no usable"), (values < 0, "a negative")):
+    for wrong, fault in ((~(values < LARGEST_TOTAL), "no usable"), (values < 0, "a negative")):
         if wrong.any():
             raise InputError(
                 f"Column '{series.name}' has {fault} {what} in {row_numbers(wrong)}. "

@@ -11,7 +11,7 @@ from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.covariates import level_name
 from hiddenpop.errors import InputError, Problems, some
 from hiddenpop.weights.calibration import Method, calibrate
-from hiddenpop.weights.columns import crossed_levels, pair_codes, select
+from hiddenpop.weights.columns import LARGEST_TOTAL, crossed_levels, pair_codes, select
 from hiddenpop.weights.reweighted import ReweightedSample
 from hiddenpop.weights.sample import WeightedSample
 
@@ -95,7 +95,7 @@ def _read_margin(
     totals = {}
     for key, total in given.items():
         levels = key if isinstance(key, tuple) else (key,)
-        if len(levels) != len(names) or not 0 <= total < np.inf:
+        if len(levels) != len(names) or not 0 <= total < LARGEST_TOTAL:
             raise InputError(
                 f"The margin of '{name}' cannot use {key}: {total}. Give one level for each "
                 "column, and a count or share that is not negative."

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
-from hiddenpop.errors import InputError, check_choice, located, some
+from hiddenpop.errors import EVERYONE, InputError, check_choice, located, some
 from hiddenpop.weights.columns import as_series, yes_rows
 from hiddenpop.weights.reweighted import reweight
 from hiddenpop.weights.sample import (
@@ -181,8 +181,8 @@ def _check_names(given: Mapping[str, object], names: list[str], what: str) -> No
 
 def _numbers(given: Mapping[str, float], names: list[str], what: str) -> FloatArray:
     _check_names(given, names, what)
-    if wrong := [name for name in names if not 0 < given[name] < np.inf]:
-        raise InputError(f"The {what} of {some(wrong)} must be a number above 0.")
+    if wrong := [name for name in names if not 0 < given[name] <= EVERYONE]:
+        raise InputError(f"The {what} of {some(wrong)} must be above 0 and at most {EVERYONE:,}.")
     return np.array([given[name] for name in names], float)
 
 

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
-from hiddenpop.errors import InputError, check_choice
+from hiddenpop.errors import InputError, check_choice, check_people
 from hiddenpop.weights.rds_bootstrap import (
     ResampledTree,
     check_replicates,
@@ -32,8 +32,9 @@ def successive_sampling_weights(degrees: FloatArray, *, population_size: float) 
     A person of degree d is sampled by time t with chance 1 - exp(-d t); t is set so that the
     weights add up to the population size.
     """
+    check_people(population_size=population_size)
     inverse = rds_ii_weights(degrees)
-    if not len(inverse) <= population_size < np.inf:
+    if population_size < len(inverse):
         raise InputError(
             f"A sample of {len(inverse):,} cannot come from {population_size:,.0f} people. "
             "Give a larger population size."

@@ -12,7 +12,7 @@ MOST_DRAWS = 10_000_000
 
 def check_replicates(n: int, replicates: int) -> None:
     """Refuse a bootstrap that is too small to give a variance, or too large for memory."""
-    if replicates < 2:
+    if not replicates >= 2:
         raise InputError("A bootstrap needs at least 2 replicates.")
     if n * replicates > MOST_DRAWS:
         raise InputError(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, Seed
+from hiddenpop.errors import check_level, check_people
 from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.comparisons import compare_groups
 from hiddenpop.indicators.means import critical_value, domain_means
@@ -50,6 +51,8 @@ def analyse_rds(
     `respondents` also has `recruiter` (a row position, or -1), `order`, `report`, `degree` and
     `ties`. The tables for plots merge people into blocks of at least `block`.
     """
+    check_people(population_size=population_size, block=block)
+    check_level(level)
     settings, rng = settings or RdsSettings(), np.random.default_rng(rng)
     samples = weighted_samples(respondents, settings, population_size, rng)
     lead = settings.lead(population_size)

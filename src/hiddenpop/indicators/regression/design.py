@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import Seed
+from hiddenpop.errors import check_between, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.indicators.regression.model import Kind, read_model
 from hiddenpop.indicators.regression.wild import wild_critical_values
 from hiddenpop.weights.sample import WeightedSample, clusters_of, notes_of
+
+MOST_REPLICATES = 1_000_000
 
 
 def design_regression(
@@ -31,6 +34,8 @@ def design_regression(
     `few_clusters` clusters. The columns are method, category (the outcome's level, against its
     first), term, estimate, se, lower, upper, n and note.
     """
+    check_between(1, MOST_REPLICATES, replicates=replicates)
+    check_level(level)
     read = read_model(frame, outcome, covariates, model, sample.weights > 0)
     fit = read.fit(sample.weights[read.used])
     influence = np.zeros((len(frame), len(fit.coefficients)))

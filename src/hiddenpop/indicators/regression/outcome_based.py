@@ -7,7 +7,7 @@ import pandas as pd
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.covariates import INTERCEPT
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.indicators.regression.cells import Cells, Counts, read_cells, weigh_cells
 from hiddenpop.indicators.regression.model import Kind, Model, read_model
@@ -42,6 +42,7 @@ def outcome_based_regression(
     yes-or-no column `random_part`, marking those drawn at random, can stand in for the counts.
     Without either, only a logit's slopes can be estimated.
     """
+    check_level(level)
     read = read_model(frame, outcome, covariates, model, np.ones(len(frame), bool))
     if read.kind == "linear":
         raise InputError(

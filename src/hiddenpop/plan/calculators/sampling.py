@@ -4,9 +4,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError, check_people, check_positive
 from hiddenpop.indicators.means import critical_value
-from hiddenpop.plan.calculators.checks import EVERYONE, check_people, check_positive, check_shares
 
 RDS_DESIGN_EFFECT = 2.0
 
@@ -53,5 +52,4 @@ def relative_error(sample: int, design_effect: float, population: int | None) ->
 
 
 def z_of(level: float) -> float:
-    check_shares(level=level)
     return float(critical_value(level))

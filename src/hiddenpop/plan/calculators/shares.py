@@ -4,8 +4,7 @@ import math
 
 from scipy import special
 
-from hiddenpop.errors import InputError
-from hiddenpop.plan.calculators.checks import check_shares
+from hiddenpop.errors import InputError, check_level, check_shares
 from hiddenpop.plan.calculators.sampling import (
     RDS_DESIGN_EFFECT,
     fewest,
@@ -63,6 +62,7 @@ def change_power(
     level: float = 0.95,
 ) -> float:
     """The chance that a two-sided test finds this change, with `sample` people in each round."""
+    check_level(level)
     check_shares(before=before, after=after)
     if before == after:
         raise InputError("The two shares are equal, and no sample can find a change of nothing.")

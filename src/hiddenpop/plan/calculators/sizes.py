@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from hiddenpop.errors import InputError
-from hiddenpop.plan.calculators.checks import check_people, check_shares
+from hiddenpop.errors import InputError, check_people, check_shares
 from hiddenpop.plan.calculators.sampling import (
     RDS_DESIGN_EFFECT,
     fewest,

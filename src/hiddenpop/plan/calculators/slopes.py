@@ -7,8 +7,7 @@ import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from scipy import special
 
-from hiddenpop.errors import InputError
-from hiddenpop.plan.calculators.checks import check_positive, check_shares
+from hiddenpop.errors import InputError, check_positive, check_shares
 from hiddenpop.plan.calculators.sampling import (
     RDS_DESIGN_EFFECT,
     fewest,

@@ -1,6 +1,5 @@
 """How many people each respondent knows, from their answers to "how many do you know"."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, Problems, suggest
+from hiddenpop.errors import EVERYONE, InputError, Problems, suggest
 from hiddenpop.weights.columns import as_series, row_numbers
 
 
@@ -51,8 +50,8 @@ def scaled_degrees(counted: FloatArray, asked: FloatArray, population: float) ->
 
 
 def check_population(population: float) -> None:
-    if not 0 < population < math.inf:
-        raise InputError(f"The total population is {population}. Give a number above 0.")
+    if not 1 <= population <= EVERYONE:
+        raise InputError(f"The total population is {population}. Give a number of people.")
 
 
 def read_known_groups(
@@ -67,10 +66,10 @@ def read_known_groups(
     for name, size in sizes.items():
         if name not in reports:
             problems.append(f"No column is named '{name}'. {suggest(name, map(str, reports))}")
-        if not 0 < size <= population:
+        if not 1 <= size <= population:
             problems.append(
                 f"The known group '{name}' has size {size}. "
-                "Give a number above 0 and no more than the total population."
+                "Give a number of people, no more than the total population."
             )
     problems.raise_any()
     known = _columns(reports, list(sizes), top_code)
@@ -94,7 +93,7 @@ def read_reports(
         raise InputError(f"`top_code` is {top_code}. Give a number above 0, such as 30.")
     series = as_series(values, name, rows)
     numbers = pd.to_numeric(series, errors="coerce").to_numpy(float, na_value=np.nan)
-    if (wrong := series.notna().to_numpy() & ~(np.isfinite(numbers) & (numbers >= 0))).any():
+    if (wrong := series.notna().to_numpy() & ~((numbers >= 0) & (numbers <= EVERYONE))).any():
         raise InputError(
             f"Column '{series.name}' is not a number of people in {row_numbers(wrong)}. "
             "Correct it. Only a code for no answer may be made blank."

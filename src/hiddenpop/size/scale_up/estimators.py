@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, check_choice, check_level
+from hiddenpop.errors import EVERYONE, InputError, check_choice, check_level
 from hiddenpop.indicators.means import critical_value, joint_means
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.scale_up.degrees import (
@@ -34,7 +34,9 @@ class Measured:
     degrees_of_freedom: float = math.inf
 
     def __post_init__(self) -> None:
-        if not (0 < self.estimate < math.inf and 0 <= self.se < math.inf):
+        if not self.degrees_of_freedom >= 0:
+            raise InputError("Degrees of freedom must be a number, and not negative.")
+        if not (0 < self.estimate <= EVERYONE and 0 <= self.se <= EVERYONE):
             raise InputError(
                 f"A factor or mean visibility is {self.estimate} with standard error {self.se}. "
                 "Give a number above 0, and a standard error of 0 or more."
@@ -65,8 +67,10 @@ def scale_up(
     """
     check_population(population)
     check_choice(estimator, get_args(Estimator), "estimator")
-    if transmission and transmission.estimate > 1:
-        raise InputError("`transmission` is above 1. Give a share, such as 0.6 for 60%.")
+    if transmission and max(transmission.estimate, transmission.se) > 1:
+        raise InputError(
+            "`transmission` or its error is above 1. Give a share, such as 0.6 for 60%."
+        )
     rows = len(sample.weights)
     values, step = (degrees.values, degrees.step) if isinstance(degrees, Degrees) else (degrees, 0)
     known, degree = (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
@@ -41,6 +42,14 @@ def fit_sspse(
 
     `sspse_evidence` describes the options for the survey, and `size_prior` those for the prior.
     """
+    prior = size_prior(
+        np.size(degrees),
+        median=prior_median,
+        quartiles=prior_quartiles,
+        mean=prior_mean,
+        mode=prior_mode,
+        max_size=max_size,
+    )
     survey = sspse_evidence(
         degrees,
         order=order,
@@ -48,14 +57,6 @@ def fit_sspse(
         visibility=visibility,
         error_model=error_model,
         level=level,
-    )
-    prior = size_prior(
-        survey.evidence.seen,
-        median=prior_median,
-        quartiles=prior_quartiles,
-        mean=prior_mean,
-        mode=prior_mode,
-        max_size=max_size,
     )
     posterior = with_prior(survey.evidence, prior, level=level)
     return SspseFit(posterior.distribution, posterior.divergence, posterior.evidence, prior, survey)

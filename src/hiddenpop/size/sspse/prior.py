@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError
 from hiddenpop.size.distribution import SizeDistribution
 
 # The prior ends where its density in N has fallen to this share of its peak.
@@ -50,21 +50,21 @@ def _check(n: int, max_size: float | None, **guesses: float | tuple[float, float
     given = {name: value for name, value in guesses.items() if value is not None}
     if len(given) != 1:
         raise InputError("Give exactly one of the prior's median, quartiles, mean or mode.")
-    if n < 1:
+    if not n >= 1:
         raise InputError("SS-PSE needs a survey with at least one respondent.")
     [(name, values)] = given.items()
     for value in np.atleast_1d(values):
-        if not math.isfinite(value):
-            raise InputError(f"The prior {name} must be a number of people, not {value}.")
+        if not value <= EVERYONE:
+            raise InputError(f"The prior {name} must be a number of people, not {value:g}.")
         if value <= n:
             raise InputError(
                 f"The prior {name} ({value:,.0f}) must be above the {n:,} people in the survey. "
                 "Raise the experts' figure, or check that it is for the same population and area."
             )
-        if max_size is not None and not value < max_size < math.inf:
+        if max_size is not None and not value < max_size <= EVERYONE:
             raise InputError(
-                f"The largest possible size ({max_size:,.0f}) must be a number above the prior "
-                f"{name} ({value:,.0f})."
+                f"The largest possible size ({max_size:,.10g}) must be a number of people above "
+                f"the prior {name} ({value:,.0f})."
             )
 
 

@@ -1,6 +1,5 @@
 """Two RDS surveys of one population, the second asking who took part in the first."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError, check_level
+from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -124,10 +123,11 @@ def _checked_answers(first_size: int, recaptured: ArrayLike, n: int) -> IntArray
     if not np.isin(values[known], [NO, YES]).all():
         raise InputError("`recaptured` must be 1, 0 or NaN for each respondent.")
     said[known] = values[known]
-    if not max(np.sum(said == YES), 1) <= first_size < math.inf:
+    if not max(np.sum(said == YES), 1) <= first_size <= EVERYONE:
         raise InputError(
-            f"The first survey's size is given as {first_size:,}, but it must be at least 1 and no "
-            "less than the number who say they took part in it. Check the size and the question."
+            f"The first survey's size is given as {first_size:,.10g}, but it must be a number of "
+            "people, and no less than those who say they took part in it. Check the size and the "
+            "question."
         )
     return said
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import FloatArray, Seed
-from hiddenpop.errors import InputError, some
+from hiddenpop.errors import InputError, check_level, some
 from hiddenpop.triangulate.areas.shrinkage import (
     Direct,
     benchmarked,
@@ -42,6 +42,9 @@ def indicator_by_area(
     Fay-Herriot on the logit; means are Fay-Herriot. The result has the columns area, n, direct,
     direct_se, estimate, se, lower, upper, model and note.
     """
+    if known_mean is not None and not np.isfinite(known_mean):
+        raise InputError(f"The known mean must be a number, not {known_mean}.")
+    check_level(level)
     needed = [*COLUMNS, *covariates, *(["population"] if known_mean is not None else [])]
     table = _read(areas, needed, is_share)
     table = table.iloc[order_by_data(table, covariates, *table[COLUMNS].to_numpy().T)]
@@ -90,7 +93,7 @@ def _read(areas: pd.DataFrame, columns: Sequence[str], is_share: bool) -> pd.Dat
     estimate, se, n = (numbers(table, column) for column in COLUMNS)
     wrong = ~np.isnan(estimate) & (~(n >= 1) | (se < 0))
     if is_share:
-        wrong |= (estimate < -1e-9) | (estimate > 1 + 1e-9)
+        wrong |= (estimate < -1e-9) | (estimate > 1 + 1e-9) | (se > 1)
         estimate = np.clip(estimate, 0, 1)
     if wrong.any():
         raise InputError(

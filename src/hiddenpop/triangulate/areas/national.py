@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray, Seed
-from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.errors import EVERYONE, InputError, check_between, check_level, some, suggest
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.study.national import SHARED_BIAS
@@ -46,7 +46,7 @@ class StratumRatio:
     reference: str | None = None
 
     def __post_init__(self) -> None:
-        if not 0 < self.lower <= self.ratio <= self.upper < math.inf or self.lower == self.upper:
+        if not 0 < self.lower <= self.ratio <= self.upper <= EVERYONE or self.lower == self.upper:
             raise InputError(
                 f"The ratio for stratum '{self.stratum}' must lie within a range above 0."
             )
@@ -97,6 +97,8 @@ def national_sizes(
     It is taken as part of each area's stated error, and does not average out of the total.
     `msm` says that the population is men who have sex with men, and the adults are men.
     """
+    check_between(0, 5, shared_bias=shared_bias)
+    check_level(level)
     rng = np.random.default_rng(rng)
     table = _prepared(checked(areas, ["adults", *covariates]), sizes, covariates, level)
     basis, adults = table["basis"], table["adults"].to_numpy()
@@ -158,8 +160,10 @@ def _prepared(
         areas["area"] = [*areas["area"][: -len(unlisted)], *unlisted]
         areas["stratum"] = areas["stratum"].fillna("")
     adults = numbers(areas, "adults")
-    if (adults < 0).any():
-        raise InputError(f"The adults of {some(areas['area'][adults < 0])} cannot be below 0.")
+    if (wrong := (adults < 0) | (adults > EVERYONE)).any():
+        raise InputError(
+            f"The adults of {some(areas['area'][wrong])} cannot be below 0 or above {EVERYONE:,}."
+        )
     then = numbers(areas, "earlier_adults") if "earlier_adults" in areas else adults
     direct = _summaries(areas, sizes, level)
     surveyed = direct[:, 0] < adults
