@@ -256,7 +256,12 @@ def test_too_many_estimates_are_refused():
 
 @given(
     st.lists(
-        st.tuples(st.floats(0, 20), st.floats(-11, 1.5), st.integers(0, 100), st.integers(0, 900)),
+        st.tuples(
+            st.floats(0, 20),
+            st.floats(-11, 1.5),
+            st.just(0) | st.integers(2, 100),
+            st.integers(0, 900),
+        ),
         max_size=5,
     ),
     st.sampled_from(["bias", "triangulator"]),

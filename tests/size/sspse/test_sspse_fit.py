@@ -163,7 +163,7 @@ def test_what_cannot_be_fitted_says_why(reports, options, reason):
         ({"order": [np.nan] * 20}, "has gaps"),
         ({"seeds": range(20)}, "true or false"),
         ({"error_model": "lognormal"}, "Did you mean 'log_normal'"),
-        ({"level": 95}, "between 0 and 1"),
+        ({"level": 95}, "from 0.5 to below 1"),
     ],
 )
 def test_mistakes_are_named(options, message):

@@ -48,7 +48,7 @@ def mass_impute(
     `weight`, the covariates with their gaps filled, and the drawn columns. With
     `among={"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is false.
     """
-    check_between(1, MOST_IMPUTATIONS, imputations=imputations)
+    check_between(0, MOST_IMPUTATIONS, imputations=imputations)
     check_choice(method, IMPUTATION_METHODS, "way to impute")
     rng = np.random.default_rng(rng)
     weights = np.ones(len(reference)) if weights is None else np.asarray(weights, dtype=float)
