@@ -9,7 +9,7 @@ from hiddenpop.pipeline.rules import command, earlier, needs, start
 
 min_version("9.27")
 
-finish = start(config, is_main_process=workflow.is_main_process)
+finish = start(workflow)
 
 
 wildcard_constraints:

@@ -1,17 +1,14 @@
-"""Write reports/ from the result tables."""
+"""Write reports/ and restricted/ from the result tables."""
 
 import json
 from dataclasses import replace
 from pathlib import Path
 
-from hiddenpop.pipeline.files import ESTIMATES, HEADLINE, MANIFEST, REPORTS, as_json, remove
+from hiddenpop.pipeline.files import ESTIMATES, HEADLINE, MANIFEST, REPORTS, RESTRICTED, as_json
 from hiddenpop.pipeline.releases.changes import changes_since, list_estimates
 from hiddenpop.pipeline.releases.stored import Release, open_release
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.report.build import build_report, publish
-
-# Files that an earlier report may have left.
-MADE = ("tables/*.csv", "figures/*.svg", "report-volume-*.pdf")
 
 
 def report(job: RunningJob) -> None:
@@ -26,14 +23,8 @@ def report(job: RunningJob) -> None:
     built = build_report(results, drawn=job.recall(), fonts=[*map(Path, job.spec["fonts"])])
 
     job.remember(built.drawn)
-    job.write_files(
-        job.folder, {HEADLINE.name: as_json(built.headline), ESTIMATES.name: as_json(estimates)}
-    )
-    with job.in_public():
-        job.write_files(REPORTS, built.files)
-    for path in [path for pattern in MADE for path in REPORTS.glob(pattern)]:
-        if path.as_posix() not in job.written:
-            remove(path)
+    kept = {HEADLINE.name: as_json(built.headline), ESTIMATES.name: as_json(estimates)}
+    job.write_files({REPORTS: built.files, RESTRICTED: built.restricted, job.folder: kept})
 
 
 run_job(report)

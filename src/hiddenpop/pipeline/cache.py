@@ -7,21 +7,13 @@ the jobs before it. Results stand only if their receipt names that very file and
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from hiddenpop.pipeline.code import software
-from hiddenpop.pipeline.files import (
-    JOBS,
-    LOGS,
-    PROBLEMS,
-    PROCESSED,
-    as_json,
-    digest,
-    file_digest,
-    remove,
-)
+from hiddenpop.pipeline.files import as_json, digest, file_digest
 from hiddenpop.pipeline.job import Job, job_file, receipt_file
 
 
@@ -55,6 +47,11 @@ def _data_digest(path: Path, *status: int) -> str:
     return file_digest(path)
 
 
+def forget_digests() -> None:
+    """Size and dates can stay the same when a file is saved, on Windows above all."""
+    _data_digest.cache_clear()
+
+
 def is_current(root: Path, job: str, text: bytes) -> bool:
     try:
         receipt = json.loads((root / receipt_file(job)).read_bytes())
@@ -65,36 +62,32 @@ def is_current(root: Path, job: str, text: bytes) -> bool:
         return False
 
 
-def synchronise(root: Path, texts: Mapping[str, bytes]) -> list[str]:
-    """Write the job files that differ and void the receipts that no longer hold.
-
-    Gives the ids of the jobs that have to run.
-    """
-    _remove_leftovers(root, texts)
+def due_jobs(root: Path, texts: Mapping[str, bytes]) -> list[str]:
+    """The ids of the jobs that have to run."""
     due: list[str] = []
     for job, text in texts.items():
-        path, receipt = root / job_file(job), root / receipt_file(job)
-        if not path.exists() or path.read_bytes() != text:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text)
-        before = json.loads(text)["after"]
-        if not is_current(root, job, text) or not before.keys().isdisjoint(due):
-            receipt.unlink(missing_ok=True)
+        if not is_current(root, job, text) or not json.loads(text)["after"].keys().isdisjoint(due):
             due.append(job)
-            continue
-        # A copy or a touch upsets the dates that Snakemake goes by, but not the results.
-        inputs = [path, *(root / receipt_file(other) for other in before)]
-        newest = max(file.stat().st_mtime_ns for file in inputs)
-        if newest > receipt.stat().st_mtime_ns:
-            os.utime(receipt, ns=(newest, newest))
     return due
 
 
-def _remove_leftovers(root: Path, jobs: Mapping[str, bytes]) -> None:
-    """Nothing stays of a survey that has left the study, or of the last run's problems."""
-    remove(root / PROBLEMS)
-    for path in sorted((root / JOBS).rglob("job.json")):
-        job = path.parent.relative_to(root / JOBS).as_posix()
-        if job not in jobs:
-            for leftover in (PROCESSED / job, LOGS / f"{job}.log", JOBS / job):
-                remove(root / leftover)
+def schedule(root: Path, texts: Mapping[str, bytes], due: Collection[str]) -> None:
+    """Leave job files and receipts such that Snakemake runs the due jobs and no others."""
+    for job, text in texts.items():
+        path, receipt = root / job_file(job), root / receipt_file(job)
+        if not path.exists() or path.read_bytes() != text or _is_ahead(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text)
+        if job in due:
+            receipt.unlink(missing_ok=True)
+            continue
+        # A copy or a touch upsets the dates that Snakemake goes by, but not the results.
+        inputs = [path, *(root / receipt_file(other) for other in json.loads(text)["after"])]
+        newest = max(file.stat().st_mtime_ns for file in inputs)
+        if newest > receipt.stat().st_mtime_ns or _is_ahead(receipt):
+            os.utime(receipt)
+
+
+def _is_ahead(path: Path) -> bool:
+    """Snakemake stops at an input that is dated later than the output just made from it."""
+    return path.stat().st_mtime_ns > time.time_ns()

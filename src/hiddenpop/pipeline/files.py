@@ -16,7 +16,9 @@ HEADLINE = PROCESSED / "report" / "headline.json"
 ESTIMATES = PROCESSED / "report" / "estimates.json"
 LOGS = Path("logs")
 REPORTS = Path("reports")
+RESTRICTED = Path("restricted")
 RELEASES = Path("releases")
+STAGING = ".partial"
 
 
 def workflow_home() -> Path:
@@ -43,7 +45,7 @@ def file_digest(path: Path) -> str:
 
 def write_whole(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write files so that each is whole or absent, and a full disk replaces none of them."""
-    staging = folder / ".partial"
+    staging = folder / STAGING
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir(parents=True)
     try:

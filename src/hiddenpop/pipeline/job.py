@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hiddenpop.pipeline.files import JOBS
+from hiddenpop.pipeline.files import JOBS, LOGS, PROBLEMS, PROCESSED, REPORTS, RESTRICTED
 from hiddenpop.study.targets import Target
 
 # Windows reserves these file names.
@@ -34,6 +34,28 @@ def job_file(job: str) -> Path:
 def receipt_file(job: str) -> Path:
     """A job's last act is its receipt, which lists what it wrote. Rules wait for receipts."""
     return JOBS / job / "receipt.json"
+
+
+def lock_file(job: str) -> Path:
+    """A job may outlive the run that started it, and must not race its successor."""
+    return JOBS / job / "lock"
+
+
+def memory_file(job: str) -> Path:
+    return JOBS / job / "memory.json"
+
+
+def log_file(job: str) -> Path:
+    return LOGS / f"{job}.log"
+
+
+def problem_file(job: str) -> Path:
+    return PROBLEMS / f"{job.replace('/', '.')}.json"
+
+
+def output_folders(job: str) -> list[Path]:
+    """Where a job writes. These folders change together."""
+    return [REPORTS, RESTRICTED, PROCESSED / job] if job == "report" else [PROCESSED / job]
 
 
 @dataclass(frozen=True, kw_only=True)

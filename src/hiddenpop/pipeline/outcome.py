@@ -10,14 +10,19 @@ from typing import Any, Self
 from hiddenpop.errors import EXIT_CODES
 from hiddenpop.pipeline.files import (
     HEADLINE,
-    PROBLEMS,
     PROCESSED,
     REPORTS,
     SUMMARY,
     as_json,
     write_whole,
 )
-from hiddenpop.pipeline.job import receipt_file
+from hiddenpop.pipeline.job import problem_file, receipt_file
+from hiddenpop.pipeline.launch import has_changed
+
+CHANGED = (
+    "The study's settings, sheets or data changed during the run, so its results are out of date. "
+    "Run the same command again."
+)
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,11 @@ class Outcome:
     def of_run(cls, root: Path, due: list[str], *, fault: str | None = None) -> Self:
         """Read what the jobs left. `fault` is Snakemake's account, used if no job gave its own."""
         ran = [job for job in due if (root / receipt_file(job)).exists()]
+        if has_changed(root):
+            return cls("fault", [CHANGED], ran)
         if fault is not None:
-            texts = [path.read_bytes() for path in sorted((root / PROBLEMS).glob("*.json"))]
+            paths = sorted(root / problem_file(job) for job in due)
+            texts = [path.read_bytes() for path in paths if path.exists()]
             stops = [json.loads(text) for text in texts if text.endswith(b"}\n")]
             messages = list(dict.fromkeys(line for stop in stops for line in stop["messages"]))
             status = "bad_input" if {stop["status"] for stop in stops} == {"bad_input"} else "fault"
@@ -56,6 +64,9 @@ class Outcome:
                 summary = as_json({**asdict(self), "exit_code": self.exit_code})
                 write_whole(root / PROCESSED, {SUMMARY.name: summary})
                 (root / SUMMARY).chmod((root / PROCESSED).stat().st_mode & 0o660)
+        return self.show(root)
+
+    def show(self, root: Path) -> int:
         for problem in self.problems:
             print(f"Error: {problem}", file=sys.stderr)
         for estimate in self.estimates:

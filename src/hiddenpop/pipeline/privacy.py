@@ -1,4 +1,4 @@
-"""Who may read respondents' rows and the logs."""
+"""Who may read respondents' rows, the exact tables and the logs."""
 
 import os
 import shutil
@@ -6,15 +6,16 @@ import stat
 from pathlib import Path
 
 from hiddenpop.errors import InputError, setting
-from hiddenpop.pipeline.files import LOGS, PROCESSED
+from hiddenpop.pipeline.files import LOGS, PROCESSED, RESTRICTED
 
-PRIVATE = (PROCESSED, LOGS, Path(".snakemake"))
+PRIVATE = (PROCESSED, LOGS, RESTRICTED, Path(".snakemake"))
 
 
 def protect(root: Path, group: str | None) -> None:
     """Close the private folders and all in them to everyone but their owner and `group`."""
     for folder in PRIVATE:
         (root / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+    _keep_from_git(root / RESTRICTED)
     if os.name != "posix":
         return
     if group:
@@ -40,10 +41,20 @@ def private_umask(root: Path) -> int:
     return 0o777 & ~(root / PROCESSED).stat().st_mode | 0o007
 
 
+def _keep_from_git(folder: Path) -> None:
+    """The study's own .gitignore may be older than this folder, or missing."""
+    path = folder / ".gitignore"
+    rules = path.read_bytes().splitlines() if path.exists() else []
+    if rules[-1:] != [b"*"]:
+        path.write_bytes(b"\n".join([*rules, b"*", b""]))
+
+
 def _set_modes(root: Path, *, shared: bool) -> None:
     folder_mode, file_mode = (0o2770, 0o660) if shared else (0o700, 0o600)
     group = (root / PROCESSED).stat().st_gid
-    for path in (p for folder in PRIVATE for p in (root / folder, *(root / folder).rglob("*"))):
+    folders = [root / folder for folder in PRIVATE]
+    inside = [path for folder in folders for path in folder.rglob("*") if not path.is_symlink()]
+    for path in (*folders, *inside):
         try:
             status = path.stat()
             mode = folder_mode if stat.S_ISDIR(status.st_mode) else file_mode

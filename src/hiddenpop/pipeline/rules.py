@@ -3,8 +3,8 @@
 import atexit
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from typing import Any
 from hiddenpop.errors import BusyError, InputError
 from hiddenpop.pipeline.code import script_file
 from hiddenpop.pipeline.job import job_file, receipt_file
-from hiddenpop.pipeline.launch import prepare, sole_use
+from hiddenpop.pipeline.launch import prepare, sole_use, tidy
+from hiddenpop.pipeline.looking import stand_in
+from hiddenpop.pipeline.options import only_looks, parse_options, refuse_overrides
 from hiddenpop.pipeline.outcome import Outcome
-from hiddenpop.pipeline.privacy import tighten
 
 _prepared = ContextVar("prepared", default=False)
 
@@ -29,35 +30,37 @@ def prepared_by_caller() -> Iterator[None]:
         _prepared.reset(token)
 
 
-def start(overrides: Mapping[str, object], *, is_main_process: bool) -> Callable[..., None]:
+def start(workflow: Any) -> Callable[..., None]:
     """Check the study and write its job files. Gives what to call when the jobs have ended."""
     root = Path.cwd()
-    if _prepared.get() or not is_main_process:
+    if _prepared.get() or not workflow.is_main_process:
         return lambda fault=None: None
+    with chdir(workflow.workdir_init):
+        options = parse_options(sys.argv[1:])
+    looks = only_looks(options)
+    end = Outcome.show if looks else Outcome.announce
     held = ExitStack()
     atexit.register(held.close)
     try:
-        refuse_overrides(bool(overrides))
+        refuse_overrides(options)
+        if looks:
+            held.enter_context(chdir(held.enter_context(stand_in(root))))
+            return lambda fault=None: None
+        if options.no_hooks:
+            raise InputError("--no-hooks is not taken, since a run checks its results in a hook.")
         held.enter_context(sole_use(root))
         due = prepare(root)
     except InputError as error:
-        sys.exit(Outcome("bad_input", list(error.problems)).announce(root))
+        sys.exit(end(Outcome("bad_input", list(error.problems)), root))
     except BusyError as error:
-        sys.exit(Outcome("busy", [str(error)]).announce(root))
+        sys.exit(end(Outcome("busy", [str(error)]), root))
 
     def finish(fault: str | None = None) -> None:
-        tighten(root)
-        Outcome.of_run(root, due, fault=fault).announce(root)
+        tidy(root)
+        if code := Outcome.of_run(root, due, fault=fault).announce(root):
+            sys.exit(code)
 
     return finish
-
-
-def refuse_overrides(given: bool) -> None:
-    if given:
-        raise InputError(
-            "--config and --configfile are not taken, so that a study's folder always says how "
-            "its results were made. Edit config/config.yaml instead."
-        )
 
 
 def command(step: str) -> list[str]:

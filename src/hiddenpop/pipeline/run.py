@@ -12,20 +12,28 @@ from tqdm import tqdm
 from hiddenpop.errors import InputError, some
 from hiddenpop.pipeline import rules
 from hiddenpop.pipeline.files import LOGS, workflow_home
-from hiddenpop.pipeline.launch import prepare, sole_use
+from hiddenpop.pipeline.launch import prepare, sole_use, tidy
+from hiddenpop.pipeline.looking import stand_in
+from hiddenpop.pipeline.options import only_looks, parse_options, refuse_overrides
 from hiddenpop.pipeline.outcome import Outcome
-from hiddenpop.pipeline.privacy import tighten
 
 LOG = LOGS / "snakemake.log"
 
 
 def run_study(root: Path, options: Sequence[str] = ()) -> int:
     """Bring the study's results up to date, say how that went, and give the exit code."""
+    arguments = _arguments(options)
+    asked = parse_options(arguments) if options else None
+    if asked and only_looks(asked):
+        refuse_overrides(asked)
+        with stand_in(root) as folder:
+            return _snakemake(folder, arguments)
     with sole_use(root):
         try:
-            rules.refuse_overrides(any(re.match("--config|-C", option) for option in options))
+            if asked:
+                refuse_overrides(asked)
             due = prepare(root)
-            fault = _snakemake(root.resolve(), options, len(due)) if due or options else None
+            fault = _run_jobs(root.resolve(), arguments, len(due)) if due or options else None
             outcome = Outcome.of_run(root, due, fault=fault)
         except InputError as error:
             outcome = Outcome("bad_input", list(error.problems))
@@ -48,33 +56,32 @@ class _Transcript(io.StringIO):
         return super().write(text)
 
 
-def _snakemake(root: Path, options: Sequence[str], jobs: int) -> str | None:
-    """Run Snakemake in this process, so that killing one kills both. Gives its complaint."""
-    from snakemake import cli
-
-    home = workflow_home()
-    arguments = ["--snakefile", str(home / "Snakefile"), "--directory", str(root)]
-    arguments += ["--workflow-profile", str(home / "profiles" / "default")]
-    arguments += _with_packaged_profiles(options, home / "profiles")
+def _run_jobs(root: Path, arguments: Sequence[str], jobs: int) -> str | None:
+    """Gives Snakemake's complaint, if it has one."""
     shape = "{desc} {bar} {n} of {total} jobs, {elapsed}"
     bar = tqdm(total=jobs + 1, desc="Running", bar_format=shape, disable=None, file=sys.stderr)
-    transcript = _Transcript(bar)
-    code: object = 0
-    # Snakemake changes directory, and this changes back.
-    with bar, redirect_stderr(transcript), chdir(Path.cwd()), rules.prepared_by_caller():
-        try:
-            cli.main(arguments)
-        except SystemExit as end:
-            code = end.code
+    with bar, redirect_stderr(_Transcript(bar)) as transcript:
+        code = _snakemake(root, arguments)
         bar.update(0 if code else bar.total - bar.n)
     (root / LOG).write_text(transcript.getvalue(), encoding="utf-8")
-    tighten(root)
+    tidy(root)
     return _complaint(transcript.getvalue()) if code else None
 
 
+def _snakemake(folder: Path, arguments: Sequence[str]) -> int:
+    """Run Snakemake in this process, so that killing one kills both. Gives its exit code."""
+    from snakemake import cli
+
+    # Snakemake changes directory, and this changes back.
+    with chdir(Path.cwd()), rules.prepared_by_caller():
+        try:
+            cli.main(["--directory", str(folder), *arguments])
+        except SystemExit as end:
+            return int(bool(end.code))
+    return 0
+
+
 def _complaint(said: str) -> str:
-    if refusal := re.search(r"^usage: .*^\S+: error: (.*)", said, re.DOTALL | re.MULTILINE):
-        raise InputError(f"Snakemake's options: {refusal[1].strip()}. See 'snakemake --help'.")
     if stopped := re.findall(r"^ *log: logs/(\S+)\.log \(check log", said, re.MULTILINE):
         return (
             f"These jobs were stopped: {some(dict.fromkeys(stopped))}. They were interrupted, or "
@@ -82,6 +89,15 @@ def _complaint(said: str) -> str:
         )
     last_words = "\n".join(said.strip().splitlines()[-12:])
     return f"Snakemake stopped. Its log, {LOG}, ends:\n{last_words}"
+
+
+def _arguments(options: Sequence[str]) -> list[str]:
+    home = workflow_home()
+    return [
+        *("--snakefile", str(home / "Snakefile")),
+        *("--workflow-profile", str(home / "profiles" / "default")),
+        *_with_packaged_profiles(options, home / "profiles"),
+    ]
 
 
 def _with_packaged_profiles(options: Sequence[str], profiles: Path) -> list[str]:
