@@ -36,9 +36,7 @@ def read(tmp_path_factory, write_study):
     def read(columns, layout, *, counted=None, lab=None, **settings):
         data = columns if isinstance(columns, pd.DataFrame) else frame(columns)
         data = data.assign(id=range(1, len(data) + 1), by=["", *range(1, len(data))], net=5)
-        other = {"design": layout.get("design", "probability")}
-        if layout.get("design") == "convenience":
-            other["design"] = "probability"
+        other = {"design": "rds" if "recaptures" in settings else "probability"}
         layouts = {"s": {"design": "probability", "id": "id"} | layout, "t": other}
         files = {
             "config/config.yaml": yaml.safe_dump({"layouts": layouts, **settings}),
@@ -104,6 +102,16 @@ def test_a_skipped_question_is_a_share_of_those_asked_and_says_so(read):
     [warning] = found.warnings
     assert "of those who were asked. Questions: prep." in warning
     assert not any(letter.isdigit() for letter in warning)
+
+
+def test_each_skip_of_a_cascade_is_found(read):
+    columns = CASCADE | {
+        "knows": {"Yes": 42, "No": 8, "": 150},
+        "art": {"Yes": 30, "No": 12, "": 158},
+    }
+    knows = {"column": "knows", "positive": "Yes"}
+    found = read(columns, {"indicators": {"hiv": HIV, "knows": knows, "art": ART}})
+    assert kinds(found) == {"skipped_question": 158}
 
 
 def test_a_skip_after_which_all_say_yes_is_no_tick_box(read):

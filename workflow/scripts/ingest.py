@@ -8,7 +8,7 @@ import pandas as pd
 
 from hiddenpop.ingest.repeated import marks
 from hiddenpop.ingest.survey import ingest_survey
-from hiddenpop.pipeline.running import RunningJob, run_job
+from hiddenpop.pipeline.running import RunningJob, as_parquet, run_job
 from hiddenpop.pipeline.work.review import MARKS
 from hiddenpop.pipeline.work.warnings import warning_table
 from hiddenpop.study.designs import read_layout
@@ -29,10 +29,10 @@ def ingest(job: RunningJob) -> None:
         facts |= {"seeds": people["chain"].nunique(), "waves": people["wave"].max()}
         facts["ordered_by"] = found.ordered_by
     warnings = warning_table((spec["survey"], text) for text in found.warnings)
-    job.write({"respondents": people, "warnings": warnings})
     np.save(saved := BytesIO(), marks(Path(), source, found.rows, people))
-    job.write_files(job.folder, {MARKS: saved.getvalue()})
-    job.write({"surveys": pd.DataFrame([facts]), **tables}, survey=spec["survey"])
+    files = as_parquet({"respondents": people, "warnings": warnings}) | {MARKS: saved.getvalue()}
+    files |= as_parquet({"surveys": pd.DataFrame([facts]), **tables}, survey=spec["survey"])
+    job.write_files({job.folder: files})
 
 
 run_job(ingest)

@@ -15,9 +15,10 @@ from hiddenpop.triangulate.targets import triangulate
 def combine(job: RunningJob) -> None:
     surveys = job.spec["review"]["surveys"]
     marks = {name: np.load(PROCESSED / job_id("ingest", name) / MARKS) for name in surveys}
-    job.write({"warnings": warning_table(review(job.spec["review"], marks))})
+    warnings = warning_table(review(job.spec["review"], marks))
     cases = [read_case(job, told) for told in job.spec["targets"]]
-    job.write(triangulate(cases, ConsensusSettings(**job.spec["consensus"])))
+    tables = triangulate(cases, ConsensusSettings(**job.spec["consensus"]))
+    job.write(tables | {"warnings": warnings})
 
 
 run_job(combine)

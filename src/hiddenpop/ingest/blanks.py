@@ -5,7 +5,7 @@ Where the study does not say which, and an estimate would hang on it, the user i
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -39,11 +39,13 @@ class Question:
     explained: BoolArray
 
     @cached_property
-    def levels(self) -> IntArray | None:
-        """Each row's answer, counted from 1, or 0 for none. Numbers have no levels."""
-        if isinstance(self.answers, np.ndarray):
-            return None
+    def levels(self) -> IntArray:
+        """Each row's answer, counted from 1, or 0 for none."""
         return pd.factorize(self.answers)[0] + 1
+
+    @cached_property
+    def counts(self) -> IntArray:
+        return np.bincount(self.levels)
 
     @property
     def lacks_a_no(self) -> bool:
@@ -149,19 +151,29 @@ def _skipped(
     question: Question, blank: BoolArray, questions: Mapping[str, Question]
 ) -> tuple[BoolArray, str]:
     """The blanks that follow some answer to another question, and those questions' columns."""
-    skipped, gates = np.zeros_like(blank), []
-    places, asked = np.flatnonzero(blank), int(question.applies.sum())
-    for gate in questions.values() if 1 < len(places) < asked else ():
-        if gate.levels is None or gate.column == question.column:
+    left, gates = question.applies.copy(), []
+    # One skip can hide the next, so the search goes on among those who were not skipped.
+    while found := min(_skips(question, blank & left, left, questions), default=None):
+        _, key, level = found
+        left &= questions[key].levels != level
+        gates.append(f"'{questions[key].column}'")
+    return blank & ~left, " or ".join(dict.fromkeys(gates))
+
+
+def _skips(
+    question: Question, blank: BoolArray, among: BoolArray, questions: Mapping[str, Question]
+) -> Iterator[tuple[float, str, int]]:
+    """Each answer after which nearly all are blank: the chance of that, its question and level."""
+    places, asked = np.flatnonzero(blank), int(among.sum())
+    for key, gate in questions.items() if 1 < len(places) < asked else ():
+        if isinstance(gate.answers, np.ndarray) or gate.column == question.column:
             continue
-        people = np.bincount(gate.levels, question.applies)
+        people = gate.counts if asked == len(among) else np.bincount(gate.levels[among])
         blanks = np.bincount(gate.levels[places], minlength=len(people))
         for level in np.flatnonzero((blanks >= BLANK_AFTER_A_SKIP * people) & (blanks > 0)):
             chance = _chance(blanks[level], people[level], len(places), asked)
             if level and chance < CHANCE_OF_A_SKIP:
-                skipped |= blank & (gate.levels == level)
-                gates.append(f"'{gate.column}'")
-    return skipped, " or ".join(dict.fromkeys(gates))
+                yield chance, key, int(level)
 
 
 def _chance(within: float, people: float, blanks: float, asked: float) -> float:

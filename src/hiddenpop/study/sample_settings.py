@@ -9,7 +9,6 @@ from hiddenpop.study.base import Section
 from hiddenpop.study.layouts import Names, listed
 from hiddenpop.study.rows import Year
 
-MOST_IMPUTATIONS = 1000
 Method = Literal["naive", "calibration", "ipw", "doubly_robust", "pmm", "cart", "forest", "latent"]
 _BY_SURVEY = Discriminator(lambda given: "<each>" if isinstance(given, dict) else "<all>")
 
@@ -82,7 +81,7 @@ class Integration(WithCovariates):
     """The estimators to run. By default, all."""
     lead: Method | None = None
     """The one that the report leads with. By default `latent`, or else the last of `methods`."""
-    imputations: Annotated[int, Field(ge=2, le=MOST_IMPUTATIONS)] = 10
+    imputations: Annotated[int, Field(ge=2, le=1000)] = 10
     """How many times each imputation is drawn."""
 
     @model_validator(mode="after")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray, Seed
-from hiddenpop.errors import InputError, check_between, check_choice
+from hiddenpop.errors import InputError, check_choice
 from hiddenpop.indicators.imputation.donors import (
     Drawer,
     draw_by_forest,
@@ -21,7 +21,6 @@ from hiddenpop.indicators.imputation.donors import (
 from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
 from hiddenpop.indicators.imputation.latent import fit_latent
 from hiddenpop.indicators.imputation.parts import Coding, as_predictors
-from hiddenpop.study.sample_settings import MOST_IMPUTATIONS
 
 DRAWERS: dict[str, Drawer] = {
     "pmm": draw_by_matching,
@@ -48,7 +47,6 @@ def mass_impute(
     `weight`, the covariates with their gaps filled, and the drawn columns. With
     `among={"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is false.
     """
-    check_between(0, MOST_IMPUTATIONS, imputations=imputations)
     check_choice(method, IMPUTATION_METHODS, "way to impute")
     rng = np.random.default_rng(rng)
     weights = np.ones(len(reference)) if weights is None else np.asarray(weights, dtype=float)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import Seed
-from hiddenpop.errors import InputError, check_between, check_choice, check_level, suggest
+from hiddenpop.errors import InputError, check_choice, check_level, suggest
 from hiddenpop.indicators.answers import read_answers, read_groupings
 from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, long_form
@@ -19,7 +19,6 @@ from hiddenpop.indicators.integration.imputed import impute, like_sample
 from hiddenpop.indicators.integration.rows import estimate_rows, for_matched, marked
 from hiddenpop.indicators.rows import in_order
 from hiddenpop.indicators.table import indicator_table
-from hiddenpop.study.sample_settings import MOST_IMPUTATIONS
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.propensity import CommonTerms, adjust, average, common_terms
 from hiddenpop.weights.sample import WeightedSample
@@ -140,7 +139,6 @@ def _check(methods: Sequence[str], lead: str | None, imputations: int, level: fl
         raise InputError(f"The lead, '{lead}', is not among `methods`. {suggest(lead, methods)}")
     if imputations < 2:
         raise InputError("An interval needs at least 2 `imputations`; 10 is usual.")
-    check_between(2, MOST_IMPUTATIONS, imputations=imputations)
     check_level(level)
     return lead
 
