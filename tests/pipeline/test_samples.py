@@ -192,7 +192,7 @@ def test_check_names_a_stratum_with_one_cluster_and_perfect_separation(build, ad
     regression = "regressions: {r: {survey: s, outcome: smokes, covariates: region}}"
     built = build(f"strata: stratum, cluster: psu, trim: {{}}, {SMOKES}", regression, s=survey)
     problems = Problems()
-    [warning] = check_samples(built.study, built.people, problems)
+    [(_, warning)] = check_samples(built.study, built.people, problems)
     assert "one cluster each" in warning and ": 99." in warning
     assert "'regressions.r': Among those with region=west" in problems[0]
 

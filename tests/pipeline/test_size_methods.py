@@ -163,9 +163,11 @@ def surveys(tmp_path_factory, write_study, hiddenpop, reference):
             top_code: 30
             blank_is_zero: true
             hidden: {clients: Clients}
+            area: Apart
           weighted:
             <<: *questions
             survey: weighted
+            area: null
             frame_size: 1000
             hidden:
               clients: Clients
