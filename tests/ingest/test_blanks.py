@@ -33,7 +33,7 @@ def frame(columns):
 def read(tmp_path_factory, write_study):
     """Ingests the survey `s` as its study needs it. `counted` has a multiplier of 300."""
 
-    def read(columns, layout, *, counted=None, lab=None, **settings):
+    def read(columns, layout, *, counted=None, estimated=True, lab=None, **settings):
         data = columns if isinstance(columns, pd.DataFrame) else frame(columns)
         data = data.assign(id=range(1, len(data) + 1), by=["", *range(1, len(data))], net=5)
         other = {"design": "rds" if "recaptures" in settings else "probability"}
@@ -50,7 +50,7 @@ def read(tmp_path_factory, write_study):
         study = load_study(root := write_study(tmp_path_factory.mktemp("study"), files))
         survey = study.survey("s")
         found = ingest_survey(root, survey, study.layout(survey), study.extra_variables(survey))
-        if not counted:
+        if not (counted and estimated):
             return found
         sample = probability_sample(np.ones(len(data)))
         return survey_evidence(sample, found.respondents, study.multipliers, level=0.95, fewest=5)[
@@ -192,6 +192,13 @@ def test_refusals_are_left_out_of_a_multiplier(read, blanks, missing, doubts):
     columns = {"art": {"Yes": 30, "No": 120, "": blanks}}
     found = read(columns, {"indicators": {"art": ART}, "missing": missing}, counted="art")
     assert (found.estimate, found.doubts) == (pytest.approx(1500), doubts)
+
+
+def test_a_yes_outside_among_is_reported_where_a_size_rests_on_it(read):
+    layout = {"indicators": {"hiv": HIV, "art": ART | {"among": "hiv"}}}
+    columns = CASCADE | {"art": {"No": 20, "Yes": 37, "": 143}}
+    found = read(columns, layout, counted="art", estimated=False)
+    assert kinds(found) == {"yes_outside_among": 7}
 
 
 def test_a_recapture_asks_what_its_blanks_mean(read):
