@@ -12,7 +12,7 @@ from hiddenpop.tables.table import Table
 def read_codes(table: Table, name: str) -> pd.Series:
     """Each row's code, or "" if it has none."""
     column = table.column(name)
-    values = plain_codes(column.values)
+    values = plain_codes(column.answers)
     rounded = values.str.fullmatch(r"\d([.,]\d+)?[eE]\+\d\d").to_numpy()
     if rounded.any():
         raise InputError(

@@ -52,6 +52,20 @@ _KINDS: dict[str, tuple[Severity, str]] = {
     "unmatched_respondent": ("warning", "Respondents with no row in a second file."),
     "unmatched_row": ("warning", "Rows of a second file that match no respondent, and are unused."),
     "rows_set_aside": ("note", "Rows of headings, totals or notes, which are not respondents."),
+    "rejected": ("warning", "Records that the form tool marks as rejected or deleted: left out."),
+    "in_doubt": (
+        "warning",
+        "Records that the form tool marks as unfinished, on hold or with issues. They are counted.",
+    ),
+    "unfilled_form": (
+        "warning",
+        "Respondents whose tick boxes were never filled in. They count as no answer, not as no.",
+    ),
+    "garbled": ("warning", "Answers with letters that could not be read in the file's encoding."),
+    "encoding_guessed": (
+        "note",
+        "Answers whose letters were read by a guess. If a name looks wrong, set `encoding`.",
+    ),
     "short_rows": ("warning", "Rows that end early. Their last cells are taken to be blank."),
     "repeats_folded": ("note", "Rows of repeated forms, which were joined to their respondent's."),
     "repeats_differ": (

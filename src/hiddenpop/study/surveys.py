@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, field_validator
 
 from hiddenpop.study.base import Section
+from hiddenpop.tables.encoding import check_encoding
 
 
 def plain_path(path: str) -> str:
@@ -29,6 +30,9 @@ class SurveyFile(Section):
     join: str | None = None
     """Second files to join by id, such as laboratory results, with `;` between them.
     `book.xlsx#Lab` names a worksheet."""
+    encoding: Annotated[str, AfterValidator(check_encoding)] | None = None
+    """The encoding of the survey's files, such as `windows-1250`, if names come out garbled. It
+    overrides what a file declares, and the guess where it declares none."""
 
     @field_validator("where")
     @classmethod

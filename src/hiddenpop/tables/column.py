@@ -13,11 +13,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hiddenpop.arrays import BoolArray, IntArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.tables.numbers import Readings, read_numbers
 
 # What statistical programs write for a missing value. "None" is an answer, and not among them.
 NO_VALUE = ("", "na", "n/a", "nan", "null", "<na>", "#n/a", "#null!")
+# How questionnaires say that no answer was given, as a pattern for `answer_keys`.
+NOT_GIVEN = (
+    r"dk|don.?tknow|donotknow|refus(ed?|al|é)?|declined|missing|noanswer|notasked|unknown|"
+    r"nsp|nesaitpas|nosabe|nãosabe|norespond[eió]+|незна[юе]т?|отказ|відмова"
+)
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,15 @@ class Column:
     """Row i holds `values[codes[i]]`, which is "" if blank.
 
     `labels` are value labels by code. `typed` are the values that the file stored as numbers and
-    not as text, so that their decimal mark is in no doubt.
+    not as text, so that their decimal mark is in no doubt. `no_answers` are the values by which a
+    form tool says that there is no answer. They count as NA, unless a study names them.
     """
 
     codes: IntArray
     values: pd.Series
     labels: Mapping[str, str] = field(default_factory=dict)
     typed: Collection[str] = ()
+    no_answers: Collection[str] = ()
 
     @classmethod
     def of(cls, cells: pa.Array | pa.ChunkedArray, labels: Mapping | None = None) -> Self:
@@ -43,6 +50,8 @@ class Column:
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
         named = {cell_text(code): str(label).strip() for code, label in (labels or {}).items()}
+        # R labels its tagged NAs, which would lend their label to every blank.
+        named.pop("", None)
         values = _tidy(_as_text(encoded.dictionary))
         typed = () if cells.type in (pa.string(), pa.large_string()) else values
         return cls(encoded.indices.to_numpy(), values, named, typed)
@@ -60,12 +69,22 @@ class Column:
 
     @cached_property
     def readings(self) -> Readings:
-        return read_numbers(self.values)
+        return read_numbers(self.answers)
+
+    @property
+    def answers(self) -> pd.Series:
+        """`values`, with `no_answers` blank."""
+        return self.values.mask(self.unanswered, "")
+
+    @property
+    def unanswered(self) -> BoolArray:
+        """Which of `values` say that no answer was given, where a blank could also mean no."""
+        return self.values.isin(self.no_answers).to_numpy()
 
     @property
     def not_numbers(self) -> BoolArray:
         """Which of `values` are neither a number nor a way of writing a blank."""
-        wrong = np.isnan(self.readings.numbers()) & (self.values != "").to_numpy()
+        wrong = np.isnan(self.readings.numbers()) & (self.answers != "").to_numpy()
         if wrong.any():
             wrong[wrong] = ~Column(self.codes, self.values[wrong]).among(NO_VALUE)
         return wrong
@@ -78,11 +97,23 @@ class Column:
         """Which of `values` are one of `answers`, by code or by label."""
         wanted = answer_keys(pd.Series(list(answers), dtype="str"))
         found = self.keys.isin(wanted)
+        if self.no_answers and (wanted == "na").any():
+            found |= self.unanswered
         return (found | answer_keys(self.shown).isin(wanted) if self.labels else found).to_numpy()
 
     def blanked(self, which: BoolArray) -> Self:
         """The column with some of its `values` made blank."""
         return replace(self, values=self.values.mask(which, "")) if which.any() else self
+
+    def with_values(self, values: np.ndarray) -> Self:
+        """The column with other values in some rows, where `values` is not ""."""
+        if not (rows := values != "").any():
+            return self
+        new_codes, new = pd.factorize(values[rows])
+        codes = self.codes.astype(np.int64)
+        codes[rows] = len(self.values) + new_codes
+        every = pd.concat([self.values, pd.Series(new, dtype="str")], ignore_index=True)
+        return replace(self, codes=codes, values=every).take(np.arange(len(codes)))
 
     def as_people(self) -> Self:
         """As people, 1.500 and 250.000 are thousands, but 812.345 may be a program's estimate."""
@@ -114,6 +145,14 @@ def cell_text(cell: object) -> str:
         # Past 15 digits a float has lost some, which the exponent lets a reader of ids see.
         return f"{cell:.15g}" if cell.is_integer() else str(cell)
     return cell.isoformat(" ") if isinstance(cell, datetime) else str(cell)
+
+
+def date_cells(seconds: FloatArray, since: str, *, timed: bool) -> pa.Array:
+    """Dates as text, also those beyond the year 9999 that a code such as 99999999 stands for."""
+    known = np.isfinite(seconds)
+    whole = np.round(np.where(known, seconds, 0).clip(-1e15, 1e15)).astype("timedelta64[s]")
+    text = np.datetime_as_string(np.datetime64(since, "s") + whole, unit="s" if timed else "D")
+    return pc.replace_substring(pa.array(text, pa.string(), mask=~known), "T", " ")
 
 
 def plain_codes(values: pd.Series) -> pd.Series:
@@ -151,6 +190,11 @@ def _as_text(cells: pa.Array) -> pa.Array:
         return pc.if_else(np.isnan(numbers), "", text)
     if pa.types.is_integer(cells.type) or cells.type in (pa.string(), pa.large_string()):
         return cells.cast(pa.string()).fill_null("")
+    if pa.types.is_date(cells.type) or pa.types.is_timestamp(cells.type):
+        timed = pa.types.is_timestamp(cells.type)
+        times = (pc.local_timestamp(cells) if timed else cells).to_numpy(zero_copy_only=False)
+        seconds = (times.astype("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        return date_cells(seconds, "1970-01-01", timed=timed).fill_null("")
     return pa.array(map(cell_text, cells.to_pylist()), pa.string())
 
 

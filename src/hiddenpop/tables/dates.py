@@ -61,12 +61,12 @@ def read_dates(table: Table, name: str, date_format: str | None = None) -> Float
     or else the only one that most dates allow. Times are local: a time zone is ignored.
     """
     column = table.column(name)
-    written = [_split(value) if value else None for value in column.values]
-    unread = np.array([date is None for date in written]) & (column.values != "").to_numpy()
+    written = [_split(value) if value else None for value in column.answers]
+    unread = np.array([date is None for date in written]) & (column.answers != "").to_numpy()
     if unread.any():
         raise InputError(
             f"Column '{name}' should hold dates, but has {table.quote(name, unread)}. "
-            "Write them like 2026-03-31, list them under `missing`, or leave the cells empty."
+            + table.mend(name, unread, "a date such as 2026-03-31, or empty it")
         )
 
     def read(order: str) -> FloatArray:
@@ -129,6 +129,8 @@ def _split(text: str) -> _Written | None:
         seconds = round(float(text.replace(",", ".")) * 86400)
         date = _DAY_ZERO + timedelta(seconds=seconds)
         return _Written((date.year, date.month, date.day), ("ymd",), seconds % 86400)
+    if re.match(r"(\d{5,}|-\d+)-\d\d-\d\d", text):
+        return _Written((0, 0, 0), ("ymd",), 0)
     time = 0.0
     if clock := _TIME.search(text):
         hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])

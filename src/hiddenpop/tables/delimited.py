@@ -1,5 +1,6 @@
 """Delimited text."""
 
+import codecs
 import csv
 import io
 import re
@@ -15,7 +16,7 @@ import pyarrow as pa
 
 from hiddenpop.errors import InputError
 from hiddenpop.tables.column import Column
-from hiddenpop.tables.encoding import encoding_of
+from hiddenpop.tables.encoding import Decoder, encoding_of
 from hiddenpop.tables.grid import TOP_ROWS, Top, find_top, require_header, table_of_rows
 from hiddenpop.tables.limits import MOST_BYTES, check_bytes, check_rows
 from hiddenpop.tables.names import Headers
@@ -32,9 +33,13 @@ csv.field_size_limit(16 * BLOCK)
 def read_delimited(stream: IO[bytes], request: Request) -> Table:
     """Long, regular files are parsed by Arrow; the others row by row, to say what is wrong."""
     long = len(stream.read(LONG)) == LONG
-    encoding = _encoding(stream)
-    with io.TextIOWrapper(stream, encoding, errors="replace", newline="") as text:
-        return _read_text(text, stream, request, long=long)
+    stream.seek(0)
+    # One `encoding` serves all of a survey's files, so a file's own byte-order mark comes first.
+    marked = stream.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    named = None if marked else request.encoding
+    decoder = Decoder(named or _encoding(stream), guessed=not named)
+    with io.TextIOWrapper(stream, decoder.encoding, errors="replace", newline="") as text:
+        return replace(_read_text(text, stream, request, long=long), guessed=decoder.is_doubtful)
 
 
 def _read_text(text: io.TextIOWrapper, stream: IO[bytes], request: Request, *, long: bool) -> Table:

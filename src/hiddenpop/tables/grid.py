@@ -18,6 +18,7 @@ from hiddenpop.tables.table import Table
 
 TOP_ROWS = 60
 EMPTY = "The file is empty. Export the data again, or, if it is a sheet with no use, delete it."
+_HXL_TAG = r"#[A-Za-z]\w*( ?\+\w+)*"
 Row = Sequence[object]
 
 
@@ -72,10 +73,12 @@ def require_header(top: Top) -> None:
 
 
 def _extra_header_rows(header: list[str], below: list[list[str]]) -> int:
-    """How many rows of question texts or import codes stand between the names and the data."""
+    """How many rows of question texts, tags or import codes stand between names and data."""
     for count, row in enumerate(below[:2], start=1):
         if any(cell.startswith('{"ImportId"') for cell in row):
             return count
+    if below and any(below[0]) and all(re.fullmatch(_HXL_TAG, cell) for cell in below[0] if cell):
+        return 1
     if not below or len(below[0]) < len(header):
         return 0
     first, rest = below[0], [row for row in below[1:] if len(row) >= len(header)]

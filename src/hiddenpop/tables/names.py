@@ -28,27 +28,48 @@ class Headers:
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
-        self._keys = [name_key(name) for name in names]
+        self.keys = [name_key(name) for name in names]
+
+    @cached_property
+    def questions(self) -> dict[int, int]:
+        """For each tick box such as `topics/hiv`, the column of its question, `topics`.
+
+        A group of questions has no column of its own, which tells its prefix from a question's.
+        """
+        position = {name: i for i, name in enumerate(self.names) if name}
+        return {
+            i: position[name[: mark.start()]]
+            for i, name in enumerate(self.names)
+            for mark in re.finditer(r"[/:.-]", name)
+            if name[: mark.start()] in position and (mark[0] == "/" or self._is_export)
+        }
+
+    @cached_property
+    def _is_export(self) -> bool:
+        return not _EXPORT_COLUMNS.isdisjoint(self.names)
 
     @cached_property
     def _ungrouped(self) -> list[str]:
         """Each name without the prefix that KoboToolbox and ODK give to a group of questions.
 
         A point or hyphen also occurs inside names, and `id` must not find `recruiter.id`. So it
-        counts only in such an export, or where other columns share the prefix.
+        counts only in such an export, or where other columns share the prefix. A tick box keeps
+        the name of its question.
         """
         parts = [re.split(r"[/:.-]", name) for name in self.names]
         shared = Counter(part[0] for part in parts if len(part) > 1)
-        export = not _EXPORT_COLUMNS.isdisjoint(self.names)
-        return [
-            name_key(part[-1] if export or shared[part[0]] > 1 else name.rpartition("/")[2])
+        short = [
+            part[-1] if self._is_export or shared[part[0]] > 1 else name.rpartition("/")[2]
             for name, part in zip(self.names, parts, strict=True)
         ]
+        for i, question in self.questions.items():
+            short[i] = short[question] + self.names[i].removeprefix(self.names[question])
+        return list(map(name_key, short))
 
     @cached_property
     def _run_together(self) -> dict[str, list[int]]:
         positions = defaultdict(list)
-        for i, key in enumerate(self._keys):
+        for i, key in enumerate(self.keys):
             if key:
                 positions[_joined(key)].append(i)
         return positions
@@ -57,7 +78,7 @@ class Headers:
         key = name_key(name)
         return (
             [i for i, other in enumerate(self.names) if other == name.strip()]
-            or [i for i, other in enumerate(self._keys) if key and other == key]
+            or [i for i, other in enumerate(self.keys) if key and other == key]
             or [i for i, other in enumerate(self._ungrouped) if key and other == key]
             or self._run_together.get(_joined(key), [])
         )
@@ -66,15 +87,15 @@ class Headers:
         """How many of `names` are here."""
         return sum(bool(self.matches(name)) for name in names)
 
-    @property
-    def numbers(self) -> list[float]:
-        """The names that are numbers. They may show that the row is a person's, and no header."""
-        plain = (name for name in self.names if re.fullmatch(r"[-+]?\d+([.,]\d+)?", name))
-        return [float(name.replace(",", ".")) for name in plain]
-
     def hint(self, name: str) -> str:
         if "," in name and self.count(name.split(",")) > 1:
             return f"Put a list of columns in square brackets: [{name}]."
+        for i, question in self.questions.items():
+            if self.keys[i] == f"{self.keys[question]}_{name_key(name)}":
+                return (
+                    f"'{self.names[i]}' is a tick box of the question '{self.names[question]}'. "
+                    "If you mean that, write its whole name. Otherwise name the right question."
+                )
         return suggest(name, filter(None, self.names))
 
     def position(self, name: str) -> int:

@@ -1,16 +1,18 @@
 """R's .rds and .RData files, and RDS Analyst's .rdsobj."""
 
-import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hiddenpop.tables.column import Column, clean_name
+from hiddenpop.tables.column import Column, cell_text, clean_name, date_cells
+from hiddenpop.tables.encoding import Decoder, decoder
+from hiddenpop.tables.limits import check_rows
 from hiddenpop.tables.names import Headers
+from hiddenpop.tables.r_stream import NA_INTEGER, RObject, Text, Type, read_r_stream
 from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
 from hiddenpop.tables.typed import table_of_columns
@@ -23,72 +25,120 @@ _STORED = {
     "network.size.variable": "degree",
     "time": "date",
 }
-
-
-@dataclass(frozen=True)
-class _Attributed:
-    """An R object with the attributes that a conversion to pandas would drop."""
-
-    content: Any
-    attributes: Mapping[str, Any]
+_PLAIN = (Type.LOGICAL, Type.INTEGER, Type.DOUBLE, Type.TEXT)
+_DAY = 86400
 
 
 def read_r(stream: IO[bytes], request: Request) -> Table:
-    import rdata
+    content, declared = read_r_stream(stream.read())
+    encoding = request.encoding or declared
 
-    kept = ["data.frame", "Date", "POSIXct", "haven_labelled", "integer64"]
-    constructors: dict[Any, Any] = {
-        **rdata.conversion.DEFAULT_CLASS_MAP,
-        **dict.fromkeys(kept, _Attributed),
-    }
-    with warnings.catch_warnings(action="ignore"):  # of each class that is left as it is
-        content = rdata.conversion.convert(
-            rdata.parser.parse_data(stream.read()), constructors, default_encoding="utf-8"
-        )
-    objects = content if isinstance(content, dict) else {"data": content}
-    frames = {
-        str(name): value
-        for name, value in objects.items()
-        if isinstance(value, _Attributed) and isinstance(value.content, dict)
-    }
-    headers = {
-        name: Headers([clean_name(column) for column in frames[name].content])
-        for name in request.named(list(frames))
-    }
+    def decoded(texts: list[Text]) -> list[str]:
+        return list(map(clean_name, map(decoder(encoding, texts), texts)))
+
+    found = [pair for pair in _objects(content) if "data.frame" in pair[1].attribute("class")]
+    frames = dict(zip(decoded([name for name, _ in found]), (f for _, f in found), strict=True))
+    parts = {name: _vectors(frames[name]) for name in request.named(list(frames))}
+    headers = {name: Headers(decoded([text for text, _ in part])) for name, part in parts.items()}
     name = request.choose(headers)
-    frame, header = frames[name], headers[name]
+    header = headers[name]
     stored = {
-        setting: str(frame.attributes[key][0])
+        setting: column
         for key, setting in _STORED.items()
-        if key in frame.attributes and str(frame.attributes[key][0]) in header.names
+        for column in decoded(list(frames[name].attribute(key)[:1]))
+        if column in header.names
     }
     request = replace(request, names=[*request.names, *stored.values()])
-    vectors = list(frame.content.values())
-    columns = {
-        i: _column(vectors[i])
-        for i in request.positions_to_read(header)
-        if not isinstance(vectors[i], list | dict) and getattr(vectors[i], "ndim", 1) == 1
-    }
-    return replace(table_of_columns(header, columns), stored=stored)
+    vectors = {i: parts[name][i][1] for i in request.positions_to_read(header)}
+    decode = decoder(encoding, (text for vector in vectors.values() for text in _texts(vector)))
+    columns = {i: _column(vector, decode) for i, vector in vectors.items()}
+    return replace(table_of_columns(header, columns), stored=stored, guessed=decode.is_doubtful)
 
 
-def _column(vector: Any) -> Column:
-    attributes = vector.attributes if isinstance(vector, _Attributed) else {}
-    content = vector.content if isinstance(vector, _Attributed) else vector
-    classes = list(attributes.get("class", []))
-    if "integer64" in classes:
-        content = np.ma.masked_equal(np.asarray(content).view(np.int64), np.iinfo(np.int64).min)
-    cells = pd.Series(pa.array(content, from_pandas=True), dtype=None)
-    if "Date" in classes:
-        cells = pd.to_datetime(cells, unit="D").dt.date
-    elif "POSIXct" in classes:
-        zone = attributes.get("tzone", [""])[0] or "UTC"
-        cells = pd.to_datetime(cells, unit="s", utc=True).dt.tz_convert(zone).dt.tz_localize(None)
-    if "na_values" in attributes:
-        cells = cells.mask(cells.isin(list(attributes["na_values"])))
-    if "na_range" in attributes:
-        cells = cells.mask(cells.between(*attributes["na_range"]))
-    named = {}
-    if hasattr(labels := attributes.get("labels", ()), "coords"):  # a vector with names
-        named = dict(zip(labels.values.tolist(), labels[labels.dims[0]].values, strict=True))
-    return Column.of(pa.array(cells, from_pandas=True), named)
+def _objects(content: RObject) -> list[tuple[Text, RObject]]:
+    """What a workspace or a list holds, or else the file's one object."""
+    if content.type == Type.PAIRS:
+        return content.content
+    if content.type == Type.LIST and "data.frame" not in content.attribute("class"):
+        return _members(content)
+    return [("data", content)]
+
+
+def _members(group: RObject) -> list[tuple[Text, RObject]]:
+    return list(zip(group.attribute("names"), group.content or (), strict=False))
+
+
+def _vectors(frame: RObject) -> list[tuple[Text, RObject]]:
+    """The columns with one plain value a row: not lists or matrices."""
+    return [
+        (name, vector)
+        for name, vector in _members(frame)
+        if vector.type in _PLAIN and np.prod(vector.attribute("dim")[1:]) == 1
+    ]
+
+
+def _texts(vector: RObject) -> Iterable[Text]:
+    if vector.type == Type.TEXT:
+        yield from vector.content
+    for attribute in vector.attributes.values():
+        yield from _texts(attribute)
+
+
+def _cells(vector: RObject, decode: Decoder) -> pa.Array:
+    check_rows(len(vector.content))
+    if vector.type == Type.TEXT:
+        return pa.array(map(decode, vector.content), pa.string())
+    numbers = np.asarray(vector.content, float if vector.type == Type.DOUBLE else np.int32)
+    if "integer64" in vector.attribute("class"):
+        numbers = numbers.view(np.int64)
+        return pa.array(numbers, mask=numbers == np.iinfo(np.int64).min)
+    if vector.type == Type.DOUBLE:
+        return pa.array(numbers, from_pandas=True)
+    cells = pa.array(numbers, mask=numbers == NA_INTEGER)
+    return cells.cast(pa.bool_()) if vector.type == Type.LOGICAL else cells
+
+
+def _column(vector: RObject, decode: Decoder) -> Column:
+    def attribute(name: str) -> list[Any]:
+        found = vector.attributes.get(name)
+        return _cells(found, decode).to_pylist() if found and found.type in _PLAIN else []
+
+    cells, classes = _cells(vector, decode), vector.attribute("class")
+    if "factor" in classes:
+        return Column.of(pa.array([None, *map(cell_text, attribute("levels"))]).take(cells))
+    if "Date" in classes or "POSIXct" in classes:
+        seconds = cells.to_numpy(zero_copy_only=False) * (float(_DAY) if "Date" in classes else 1.0)
+        if zone := next(iter(attribute("tzone")), None):
+            seconds += _ahead_of_utc(seconds, zone)
+        return Column.of(date_cells(seconds, "1970-01-01", timed="Date" not in classes))
+    if "na_values" in vector.attributes or "na_range" in vector.attributes:
+        given = pd.Series(cells)
+        missing = given.isin(attribute("na_values"))
+        if limits := attribute("na_range"):
+            missing |= given.between(*limits)
+        cells = pa.array(given.mask(missing), from_pandas=True)
+    names = vector.attributes["labels"].attribute("names") if attribute("labels") else []
+    labels = dict(zip(attribute("labels"), map(decode, names), strict=False))
+    if vector.type != Type.DOUBLE or "integer64" in classes:
+        return Column.of(cells, labels)
+    if names and vector.attributes["labels"].type == Type.DOUBLE:
+        tags = _tags(vector.attributes["labels"])
+        labels |= {tag: decode(name) for tag, name in zip(tags, names, strict=True) if tag}
+    return Column.of(cells, labels).with_values(_tags(vector))
+
+
+def _tags(vector: RObject) -> np.ndarray:
+    """haven keeps the letter of Stata's .a to .z in the fifth byte of an NA. Others get ""."""
+    numbers = np.asarray(vector.content, float)
+    letters = (numbers.view(np.uint64) >> 32 & 255) * np.isnan(numbers)
+    return np.array(["", *(f".{chr(code)}" for code in range(1, 256))], object)[letters]
+
+
+def _ahead_of_utc(seconds: np.ndarray, zone: str) -> np.ndarray:
+    """R takes a zone that it does not know for UTC."""
+    times = pd.to_datetime(np.where(np.abs(seconds) < 9e9, seconds, 0), unit="s")
+    try:
+        local = times.tz_localize("UTC").tz_convert(zone).tz_localize(None)
+    except (KeyError, ValueError):
+        local = times
+    return (local - times).total_seconds().to_numpy()

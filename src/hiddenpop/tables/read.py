@@ -6,22 +6,31 @@ import io
 import lzma
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
+import pyarrow as pa
+
 from hiddenpop.errors import InputError, Problems, suggest
 from hiddenpop.tables.delimited import read_delimited
+from hiddenpop.tables.encoding import check_encoding
+from hiddenpop.tables.exports import as_the_tool_means
 from hiddenpop.tables.grid import EMPTY
+from hiddenpop.tables.headless import starts_with_data
 from hiddenpop.tables.limits import MOST_BYTES, MOST_BYTES_HELD, check_bytes
 from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.r_files import read_r
+from hiddenpop.tables.r_stream import BrokenStream
 from hiddenpop.tables.request import Request
+from hiddenpop.tables.statistical import read_statistical
 from hiddenpop.tables.table import Table
 from hiddenpop.tables.tidy import tidy_rows
-from hiddenpop.tables.typed import read_parquet, read_statistical, read_workbook
+from hiddenpop.tables.typed import read_parquet, read_workbook
 
 Reader = Callable[[IO[bytes], Request], Table]
 
@@ -30,6 +39,9 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
+_R_START = rb"RD[XAB][23]\n|X\n\x00{3}[\x02\x03]|B\n[\x02\x03]\x00{3}|A\n[23]\n\d{6}"
+_WORD = "Whatever its name, the file is a Word document. Save the table as CSV."
+_WORKBOOK_PART = r"(?i)content\.xml|(.*[/\\])?workbook\w*\.(xml|bin)"
 _NOT_TABLES = {
     rb"%PDF": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
@@ -38,6 +50,7 @@ _NOT_TABLES = {
     rb"\{\\rtf": "a text document",
     rb"Rar!|7z\xbc\xaf": "an archive other than zip",
     rb"\*\*COMPRESSED\*\*": "a SAS CPORT library",
+    rb"(?s).{8}ENCRYPTEDSAV": "SPSS data locked with a password",
     rb"SQLite format|....Standard (Jet|ACE)": "a database",
     rb"version https://git-lfs": "a Git LFS pointer",
 }
@@ -50,6 +63,8 @@ def read_table(
     optional: Sequence[str] = (),
     sheet: str | None = None,
     first: int | None = None,
+    encoding: str | None = None,
+    chosen_by: Sequence[str] = (),
 ) -> Table:
     """Read a table, in a format told by the file's content and not by its name.
 
@@ -57,10 +72,12 @@ def read_table(
     Both help to find the header below a title, and the right one of several worksheets.
     `sheet` names a worksheet, a data frame in an R file, or a file in a zip archive.
     With `first`, reading may stop once it has that many rows.
+    `encoding` overrides the one that the file declares or that is guessed.
+    Records that a form tool marks as rejected are left out, unless that column is in `chosen_by`.
     Messages leave it to the caller to name the file.
     """
     names = list(dict.fromkeys([*(columns or ()), *optional]))
-    request = Request(names, columns is None, sheet, first)
+    request = Request(names, columns is None, sheet, first, encoding and check_encoding(encoding))
     path = Path(path)
     if not path.is_file():
         raise InputError(_absence(path))
@@ -73,17 +90,27 @@ def read_table(
             "The file may not be read. Close it in other programs, or check its permissions."
         ) from None
     # Any other message would list that row's cells, which may be someone's name and address.
-    if names and table.header.numbers and not (table.stored or table.header.count(names)):
+    if names and not (table.stored or table.header.count(names)) and starts_with_data(table):
         raise InputError(f"None of the columns is there, such as '{names[0]}'. {NO_HEADER}")
     problems = Problems()
     for name in [*(columns or ()), *filter(table.has, optional)]:
         with problems.gather():
             table.header.position(name)
     problems.raise_any()
-    if table.stored:
-        return table
-    kept = set(request.positions(table.header))
-    return replace(table, columns={i: c for i, c in table.columns.items() if i in kept})
+    table = as_the_tool_means(table, request, chosen_by)
+    kept = set(table.columns if table.stored else request.positions(table.header))
+    table = replace(table, columns={i: c for i, c in table.columns.items() if i in kept})
+    return _with_doubts_about_letters(table)
+
+
+def _with_doubts_about_letters(table: Table) -> Table:
+    remarks = dict(table.remarks)
+    doubts = {"garbled": "\ufffd"} | ({"encoding_guessed": "[^ -~]"} if table.guessed else {})
+    for kind, letters in doubts.items():
+        found = [c.shown.str.contains(letters).to_numpy()[c.codes] for c in table.columns.values()]
+        if np.any(found):
+            remarks[kind] = table.rows[np.any(found, axis=0)]
+    return replace(table, remarks=remarks)
 
 
 def _absence(path: Path) -> str:
@@ -110,21 +137,38 @@ def _read(stream: IO[bytes], request: Request, depth: int = 0) -> Table:
     except (InputError, MemoryError):
         raise
     except Exception as error:
-        # Each library has errors of its own for a broken file, and some raise built-in ones.
         if reader is read_delimited and not depth:
             raise
-        raise InputError(
-            f"The {what} is cut off, damaged or locked with a password. "
-            "Copy or export it again, without a password."
-        ) from error
+        raise InputError(_failure(what, error)) from error
+
+
+def _failure(what: str, error: Exception) -> str:
+    """A file is called damaged only on the errors that the libraries keep for that."""
+    from pyreadstat import ReadstatError
+    from python_calamine import CalamineError
+
+    said = str(error).lower()
+    if "password" in said:
+        return f"The {what} is locked with a password. Save it without one."
+    broken = (
+        *(EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+        *(pa.ArrowInvalid, BrokenStream, ReadstatError, CalamineError),
+    )
+    if isinstance(error, broken) and not re.search("unsupported|not supported|encoding", said):
+        return f"The {what} is cut off or damaged. Copy or export it again."
+    return (
+        f"The {what} could not be read. If it opens in the program that made it, save the table "
+        "from there as CSV. If not, it may be cut off: copy it again."
+    )
 
 
 def _format(start: bytes, depth: int) -> tuple[str, Reader]:
     formats: dict[bytes, tuple[str, Reader]] = {
-        rb"\xd0\xcf\x11\xe0": ("Excel workbook", _whole(read_workbook)),
+        rb"\xd0\xcf\x11\xe0": ("Excel workbook", _whole(_read_office_file)),
         rb"PAR1\x15": ("Parquet file", read_parquet),
-        rb"RD[XAB][23]\n|[XB]\n\x00\x00\x00[\x02\x03]|A\n[23]\n\d{6}": ("R file", _whole(read_r)),
+        _R_START: ("R file", _whole(read_r)),
         rb"\$FL[23]": ("SPSS file", partial(read_statistical, reader="read_sav")),
+        rb"(?s).{456,470}SPSSPORT": ("SPSS file", partial(read_statistical, reader="read_por")),
         rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": (
             "Stata file",
             partial(read_statistical, reader="read_dta"),
@@ -162,6 +206,15 @@ def _whole(reader: Reader) -> Reader:
     return read
 
 
+def _read_office_file(stream: IO[bytes], request: Request) -> Table:
+    """Word's old format has the same container as Excel's."""
+    content = stream.read()
+    word, excel = (name.encode("utf-16-le") in content for name in ("WordDocument", "Workbook"))
+    if word and not excel:
+        raise InputError(_WORD)
+    return read_workbook(io.BytesIO(content), request)
+
+
 def _unpack(
     stream: IO[bytes], request: Request, *, opener: Callable[[IO[bytes]], Any], depth: int
 ) -> Table:
@@ -175,8 +228,8 @@ def _read_zip(stream: IO[bytes], request: Request, *, depth: int) -> Table:
     names = archive.namelist()
     size = sum(member.file_size for member in archive.infolist())
     if "word/document.xml" in names:
-        raise InputError("Whatever its name, the file is a Word document. Save the table as CSV.")
-    if "content.xml" in names or any(name.startswith("xl/workbook.") for name in names):
+        raise InputError(_WORD)
+    if any(re.fullmatch(_WORKBOOK_PART, name) for name in names):
         check_bytes(size, MOST_BYTES_HELD)
         stream.seek(0)
         return read_workbook(io.BytesIO(stream.read()), request)

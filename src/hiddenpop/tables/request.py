@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hiddenpop.errors import InputError, some, suggest
+from hiddenpop.tables.export_columns import (
+    is_redcap_form_end,
+    redcap_boxes,
+    redcap_columns,
+    status_columns,
+)
 from hiddenpop.tables.names import Headers, name_key
 
-
-def redcap_columns(header: Headers) -> dict[str, int]:
-    """Where REDCap says which form and visit a row is for, in its raw and its labelled exports."""
-    keys = {name_key(name).removeprefix("redcap_"): i for i, name in enumerate(header.names)}
-    roles = ("repeat_instrument", "repeat_instance", "event_name")
-    return {role: keys[role] for role in roles if role in keys}
+_COLUMNS_TO_JUDGE_BY = 30
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Request:
     everything: bool
     sheet: str | None
     first: int | None
+    encoding: str | None = None
 
     def positions(self, header: Headers) -> list[int]:
         """The columns to return."""
@@ -27,10 +29,21 @@ class Request:
             return list(range(len(header.names)))
         return sorted({i for name in self.names for i in header.matches(name)})
 
-    def positions_to_read(self, header: Headers) -> list[int]:
+    def positions_of_records(self, header: Headers) -> list[int]:
         """Those to return, and those that tell which rows are data."""
         first = [i for i, name in enumerate(header.names) if name][:1]
         return sorted({*self.positions(header), *first, *redcap_columns(header).values()})
+
+    def positions_to_read(self, header: Headers) -> list[int]:
+        """Those, and the columns that say what a record's or a tick box's value is worth."""
+        wanted, every = self.positions(header), range(len(header.names))
+        if redcap_boxes(header).keys() & wanted and any(map(is_redcap_form_end, header.names)):
+            return list(every)
+        questions = [header.questions[i] for i in wanted if i in header.questions]
+        # With none of the names there, these show whether the file has a header at all.
+        sample = every[: 0 if wanted else _COLUMNS_TO_JUDGE_BY]
+        statuses = status_columns(header).values()
+        return sorted({*self.positions_of_records(header), *questions, *statuses, *sample})
 
     def named(self, parts: Sequence[str]) -> list[str]:
         """The worksheets, data frames or archived files that `sheet` leaves to choose from."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import InputError, row_list
-from hiddenpop.tables.column import Column
+from hiddenpop.tables.column import NOT_GIVEN, Column
 from hiddenpop.tables.names import Headers
 from hiddenpop.tables.numbers import read_numbers
 
@@ -21,6 +21,7 @@ class Table:
     `rows` are numbered as a spreadsheet shows them. `remarks` lists, by kind of finding, the rows
     that were set aside or completed. `stored` has the layout settings that the file itself holds.
     `english` says that the format lets a doubtful 1.234 or 1,234 be read the English way.
+    `guessed` says that the code page of its text is a guess.
     """
 
     header: Headers
@@ -29,6 +30,7 @@ class Table:
     remarks: Mapping[str, IntArray] = field(default_factory=dict)
     stored: Mapping[str, Any] = field(default_factory=dict)
     english: bool = False
+    guessed: bool = False
     decimal_mark: str | None = None
 
     def __len__(self) -> int:
@@ -53,7 +55,7 @@ class Table:
     def text(self, name: str) -> pd.Series:
         """A column's cells or their value labels, missing where blank. "NA" is text like any."""
         column = self.column(name)
-        shown = column.shown.mask(column.shown == "")
+        shown = column.shown.mask(column.answers == "")
         return shown.take(column.codes).reset_index(drop=True).rename(name)
 
     def numbers(self, name: str) -> FloatArray:
@@ -77,9 +79,21 @@ class Table:
         if (wrong := self.column(name).not_numbers).any():
             raise InputError(
                 f"Column '{name}' should hold numbers, but has {self.quote(name, wrong)}. "
-                "Write a plain number, leave the cell empty or, for a survey, list the answer "
-                "under `missing`. Delete a row that is not data."
+                + self.mend(name, wrong, "a plain number, also for a bound such as <40")
             )
+
+    def mend(self, name: str, wrong: BoolArray, right: str) -> str:
+        """What to do about values that cannot be read.
+
+        Only the usual words for no answer are sent to `missing`. Anything else may be a result,
+        whose loss would bias the estimate, or be personal, and settings are published.
+        """
+        if self.column(name).keys[wrong].str.fullmatch(NOT_GIVEN).all():
+            return (
+                "If no answer was given, leave the cells empty or, for a survey, list the word "
+                "under `missing`."
+            )
+        return f"Correct each cell to {right}. Delete a row only if it is not data."
 
     def take(self, positions: IntArray) -> Self:
         columns = {i: column.take(positions) for i, column in self.columns.items()}
@@ -107,7 +121,7 @@ class Table:
         """The decimal mark by the column's other numbers, then the file's, then its format."""
 
         def marks_in(column: Column) -> set[str]:
-            return read_numbers(column.values[~column.values.isin(column.typed)]).marks
+            return read_numbers(column.answers[~column.values.isin(column.typed)]).marks
 
         if not (marks := marks_in(self.column(name))):
             # Another column's "1,2" may be two ticked boxes, so it does not overrule the format.

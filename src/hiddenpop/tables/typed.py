@@ -1,18 +1,15 @@
-"""Formats whose cells have types: workbooks, Parquet, SPSS, Stata and SAS."""
+"""Formats whose cells have types: workbooks and Parquet."""
 
-import io
-import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
 
-from hiddenpop.errors import InputError
 from hiddenpop.tables.column import Column, cell_text, clean_name
 from hiddenpop.tables.grid import TOP_ROWS, find_top, require_header, table_of_rows
-from hiddenpop.tables.limits import MOST_ROWS, check_rows
+from hiddenpop.tables.limits import check_rows
 from hiddenpop.tables.names import Headers
 from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
@@ -67,42 +64,3 @@ def read_parquet(stream: IO[bytes], request: Request) -> Table:
         for i in request.positions_to_read(header)
     }
     return table_of_columns(header, columns)
-
-
-def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Table:
-    """A file that pyreadstat's function `reader` reads. Declared missing values become blanks."""
-    import pyreadstat
-
-    def read(**options: Any) -> tuple[dict[str, list], Any]:
-        stream.seek(0)
-        # By its path, a file is read without a call back into Python for each row.
-        source = stream.name if isinstance(stream, io.BufferedReader) else stream
-        return getattr(pyreadstat, reader)(source, output_format="dict", **options)
-
-    about = read(metadataonly=True)[1]
-    check_rows(about.number_rows or 0)
-    if reader == "read_xport":
-        _check_transport_is_whole(stream, sum(about.variable_storage_width.values()))
-    names = about.column_names
-    header = Headers([clean_name(name) for name in names])
-    positions = request.positions_to_read(header)
-    most = request.first or MOST_ROWS + 1
-    cells, about = read(usecols=[names[i] for i in positions], row_limit=most)
-    columns = {
-        i: Column.of(
-            pa.array(cells.pop(names[i]), from_pandas=True),
-            about.variable_value_labels.get(names[i]),
-        )
-        for i in positions
-    }
-    return table_of_columns(header, columns)
-
-
-def _check_transport_is_whole(stream: IO[bytes], row_bytes: int) -> None:
-    """The format has no count of rows, but only spaces follow the last, up to a multiple of 80."""
-    stream.seek(0)
-    start = stream.read(2**23).index(b"HEADER RECORD*******OBS") + 80
-    size = stream.seek(0, os.SEEK_END)
-    stream.seek(size - (size - start) % row_bytes)
-    if size % 80 or stream.read().strip(b" \0"):
-        raise InputError("The SAS transport file is cut off. Copy or export it again.")
