@@ -42,7 +42,8 @@ def test_the_proposal_for_a_public_survey_runs_as_it_stands(reference, file, cha
     people = ingest_survey(reference / "data/rds", SurveyFile(file=file), layout).respondents
     assert layout == RdsLayout(**proposal.settings)
     assert people["chain"].nunique() == chains
-    assert layout.indicators
+    # Its only answers are colours in columns X, Y and Z, which might stand for anything.
+    assert layout.indicators or file == "faux.csv"
 
 
 def test_links_are_found_from_contents_where_names_say_nothing(propose):
@@ -72,13 +73,14 @@ def test_nothing_personal_is_proposed_or_quoted(propose):
         q3=[f"story {person}" for person in PEOPLE],
         hiv=np.array(["Yes", "No", "Refused"])[PEOPLE % 3],
         town=np.where(PEOPLE % 2, "North", "South"),
+        q4=np.where(PEOPLE % 2, "Primary", "Secondary"),
     )
     assert proposal.settings["indicators"] == {
         "hiv": {"column": "hiv", "positive": ["Yes"], "negative": ["No"]},
-        "town": {"column": "town"},
+        "q4": {"column": "q4"},
     }
     assert proposal.settings["missing"] == {"hiv": ["Refused"]}
-    assert not any(word in proposal.yaml for word in ["Aaa", "555", "40.1", "story", "North"])
+    assert not any(word in proposal.yaml for word in ["Aaa", "555", "40.1", "story", "Prim"])
 
 
 def test_awkward_column_names_survive_the_yaml(propose):

@@ -32,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("study", type=Path, metavar="DIR", help="the folder for the study")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a survey's file")
     parser.add_argument("--sheet", help="the worksheet, if a workbook has several")
+    parser.add_argument("--encoding", help="the files' encoding, if it cannot be guessed")
 
 
 def main(options: Namespace) -> None:
@@ -40,7 +41,7 @@ def main(options: Namespace) -> None:
     places: dict[Path, Path] = {}
     for file in dict.fromkeys(options.files):
         with problems.gather(str(file)):
-            proposals[file] = propose_layout(file, sheet=options.sheet)
+            proposals[file] = propose_layout(file, sheet=options.sheet, encoding=options.encoding)
         is_inside = file.resolve().is_relative_to((root / RAW).resolve())
         place = file.resolve().relative_to((root / RAW).resolve()) if is_inside else file.name
         if RAW / place in places.values() or (not is_inside and (root / RAW / place).exists()):
@@ -54,7 +55,12 @@ def main(options: Namespace) -> None:
         name = re.sub(r"\W+", "_", file.name.partition(".")[0]).strip("_").lower() or "survey"
         name += f"_{len(surveys) + 1}" * (name in surveys)
         layout = layouts.setdefault(proposal.yaml, name)
-        surveys[name] = {"file": places[file].as_posix(), "layout": layout, "sheet": options.sheet}
+        surveys[name] = {
+            "file": places[file].as_posix(),
+            "layout": layout,
+            "sheet": options.sheet,
+            "encoding": options.encoding,
+        }
     config = HEAD + "".join(
         f'  "{name}":\n{textwrap.indent(text, "    ")}' for text, name in layouts.items()
     )

@@ -42,6 +42,7 @@ def yaml_lines(settings: dict[str, Any], questions: list[str]) -> Iterator[str]:
         yield "# date: COLUMN  # or `order: COLUMN`; the order of enrolment sharpens the size\n"
     if "indicators" not in settings:
         yield "# indicators:\n#   hiv: {column: COLUMN, positive: [1], negative: [2]}\n"
+    yield "# Columns that might name places or persons are not proposed. Add those that do not.\n"
     if "missing" not in settings:
         yield f"# missing: {{COLUMN: [888, 999]}}  # {_COMMENTS['missing']}\n"
 

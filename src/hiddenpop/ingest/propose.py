@@ -11,10 +11,13 @@ import pandas as pd
 from hiddenpop.errors import InputError
 from hiddenpop.ingest.answers import PLAIN_PAIRS
 from hiddenpop.ingest.guess import guess_links, named_like, words
+from hiddenpop.ingest.identifying import Naming, mentions_place_or_person, naming
 from hiddenpop.ingest.proposal_text import yaml_lines
 from hiddenpop.ingest.sources import require_rows
-from hiddenpop.tables.column import NO_VALUE, answer_keys
+from hiddenpop.tables.column import NO_VALUE, NOT_GIVEN, answer_keys, plain_codes
 from hiddenpop.tables.dates import AmbiguousDates, read_dates
+from hiddenpop.tables.export_columns import redcap_boxes, status_columns
+from hiddenpop.tables.headless import has_header
 from hiddenpop.tables.limits import MOST_RDS_RESPONDENTS
 from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.read import read_table
@@ -22,17 +25,17 @@ from hiddenpop.tables.table import Table
 
 _MOST_INDICATORS = 30
 _LEAST_SHARED = 5
-_PERSONAL = (
-    r"name|nombre|apellido|имя|фамил|phone|telef|телеф|mobile|whatsapp|mail|address|adres|street|"
-    r"birth|passport|latitud|longitud|altitud|coord|gps|geo|location|venue|comment|remark|specify|"
-    r"interviewer|enumerator|initials|contact|(^|_)(nom|prenom|nome|tel|dob|lat|lon|long|lng|zip|"
-    r"postcode|notes?|text|ip|id|uuid)\d*(_|$)"
+_FREE_TEXT = r"birth|comment|remark|specify|(^|_)(dob|notes?|text|ip|id|uuid)\d*(_|$)"
+# Questions whose answers are kinds, so that bare codes stand for no place or person.
+_TOPICS = (
+    r"^(sexe?|sexo|gender|g[eé]nero|genre|пол|стать|race|edu|education|marital|age_?group)"
+    r"(_(mf|wbo|status|level))?$"
 )
 _BOOKKEEPING = (
     r"^(wave|seeds?|weights?|start|end|today|status|progress|finished|fpc)$|^redcap_|_complete$|"
     r"date|coupon|recruit|device"
 )
-_NO_ANSWER = r"-\d\d?\d?|9+[789]|88+|77+|dk|don.?tknow|donotknow|refused?|missing|noanswer|unknown"
+_NO_ANSWER = rf"-\d\d?\d?|9{{1,4}}[789]|8{{2,5}}|7{{2,5}}|{NOT_GIVEN}"
 _PAIRS = PLAIN_PAIRS | {"y": "n", "pos": "neg", "oui": "non", "sí": "no", "si": "no", "да": "нет"}
 
 
@@ -49,13 +52,14 @@ class Proposal:
     questions: list[str]
 
 
-def propose_layout(path: str | Path, *, sheet: str | None = None) -> Proposal:
+def propose_layout(
+    path: str | Path, *, sheet: str | None = None, encoding: str | None = None
+) -> Proposal:
     """Propose a design and columns. Of the data, only a few common answer codes are quoted."""
-    table = read_table(path, sheet=sheet, first=MOST_RDS_RESPONDENTS)
+    table = read_table(path, sheet=sheet, first=MOST_RDS_RESPONDENTS, encoding=encoding)
     require_rows(table)
-    # Numbered questions come in order. A person's answers would end up in config.yaml.
-    numbers = table.header.numbers
-    if 3 * len(numbers) >= len(table.names) and numbers != sorted(set(numbers)):
+    # A person's answers would end up in config.yaml.
+    if not (table.stored or has_header(table)):
         raise InputError(NO_HEADER)
     names = [name for name in table.names if len(table.header.matches(name)) == 1]
     settings = dict(table.stored) or guess_links(table, names)
@@ -68,11 +72,20 @@ def propose_layout(path: str | Path, *, sheet: str | None = None) -> Proposal:
     else:
         settings = {"design": "convenience", **settings}
     used = [*settings.values(), *settings.get("coupons_issued", [])]
-    used += named_like(names, _PERSONAL, _BOOKKEEPING)
+    used += named_like(names, _FREE_TEXT, _BOOKKEEPING)
+    used += [*filter(mentions_place_or_person, names), *_statuses_and_choices(table)]
     settings |= _answers(table, [name for name in names if name not in used and name[0] != "_"])
     return Proposal(
         settings["design"], settings, "".join(yaml_lines(settings, questions)), questions
     )
+
+
+def _statuses_and_choices(table: Table) -> list[str]:
+    """A form tool's own columns, and tick boxes such as `met_at/luna`, which may name a bar."""
+    header = table.header
+    worded = [i for i, (_, choice) in redcap_boxes(header).items() if len(choice) > 2]
+    positions = [*status_columns(header).values(), *header.questions, *header.questions.values()]
+    return [header.names[i] for i in [*positions, *worded]]
 
 
 def _numeric(table: Table, names: list[str], *patterns: str) -> list[str]:
@@ -144,10 +157,12 @@ def _answers(table: Table, names: list[str]) -> dict[str, Any]:
             continue
         if len(table.column(name).values) > 200 and name not in ages:
             continue
-        counts = table.text(name).value_counts()
+        column = table.column(name)
+        given_only = table.with_column(name, column.blanked(column.among(NO_VALUE)))
+        counts = given_only.text(name).value_counts()
         keys = answer_keys(counts.index.to_series(index=counts.index))
         no_answer = keys.str.fullmatch(_NO_ANSWER)
-        given = counts[~keys.isin(NO_VALUE) & ~no_answer]
+        given = counts[~no_answer]
         kinds = given.groupby(keys).agg(["sum", "idxmax"])
         if name in ages and given.index.str.fullmatch(r"\d+([.,]\d+)?").all() and len(kinds) > 8:
             indicators[key] = {"column": name, "mean": True}
@@ -156,7 +171,7 @@ def _answers(table: Table, names: list[str]) -> dict[str, Any]:
         if pair:
             yes, no = kinds.loc[list(pair), "idxmax"]
             indicators[key] = {"column": name, "positive": [yes], "negative": [no]}
-        elif _are_categories(kinds):
+        elif _are_categories(name, kinds):
             indicators[key] = {"column": name}
         if key in indicators and no_answer.any():
             missing[name] = sorted(counts.index[no_answer])
@@ -166,10 +181,11 @@ def _answers(table: Table, names: list[str]) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if value}
 
 
-def _are_categories(kinds: pd.DataFrame) -> bool:
-    """A few answers that nearly all share with others, and no phone numbers or coordinates."""
+def _are_categories(name: str, kinds: pd.DataFrame) -> bool:
+    """A few answers that nearly all share with others, and that surely name no place or person."""
     if not 2 <= len(kinds) <= 8:
         return False
     shared = kinds["sum"][kinds["sum"] >= _LEAST_SHARED].sum() >= 0.9 * kinds["sum"].sum()
-    telling = kinds.index.str.contains(r"\d[\d ()+.,-]{5,}\d|\d\.\d{3}|@|.{40}")
-    return shared and not telling.any()
+    answers = list(plain_codes(kinds["idxmax"]))
+    coded = bool(named_like([name], _TOPICS)) and all(len(answer) <= 2 for answer in answers)
+    return shared and (coded or naming(name, answers) == Naming.NO)

@@ -13,6 +13,7 @@ from hiddenpop.arrays import BoolArray, IntArray
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.ingest.codes import find_codes, quote_codes, read_codes, repeats
 from hiddenpop.ingest.findings import Findings
+from hiddenpop.ingest.identifying import check_publishable
 from hiddenpop.ingest.problems import FileProblems, in_file
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.surveys import SurveyFile
@@ -70,7 +71,7 @@ class Sources:
 
 def read_main(root: Path, source: SurveyFile, layout: Layout, names: Sequence[str]) -> Table:
     with in_file(source.file):
-        table = _read(root, source.file, source.sheet, layout, [*names, *source.conditions()])
+        table = _read(root / source.file, source.sheet, source, layout, names)
         require_rows(table)
     return table
 
@@ -106,7 +107,7 @@ def join_sources(
     own = main if kept.all() else main.take(np.flatnonzero(kept))
     sources = Sources({source.file: own}, findings)
     for kind, rows in main.remarks.items():
-        findings.add(kind, source.file, rows)
+        findings.add(kind, source.file, np.setdiff1d(rows, main.rows[~kept]))
     problems, key = FileProblems(), layout.join_on or layout.id
     for file, sheet in source.second_files():
         label = f"{file}#{sheet}" if sheet else file
@@ -116,7 +117,7 @@ def join_sources(
             with in_file(source.file):
                 ids = read_codes(main, key)
             keys = [*layout.join_id, key]
-            table = _read(root, file, sheet, layout, [*keys, *names, *source.conditions()])
+            table = _read(root / file, sheet, source, layout, [*keys, *names])
             for kind, rows in table.remarks.items():
                 findings.add(kind, label, rows)
             shared = {name: v for name, v in source.conditions().items() if table.has(name)}
@@ -127,11 +128,41 @@ def join_sources(
             unmatched = sources.tables[label].rows == 0
             sources.note("unmatched_respondent", unmatched, f"The second file is {label}.")
     problems.raise_any()
+    _check_categories(sources, layout)
     return sources
 
 
-def _read(root: Path, file: str, sheet: str | None, layout: Layout, names: list[str]) -> Table:
-    table = read_table(root / file, columns=(), optional=names, sheet=sheet)
+def _check_categories(sources: Sources, layout: Layout) -> None:
+    """The columns whose answers will head the rows of a report."""
+    variables = [indicator.variable() for indicator in layout.indicators.values()]
+    problems = FileProblems()
+    for name in [*layout.by, *(each.column for each in variables if each.kind == "category")]:
+        group = layout.groups.get(name)
+        if group and group.cuts:
+            continue
+        name = group.column if group else name
+        merged = [answer for kind in group.merge.values() for answer in kind] if group else []
+        for file, table in sources.tables.items():
+            if table.has(name):
+                with problems.gather(file):
+                    spelt = table.header.names[table.header.position(name)]
+                    known = [*merged, *layout.missing.get(name, ())]
+                    check_publishable(spelt, table.column(name), known)
+    problems.raise_any()
+
+
+def _read(
+    path: Path, sheet: str | None, source: SurveyFile, layout: Layout, names: Sequence[str]
+) -> Table:
+    chosen_by = list(source.conditions())
+    table = read_table(
+        path,
+        columns=(),
+        optional=[*names, *chosen_by],
+        sheet=sheet,
+        encoding=source.encoding,
+        chosen_by=chosen_by,
+    )
     for name, codes in layout.missing.items():
         if table.has(name):
             column = table.column(name)
