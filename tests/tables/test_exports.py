@@ -31,7 +31,21 @@ def ingested(path, indicator, **source):
 
 
 @pytest.mark.parametrize(
-    "code", ["-999999999", "##N/A##", ".", ".a", ".z", "MISSING", "REFUSED", "***", "UNK", "NASK"]
+    "code",
+    [
+        "-999999999",
+        "−999999999",
+        "-1E+09",
+        "##N/A##",
+        ".",
+        ".a",
+        ".z",
+        "MISSING",
+        "REFUSED",
+        "***",
+        "UNK",
+        "NASK",
+    ],
 )
 def test_a_tools_code_for_no_answer_is_neither_a_number_nor_a_category(saved, code):
     path = saved("n,age", "1,20", f"2,{code}", "3,30")

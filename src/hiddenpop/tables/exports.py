@@ -9,12 +9,15 @@ from hiddenpop.arrays import BoolArray
 from hiddenpop.errors import InputError, row_list
 from hiddenpop.tables.column import Column
 from hiddenpop.tables.export_columns import status_columns
+from hiddenpop.tables.numbers import read_numbers
 from hiddenpop.tables.redcap import UNFILLED, fold_repeats, mark_unfilled_boxes
 from hiddenpop.tables.request import Request
 from hiddenpop.tables.table import Table
 
-# Survey Solutions' two codes, and Stata's and SAS's lettered missing values.
-_NO_ANSWER = rf"{UNFILLED}|-999[ ,.]?999[ ,.]?999([.,]0+)?|##N/A##|\.[a-zA-Z_]"
+# Survey Solutions' code for numbers, also as a spreadsheet rounds it.
+_UNANSWERED_NUMBERS = (-999_999_999, -1e9)
+# Its code for text, and Stata's and SAS's lettered missing values.
+_NO_ANSWER = rf"{UNFILLED}|##N/A##|\.[a-zA-Z_]"
 # CSPro's special values and REDCap's missing data codes. Among words they could be answers.
 _NO_NUMBER = r"MISSING|REFUSED|DEFAULT|NOTAPPL|\*+|NI|UNK|NASK|ASKU|NAV|NAVU|MSK|INV"
 
@@ -46,6 +49,9 @@ def as_the_tool_means(table: Table, request: Request, chosen_by: Sequence[str]) 
 
 def _with_no_answers(column: Column) -> Column:
     codes = column.values.str.fullmatch(_NO_ANSWER).to_numpy()
+    if (negative := column.values.str.match("[-−－]").to_numpy()).any():
+        numbers = read_numbers(column.values.where(negative, "")).numbers()
+        codes = codes | np.isin(numbers, _UNANSWERED_NUMBERS)
     words = column.values.str.fullmatch(_NO_NUMBER).to_numpy()
     if words.any() and not (column.not_numbers & ~words & ~codes).any():
         codes = codes | words
