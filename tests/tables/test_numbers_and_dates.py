@@ -54,7 +54,11 @@ def test_what_is_not_a_number_is_quoted_with_its_row(column, cell):
     assert f"'{cell}' (row 3)" in str(error.value)
 
 
-@given(st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=5), st.sampled_from([".,", ",.", ", "]))
+# The two whole numbers below this range are Survey Solutions' code for no answer, and it rounded.
+@given(
+    st.lists(st.floats(-999_999_998, 1e9), min_size=1, max_size=5),
+    st.sampled_from([".,", ",.", ", "]),
+)
 def test_formatted_numbers_are_read_back(column, numbers, marks):
     cells = [f"{number:,.2f}".translate(str.maketrans(".,", marks)) for number in numbers]
     assert column(cells).numbers("x").tolist() == [round(number, 2) for number in numbers]
