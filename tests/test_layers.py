@@ -3,8 +3,8 @@ import re
 import hiddenpop
 
 LAYERS = (
-    "errors arrays likelihood covariates tables study ingest weights indicators size triangulate "
-    "simulate plan report pipeline example commands cli __main__ __init__"
+    "errors arrays likelihood covariates tables study ingest weights indicators size disclosure "
+    "triangulate simulate plan report pipeline example commands cli __main__ __init__"
 )
 
 

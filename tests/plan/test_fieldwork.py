@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from hiddenpop.report.disclosure import publishable
 
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.fieldwork import Enrolment, running_shares, running_size
 from hiddenpop.report.build import RULES
-from hiddenpop.report.disclosure import publishable
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.size.sspse.evidence import sspse_evidence

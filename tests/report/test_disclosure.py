@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hiddenpop.report.disclosure import WITHHELD, Rule, publishable
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hiddenpop.indicators.table import indicator_table
-from hiddenpop.report.disclosure import WITHHELD, Rule, publishable
 from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.weights.probability import probability_sample
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from hiddenpop.disclosure.noise import keys_of_counts
 from hiddenpop.errors import located
 from hiddenpop.ingest.captures import read_lists
 from hiddenpop.pipeline.running import RunningJob, run_job
@@ -25,7 +26,8 @@ def captures(job: RunningJob) -> None:
     about = ", ".join(filter(None, [str(Target(*spec["target"])), spec["survey"]]))
     warnings = (*lists.doubts, *found.table.notes)
     job.write({"warnings": warning_table((about, text) for text in warnings)})
-    tables = capture_tables(found)
+    job.write({"noise_keys": keys_of_counts(found.table.counts)}, survey=job.id)
+    tables = {name: table.assign(source=job.id) for name, table in capture_tables(found).items()}
     job.write(tables, **Target(*spec["target"])._asdict(), survey=spec["survey"] or None)
 
 

@@ -4,26 +4,47 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from hiddenpop.pipeline.files import ESTIMATES, HEADLINE, MANIFEST, REPORTS, RESTRICTED, as_json
-from hiddenpop.pipeline.releases.changes import changes_since, list_estimates
-from hiddenpop.pipeline.releases.stored import Release, open_release
+from hiddenpop.pipeline.files import (
+    ESTIMATES,
+    HEADLINE,
+    MANIFEST,
+    PUBLIC,
+    REPORTS,
+    RESTRICTED,
+    as_json,
+)
+from hiddenpop.pipeline.releases.changes import list_estimates, public_changes
+from hiddenpop.pipeline.releases.earlier import exposed_surveys, why_exposed
+from hiddenpop.pipeline.releases.manifest import files_of_surveys, public_manifest
+from hiddenpop.pipeline.releases.stored import Release
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.report.build import build_report, publish
+from hiddenpop.report.published import Published
+from hiddenpop.study.settings import Settings
 
 
 def report(job: RunningJob) -> None:
     manifest = json.loads(MANIFEST.read_bytes())
-    results = publish(
-        {name: job.read("results", name) for name in job.tables_of("results")}, manifest
-    )
+    tables = {name: job.read("results", name) for name in job.tables_of("results")}
+    exact = Published(tables, Settings(**manifest["settings"]), manifest)
+    unguessable = {row.survey for row in exact.rows("noise_keys") if row.unguessable}
+    public = public_manifest(manifest, files_of_surveys(manifest, unguessable))
+    exposed = exposed_surveys(Path(), tables["indicators"], exact.settings.disclosure)
+    results = publish(exact, public, withheld=exposed)
     estimates = list_estimates(results.tables)
     if last := job.spec["release"]:
-        since = changes_since(open_release(Path(), last["name"]), Release("", manifest, estimates))
+        since = public_changes(Path(), last["name"], Release("", manifest, estimates))
         results = replace(results, since=since)
-    built = build_report(results, drawn=job.recall(), fonts=[*map(Path, job.spec["fonts"])])
+    fonts = [*map(Path, job.spec["fonts"])]
+    built = build_report(results, exact, drawn=job.recall(), fonts=fonts)
+    built.headline["warnings"] += [why_exposed(*each) for each in exposed.items()]
 
     job.remember(built.drawn)
-    kept = {HEADLINE.name: as_json(built.headline), ESTIMATES.name: as_json(estimates)}
+    kept = {
+        HEADLINE.name: as_json(built.headline),
+        ESTIMATES.name: as_json(list_estimates(tables)),
+        PUBLIC.name: as_json({"manifest": public, "estimates": estimates}),
+    }
     job.write_files({REPORTS: built.files, RESTRICTED: built.restricted, job.folder: kept})
 
 

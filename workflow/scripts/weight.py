@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from hiddenpop.disclosure.noise import noise_keys
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.pipeline.running import RunningJob, run_job
 from hiddenpop.pipeline.work.warnings import sample_warnings, warning_table
@@ -36,6 +37,7 @@ def weight(job: RunningJob) -> None:
     )
     tables = analysis.tables | {
         "weights": pd.DataFrame({"weight": analysis.sample.weights}),
+        "noise_keys": noise_keys(respondents),
         "evidence": evidence_table(evidence),
         "survey_doubts": pd.DataFrame({"doubt": [analysis.bottleneck]}).dropna(),
     }

@@ -5,9 +5,8 @@ from itertools import groupby
 
 from hiddenpop.commands import release
 from hiddenpop.pipeline.launch import sole_use
-from hiddenpop.pipeline.releases.changes import changes_since
+from hiddenpop.pipeline.releases.changes import exact_changes
 from hiddenpop.pipeline.releases.freeze import current_results
-from hiddenpop.pipeline.releases.stored import open_release
 from hiddenpop.report import words
 from hiddenpop.report.chapters.since import figures, name_of
 from hiddenpop.study.load import load_study
@@ -17,8 +16,8 @@ configure = release.configure
 
 def main(options: Namespace) -> None:
     with sole_use(options.study):
-        frozen = open_release(options.study, options.name)
-        since = changes_since(frozen, current_results(load_study(options.study)))
+        now = current_results(load_study(options.study))
+        since = exact_changes(options.study, options.name, *now)
     ordered = sorted(since.changes, key=lambda change: change.cause)
     for cause, changes in groupby(ordered, key=lambda change: change.cause):
         print(f"Cause: {cause}")

@@ -11,6 +11,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from hiddenpop.commands.plan_calculators import Command, people
+from hiddenpop.disclosure.gate import publishable
 from hiddenpop.errors import InputError, Problems
 from hiddenpop.pipeline.cache import is_current, job_texts
 from hiddenpop.pipeline.jobs.all import all_jobs
@@ -19,7 +20,6 @@ from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.plan.advice import plan_tables
 from hiddenpop.report.chapters import plan as planning_chapter
-from hiddenpop.report.disclosure import publishable
 from hiddenpop.report.published import Published
 from hiddenpop.report.text import text_lines
 from hiddenpop.study.base import validate
@@ -89,8 +89,8 @@ def fieldwork(options: Namespace) -> Iterator[str]:
     with _jobs(study, "plan_fieldwork") as ([job], progress):
         found = fieldwork_tables(job, progress)
         tables = {name: table.assign(survey=options.survey) for name, table in found.items()}
-        tables |= {name: job.read_all(name) for name in ("indicators", "convergence")}
-    shown = publishable(tables, RULES, study.settings.disclosure)
+        tables |= {name: job.read_all(name) for name in ("indicators", "noise_keys")}
+    shown = publishable(tables, RULES, study.settings.disclosure, level=study.settings.level)
     return _as_text(Published(shown, study.settings, {}))
 
 

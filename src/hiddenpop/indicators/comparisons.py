@@ -46,7 +46,7 @@ def compare_groups(
         correlation = np.nan_to_num(ratio(covariance, first["se"] * second["se"])).clip(-1, 1)
         names = np.array(grouping.groups, dtype=object)
         pairs = Grouping(grouping.by, list(names[group]), grouping.codes)
-        rows = label_rows(answers.labels, pairs, _differences(first, second, correlation))
+        rows = label_rows(answers.labels, pairs, differences(first, second, correlation))
         others = pd.array(np.repeat(names[versus], len(answers.labels)), dtype="str")
         rows.insert(rows.columns.get_loc("group") + 1, "versus", others)
         parts.append(rows)
@@ -62,10 +62,10 @@ def compare_rounds(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
     first, second = (
         {name: both[name + suffix].to_numpy() for name in NUMBERS} for suffix in ("", "_versus")
     )
-    return both[KEYS].assign(**_differences(first, second, np.zeros(len(both))))
+    return both[KEYS].assign(**differences(first, second, np.zeros(len(both))))
 
 
-def _differences(first: Estimates, second: Estimates, correlation: FloatArray) -> Estimates:
+def differences(first: Estimates, second: Estimates, correlation: FloatArray) -> Estimates:
     def join(one: FloatArray, other: FloatArray) -> FloatArray:
         return np.sqrt(np.maximum(one**2 + other**2 - 2 * correlation * one * other, 0))
 

@@ -19,6 +19,9 @@ COLUMNS = [
     *("numerator", "estimate", "se", "lower", "upper", "design_effect", "weight_share", "note"),
     "apart",
 ]
+NO_VARIATION = (
+    "The answers show no variation to measure, so the interval rests on their number alone."
+)
 
 
 def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -51,9 +54,7 @@ def describe_means(
         "Too few people or clusters to give an interval.": np.isnan(
             np.where(is_share, lower, reach)
         ),
-        "The answers show no variation to measure, so the interval rests on their number alone.": (
-            is_share & ~shows_variation(estimate, se)
-        ),
+        NO_VARIATION: is_share & ~shows_variation(estimate, se),
     }
     return {
         "n": means.n.astype(np.int64),

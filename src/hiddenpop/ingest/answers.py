@@ -115,7 +115,9 @@ def _is_numbers(column: Column) -> bool:
 
 def _listed(column: Column, answers: Sequence[str]) -> BoolArray:
     """Which of the column's values are among `answers`, where a blank stands for NA too."""
-    return column.among([*answers, *NO_VALUE] if lists_blank(answers) else answers)
+    return column.among(answers) | (
+        column.among(NO_VALUE) & ~column.unanswered & lists_blank(answers)
+    )
 
 
 def _advice(column: Column, wrong: BoolArray, for_results: str, for_choices: str) -> str:

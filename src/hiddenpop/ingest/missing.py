@@ -44,6 +44,7 @@ class Missing:
         column, absent = table.column(name), table.rows == 0
         if absent.any() and column.keys.take(np.unique(column.codes[~absent])).nunique() == 1:
             absent[:] = False
+        absent |= column.unanswered[column.codes]
         if not (codes := self._codes(file, name)):
             return absent
         coded = column.among(codes) & (column.keys != "").to_numpy()

@@ -53,6 +53,7 @@ def ingest_survey(
     The order of its rows depends on their content alone. A step of a cascade on which a size rests
     is also there as a question to everyone, under `everyone:NAME`.
     """
+    layout = layout.with_reported_ages()
     indicators = {f"indicator:{name}": i.variable() for name, i in layout.indicators.items()}
     groups = {f"group:{name}": Variable(name, "category", use="grouping") for name in layout.by}
     variables = {**indicators, **groups, **layout.variables(), **extra}

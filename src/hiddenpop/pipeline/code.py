@@ -19,7 +19,6 @@ _LIBRARIES = {
     "pyarrow": "pyarrow",
     "pyreadstat": "pyreadstat",
     "python_calamine": "python-calamine",
-    "rdata": "rdata",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
     "typst": "typst",

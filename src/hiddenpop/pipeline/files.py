@@ -14,6 +14,8 @@ SUMMARY = PROCESSED / "summary.json"
 MANIFEST = RESULTS / "manifest.json"
 HEADLINE = PROCESSED / "report" / "headline.json"
 ESTIMATES = PROCESSED / "report" / "estimates.json"
+PUBLIC = PROCESSED / "report" / "public.json"
+"""The manifest and the estimates as a release would hold them."""
 LOGS = Path("logs")
 REPORTS = Path("reports")
 RESTRICTED = Path("restricted")

@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.disclosure.evidence import protect_evidence
+from hiddenpop.disclosure.noise import Noise, noise_keys
 from hiddenpop.errors import check_between, check_level, check_people
 from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.means import domain_means
@@ -29,6 +31,7 @@ from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, SCENARIOS, NetworkSettings
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.study.rows import MultiplierRow
+from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.weights.sample import WeightedSample
 
 MOST_POINTS = 12
@@ -126,6 +129,7 @@ def running_size(
     scenarios: int = SCENARIOS,
     network: NetworkSettings | None = None,
     progress: Progress | None = None,
+    limits: DisclosureSettings | None = None,
 ) -> pd.DataFrame:
     """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
 
@@ -154,6 +158,12 @@ def running_size(
     for stop in enrolment.stops(np.ones(enrolled, dtype=bool))[:-1]:
         people, sample = enrolment.until(stop)
         found = _size_evidence(people, sample, counts, error_model, belief.level)
+        # Each stop is the next but for a block of people, and so a revision of it.
+        noise = Noise(noise_keys(people).assign(survey=survey), limits or DisclosureSettings())
+        found = [
+            protect_evidence(each, noise, source=survey, level=belief.level, is_revised=True)
+            for each in found
+        ]
         then = others.with_evidence([replace(each, survey=survey) for each in found])
         rows.append(_size_row(then, len(people)))
     rows.append(_size_row(belief, enrolled))

@@ -1,13 +1,15 @@
 """From result tables to the files under reports/."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure.gate import publishable
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report.chapters import (
     captures,
     combined,
@@ -27,15 +29,13 @@ from hiddenpop.report.chapters import (
     summary,
     surveys,
 )
-from hiddenpop.report.disclosure import Rule, publishable
 from hiddenpop.report.document import Document, Notice
 from hiddenpop.report.figures import draw_figures, figure_file
 from hiddenpop.report.html import render_html
 from hiddenpop.report.pdf import letters_without_font, render_pdf
 from hiddenpop.report.published import Published
+from hiddenpop.report.restricted import restricted_files
 from hiddenpop.report.spreadsheets import render_csv, render_workbook
-from hiddenpop.report.unaids import unaids_sheets
-from hiddenpop.study.settings import Settings
 
 CHAPTERS = (
     summary,
@@ -72,19 +72,26 @@ class Report:
     headline: dict[str, Any]
 
 
-def publish(tables: Mapping[str, pd.DataFrame], manifest: Mapping[str, Any]) -> Published:
-    settings = Settings(**manifest["settings"])
-    return Published(publishable(tables, RULES, settings.disclosure), settings, manifest)
+def publish(
+    exact: Published, manifest: Mapping[str, Any], *, withheld: Collection[str] = ()
+) -> Published:
+    """`manifest` is the public one, and `withheld` names surveys whose indicators are not shown."""
+    settings = exact.settings
+    tables = publishable(
+        exact.tables, RULES, settings.disclosure, level=settings.level, withheld=withheld
+    )
+    return Published(tables, settings, manifest)
 
 
 def build_report(
-    results: Published, *, drawn: Mapping[str, str], fonts: Sequence[Path] = ()
+    results: Published, exact: Published, *, drawn: Mapping[str, str], fonts: Sequence[Path] = ()
 ) -> Report:
+    """Nothing under reports/ is made from `exact`."""
     document = _document(results)
     figures = draw_figures(document.figures, drawn)
     names = [figure_file(number, figure) for number, figure in enumerate(document.figures, start=1)]
     images = {name: svg.encode() for name, (_, svg) in zip(names, figures, strict=True)}
-    warnings = summary.warnings(results)
+    warnings = [*summary.warnings(results), *summary.data_warnings(exact)]
     data = document.as_data(names)
     if letters := letters_without_font(json.dumps(data, ensure_ascii=False), fonts):
         codes = ", ".join(f"U+{ord(letter):04X}" for letter in letters[:5])
@@ -97,8 +104,7 @@ def build_report(
     listed = {
         name: table for name, table in results.tables.items() if RULES.get(name, Rule()).listed
     }
-    sheets = {"sizes": listed["sizes"], "indicators": listed["indicators"]}
-    sheets |= unaids_sheets(results) | listed
+    sheets = {"sizes": listed["sizes"], "indicators": listed["indicators"]} | listed
     files = {
         **images,
         # First, so that Typst's memory does not come on top of the workbook's.
@@ -108,9 +114,14 @@ def build_report(
         "report.html": render_html(data, images),
     }
     estimates = json.loads(
-        pd.DataFrame(summary.headline(results), dtype=object).to_json(orient="records")
+        pd.DataFrame(summary.headline(exact), dtype=object).to_json(orient="records")
     )
-    return Report(files, {}, dict(figures), {"estimates": estimates, "warnings": warnings})
+    return Report(
+        files,
+        restricted_files(exact),
+        dict(figures),
+        {"estimates": estimates, "warnings": warnings},
+    )
 
 
 def _document(results: Published) -> Document:

@@ -96,6 +96,13 @@ class Published:
         ends = words.interval(row.lower, row.upper, words.rough_size)
         return f"{words.rough_size(row.estimate)} people ({self.level} interval {ends})"
 
+    def about(self, people: Any) -> str:
+        """A published head count, for a sentence."""
+        step = self.settings.disclosure.smallest_count
+        if step == 1 or pd.isna(people):
+            return words.count(people)
+        return "a few" if people <= step else f"about {words.count(people)}"
+
     def marks(self, row: Any, people: float) -> str:
         """What follows a figure that is doubtful, or has few people behind it."""
         is_few = 0 < people < self.settings.disclosure.mark_below

@@ -1,4 +1,4 @@
-"""The workbook's sheets for reporting to UNAIDS: prevalence by site and group, and sizes."""
+"""The sheets for reporting to UNAIDS: prevalence by site and group, and sizes."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,11 @@ from hiddenpop.report.spreadsheets import with_notes
 from hiddenpop.study.targets import TARGET
 
 AGE_GROUP = re.compile(r"under 25|<\s*25|25 (or|and) over|25\s*\+", re.IGNORECASE)
-GENDER = re.compile(r"gender|^sex$", re.IGNORECASE)
+GENDER = re.compile(
+    r"^(?!.*(partner|partenaire|pareja|parceir|client))(.*(gender|genre|g[eéê]nero)|"
+    r"(.*[\W_])?(sex[eo]?|пол|стать)(_at_birth)?$)",
+    re.IGNORECASE,
+)
 MEND_AGE = (
     "In the layout, add `groups: {age_group: {column: YOUR_AGE_COLUMN, cuts: [25]}}` and list "
     "age_group under `by`."
@@ -50,7 +54,7 @@ def _prevalence(results: Published) -> pd.DataFrame:
             "Lower (%)": 100 * rows["lower"],
             "Upper (%)": 100 * rows["upper"],
             "Estimator": rows["estimator"].replace(words.ESTIMATORS),
-            "Status": rows["status"].fillna("withheld"),
+            "Status": rows["status"],
             "Note": rows["note"],
         }
     )

@@ -67,7 +67,18 @@ def count(value: Any) -> Number:
 
 
 def percent(share: Any, places: int = 1) -> Number:
-    return Number("" if pd.isna(share) else f"{100 * share:.{places}f}%".replace("-", "−"))
+    """A whole percent has no decimal."""
+    digits = "" if pd.isna(share) else f"{100 * share:.{places}f}".removesuffix(".0") + "%"
+    return Number(digits.replace("-", "−"))
+
+
+def bounded(figure: str, bound: Any) -> Number:
+    """Such as "over 95%"."""
+    return Number(f"{text(bound)} {figure}".strip())
+
+
+def estimate_of(row: Any) -> Number:
+    return bounded(style_of(row)(row.estimate), row.bound)
 
 
 def share_of_adults(share: Any) -> Number:
@@ -86,9 +97,13 @@ def style_of(row: Any) -> Style:
     return percent if row.statistic == "share" else number
 
 
-def places_of(value: float) -> int:
-    """The decimal places that `number` gives it."""
-    return len(number(value).partition(".")[2])
+def scale_of(row: Any) -> tuple[int, int]:
+    """What to multiply a row's difference by, and the decimal places that it was rounded to."""
+    scale = 100 if row.statistic == "share" else 1
+    figures = (
+        f"{scale * value:.6f}".rstrip("0") for value in (row.difference, row.lower, row.upper)
+    )
+    return scale, max(len(figure.partition(".")[2]) for figure in figures)
 
 
 def interval(lower: Any, upper: Any, style: Style = size) -> Number:
@@ -104,7 +119,7 @@ def interval(lower: Any, upper: Any, style: Style = size) -> Number:
 def with_interval(row: Any, style: Style = size) -> Number:
     """A row's `estimate`, with its `lower` and `upper` in brackets."""
     ends = interval(row.lower, row.upper, style)
-    estimate = style(row.estimate)
+    estimate = bounded(style(row.estimate), getattr(row, "bound", None))
     return Number(
         f"{estimate} ({ends.replace('%', '')})" if estimate and ends else estimate or ends
     )

@@ -57,6 +57,8 @@ class Evidence:
     """People counted by a programme. It may hold duplicates, so it flags but does not bound."""
     overlap: float = math.nan
     """People found in more than one source. The estimate gives it away, so it is kept private."""
+    pairs: float = math.nan
+    """Pairs of one person from each source. Over N, it is the overlap to expect."""
     source: str = ""
     """Names the data behind it. Models of the same data are one piece of evidence."""
     counts: bool = True

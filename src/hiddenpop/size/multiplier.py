@@ -18,6 +18,7 @@ from hiddenpop.weights.sample import WeightedSample
 USUAL_DESIGN_EFFECT = 2.0
 """Assumed when everyone gave the same answer, which leaves the variance unknown."""
 SMALL_OVERLAP = 10
+FEW_COUNTED = "Too few respondents were among those counted for a dependable estimate."
 LARGEST_EFFECTIVE_SIZE = 1e8
 
 
@@ -65,10 +66,15 @@ def multiplier_evidence(
         kish_sizes=(weights @ known) ** 2 / np.maximum(weights**2 @ known, np.finfo(float).tiny),
     )
     return [
-        replace(evidence, doubts=_doubts(overlap, evidence.programme_count))
+        replace(
+            evidence,
+            overlap=overlap,
+            pairs=evidence.programme_count * n,
+            doubts=_doubts(overlap, evidence.programme_count),
+        )
         if evidence.likelihood
         else evidence
-        for evidence, overlap in zip(found, np.nansum(answers, axis=0), strict=True)
+        for evidence, overlap, n in zip(found, np.nansum(answers, axis=0), shares.n, strict=True)
     ]
 
 
@@ -173,5 +179,5 @@ def _doubts(overlap: float, count: float) -> tuple[str, ...]:
             "and the count cover the same service, place and period.",
         )
     if overlap < SMALL_OVERLAP:
-        return ("Too few respondents were among those counted for a dependable estimate.",)
+        return (FEW_COUNTED,)
     return ()

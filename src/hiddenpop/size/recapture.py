@@ -52,6 +52,7 @@ def recapture_tables(
         found,
         label=label,
         overlap=np.nansum(said),
+        pairs=first_size * np.isfinite(said).sum(),
         source=f"sspse:{second}",
         doubts=found.doubts + (YEARS_APART,) * (years_apart > 1) + (DIVIDED,) * is_divided,
         note=found.note

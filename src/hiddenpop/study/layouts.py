@@ -1,5 +1,6 @@
 """Layouts: how the columns of a questionnaire are read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -21,6 +22,11 @@ Numbers = Annotated[list[float], BeforeValidator(listed)]
 
 MANY_UNANSWERED = 0.1
 """A share of those asked that is more than ordinary refusals."""
+
+REPORTED_AGES = "age_at_25"
+_AGE = re.compile(
+    r"(^|[\W\d_])([aâ]ge|edad|idade|возраст|вік)([\W_]?(years?|yrs|ans))?$", re.IGNORECASE
+)
 
 _EXAMPLES = {
     "missing": "missing: {network_size: [888, 999]}",
@@ -177,6 +183,17 @@ class Layout(Section):
                 seen.append(among)
                 among = self.indicators[among].among
         return self
+
+    def with_reported_ages(self) -> Self:
+        """Where ages are broken down otherwise, with the two bands that UNAIDS asks for as well."""
+        groups = (self.groups[name] for name in self.by if name in self.groups)
+        ages = [group for group in groups if group.cuts and _AGE.search(group.column)]
+        if not ages or REPORTED_AGES in self.groups or [25] in (group.cuts for group in ages):
+            return self
+        added = {REPORTED_AGES: Group(column=ages[0].column, cuts=[25])}
+        return self.model_copy(
+            update={"by": [*self.by, REPORTED_AGES], "groups": self.groups | added}
+        )
 
     def variables(self) -> dict[str, Variable]:
         """The columns that the design needs, by their names in the table of respondents."""

@@ -47,7 +47,7 @@ class DisclosureSettings(Section):
     mark_below: Annotated[int, Field(ge=1)] = 50
     """A figure with fewer people behind it is marked."""
     smallest_count: Annotated[int, Field(ge=1)] = 5
-    """Counts above zero and below this are withheld, with the cells that would give them away."""
+    """Counts are rounded to this, and moved by at most as many people. 1 switches that off."""
 
 
 class Settings(Section):
@@ -84,5 +84,5 @@ class Settings(Section):
     disclosure: DisclosureSettings = Field(default_factory=DisclosureSettings)
     """What is kept out of `reports/`."""
     share_with_group: str | None = None
-    """A Unix group that may read and write `data/processed/` and `logs/`. By default only their
-    owner may."""
+    """A Unix group that may read and write `data/processed/`, `restricted/` and `logs/`. By default
+    only their owner may."""

@@ -1,7 +1,7 @@
 """A case: all that bears on one target, with the priors and decisions applied to its evidence."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -34,7 +34,11 @@ def sspse_prior(n: int, experts: Sequence[Expert], kind: str = "median") -> Size
 class Case:
     target: Target
     found: Sequence[Evidence]
-    """As the methods gave it."""
+    """As the consensus may use it."""
+    exact: Mapping[int, Evidence] = field(default_factory=dict)
+    """By position in `found`, what the methods gave, where that could not be used as it was."""
+    revised: Collection[int] = ()
+    """The positions of those whose data a release has described, but for a few people."""
     variants: Sequence[Evidence] = ()
     """SS-PSE under other assumptions, each named by its label."""
     experts: Sequence[Expert] = ()

@@ -68,7 +68,8 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             "share_of_adults": source.estimate / (case.adults or math.nan),
         }
 
-    for each, part, decision in zip(case.evidence, result.contributions, case.decided, strict=True):
+    parts = zip(case.evidence, result.contributions, case.decided, strict=True)
+    for position, (each, part, decision) in enumerate(parts):
         doubts = [*each.doubts, *part.flags]
         has_figure = not (math.isnan(each.estimate) and math.isnan(each.lower))
         left_out = part.excluded or not has_figure or (decision and not decision.confidence)
@@ -79,10 +80,14 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             "survey": each.survey or None,
             "method": each.method,
             "label": each.label or None,
-            **figures(each),
+            **figures(case.exact.get(position, each)),
+            "rating": rate(each.estimate, case.experts),
             "status": "excluded" if left_out else "doubtful" if doubts else "ok",
             "note": " ".join(filter(None, [part.excluded, *doubts, each.note, decided])),
+            **{f"used_{name}": getattr(each, name) for name in ("estimate", "lower", "upper")},
             "overlap": each.overlap,
+            "source": each.source if each.source.startswith("captures/") else None,
+            "revised": position in case.revised,
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,
         }

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from hiddenpop.pipeline.job import Job, job_id
 from hiddenpop.pipeline.jobs.review import review_spec
 from hiddenpop.pipeline.releases.manifest import build_manifest
+from hiddenpop.pipeline.releases.other_data import released_with_other_data
 from hiddenpop.pipeline.releases.stored import last_release
 from hiddenpop.study.study import Study
 
 
 def triangulate_job(study: Study, earlier: Sequence[Job]) -> Job:
     sources = [job for job in earlier if job.target]
+    released = released_with_other_data(study, earlier)
     targets = [
         {
             "target": target,
             "jobs": [job.id for job in sources if job.target == target],
+            "released": released.get(target, {}),
             "experts": [row.model_dump() for row in study.experts_for(target)],
             "decisions": [row.model_dump() for row in study.decisions_for(target)],
             "outside": [row.model_dump() for row in study.other_estimates if row.target == target],
@@ -22,7 +25,7 @@ def triangulate_job(study: Study, earlier: Sequence[Job]) -> Job:
         }
         for target in study.targets
     ]
-    settings = study.settings.model_dump(include={"consensus", "sspse", "level"})
+    settings = study.settings.model_dump(include={"consensus", "sspse", "level", "disclosure"})
     ingests = [job_id("ingest", survey.survey) for survey in study.surveys]
     return Job(
         step="triangulate",

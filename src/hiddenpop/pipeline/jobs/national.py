@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from hiddenpop.pipeline.job import Job, job_id
-from hiddenpop.study import analyses
 from hiddenpop.study.areas import areas_of, samples
 from hiddenpop.study.names import is_same, spelled_among
 from hiddenpop.study.study import Study
@@ -20,17 +19,15 @@ def jobs(study: Study) -> Iterator[Job]:
         return
     rounds = sized | {(target.population, target.year) for target in compared.values()}
     rds = {survey.survey for survey in study.rds_surveys}
-    # What a pool withholds depends on what its surveys do.
-    asked = {survey.survey for name in compared for survey in analyses.members(study, name)}
     told = [
         {
             "survey": name,
             "job": job_id("weight" if name in rds else "analyse", name),
-            "target": compared.get(name),
+            "target": compared[name],
             "among": {key: each.among for key, each in layout.indicators.items()},
         }
         for name, layout in study.sample_layouts.items()
-        if name in compared or name in asked
+        if name in compared
     ]
     populations = {population for population, _ in totalled}
     rows = [*study.areas, *study.experts, *study.decisions, *study.other_estimates]

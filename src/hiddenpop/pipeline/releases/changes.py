@@ -3,13 +3,15 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from hiddenpop.errors import some
-from hiddenpop.pipeline.releases.manifest import OWN_VERSION
-from hiddenpop.pipeline.releases.stored import Release
+from hiddenpop.pipeline.releases.manifest import OWN_VERSION, files_of, public_manifest
+from hiddenpop.pipeline.releases.stored import Release, as_kept, kept_folder, open_release, records
 from hiddenpop.report.published import Change, Since
 from hiddenpop.study.targets import TARGET, Target
 
@@ -26,11 +28,33 @@ JUDGEMENTS = ["status", "rating"]
 def list_estimates(published: Mapping[str, pd.DataFrame]) -> list[dict[str, Any]]:
     estimates = []
     for table, naming in NAMING.items():
-        columns = published[table].reindex(columns=[*naming, *FIGURES, *JUDGEMENTS, "default"])
+        columns = published[table].reindex(
+            columns=[*naming, *FIGURES, *JUDGEMENTS, "bound", "default"]
+        )
         for row in json.loads(columns.to_json(orient="records", double_precision=15)):
             name = {column: cell for column in naming if (cell := row.pop(column)) is not None}
             estimates.append({"table": table, "name": name, **row})
     return estimates
+
+
+def public_changes(root: Path, name: str, now: Release) -> Since:
+    """Between published estimates. `now` has the whole manifest, but no withheld value is told."""
+    then = replace(open_release(root, name), manifest=as_kept(root, name).manifest)
+    return changes_since(*(_without_quotes(side, then.manifest) for side in (then, now)))
+
+
+def exact_changes(root: Path, name: str, exact: Release, public: Release) -> Since:
+    """For the team, between exact estimates unless the release's own are not at hand."""
+    open_release(root, name)
+    if kept_folder(root, name) or "restricted" not in records(root)[name]:
+        return changes_since(as_kept(root, name), exact)
+    return public_changes(root, name, replace(public, manifest=exact.manifest))
+
+
+def _without_quotes(side: Release, earlier: Mapping[str, Any]) -> Release:
+    """A file whose earlier digest is not known cannot be said to have changed."""
+    unknown = {key.removeprefix("file ") for key in earlier["ingredients"]} - files_of(earlier)
+    return replace(side, manifest=public_manifest(side.manifest, files_of(side.manifest) - unknown))
 
 
 def changes_since(release: Release, now: Release) -> Since:
@@ -80,7 +104,7 @@ def _matches(name: Mapping[str, Any], pattern: Mapping[str, Any]) -> bool:
 def _indirect(name: Mapping[str, Any], altered: Mapping[str, str]) -> str:
     is_learnt = name.get("method") == "consensus"
     route = "the spread between methods, learnt from other targets" if is_learnt else "indirectly"
-    return f"{route}: {some(altered.values(), most=3) or 'only the machine differs'}"
+    return f"{route}: {some(altered.values(), most=3) or 'nothing that the release records'}"
 
 
 def _altered_ingredients(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:

@@ -6,16 +6,22 @@ from dataclasses import replace
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import yaml
 
-from hiddenpop.errors import InputError
+from hiddenpop.disclosure.config import public_row, public_settings
+from hiddenpop.errors import InputError, Problems
 from hiddenpop.pipeline.cache import is_current, job_texts
 from hiddenpop.pipeline.files import (
     ESTIMATES,
     MANIFEST,
+    PUBLIC,
     RELEASES,
     REPORTS,
+    RESTRICTED,
+    RESULTS,
     as_json,
     digest,
     remove,
@@ -23,15 +29,19 @@ from hiddenpop.pipeline.files import (
 )
 from hiddenpop.pipeline.job import job_file, receipt_file
 from hiddenpop.pipeline.jobs.all import all_jobs
+from hiddenpop.pipeline.privacy import protect, tighten
+from hiddenpop.pipeline.releases.earlier import exposed_surveys, unchecked, why_exposed
 from hiddenpop.pipeline.releases.stored import FORMAT, RECORD, Release, records
 from hiddenpop.report.spreadsheets import render_csv
 from hiddenpop.study.config_file import find_config
 from hiddenpop.study.sheets import SHEETS, sheet_columns
 from hiddenpop.study.study import Study
 
+KEPT_TABLES = ("indicators.parquet", "noise_keys.parquet")
 
-def current_results(study: Study) -> Release:
-    """The results as a release would hold them, or a refusal if they are stale."""
+
+def current_results(study: Study) -> tuple[Release, Release]:
+    """The exact results and the public ones, or a refusal if they are stale."""
     root = study.root
     *jobs, report = all_jobs(study)
     if (root / job_file("report")).exists():
@@ -44,7 +54,10 @@ def current_results(study: Study) -> Release:
             "The results are stale or missing: the data, settings, software or reports/ have "
             f"changed since the last complete run. Run 'hiddenpop run {root}' first."
         )
-    return Release("", *(json.loads((root / path).read_bytes()) for path in (MANIFEST, ESTIMATES)))
+    manifest, estimates, public = (
+        json.loads((root / path).read_bytes()) for path in (MANIFEST, ESTIMATES, PUBLIC)
+    )
+    return Release("", manifest, estimates), Release("", **public)
 
 
 def freeze(study: Study, name: str) -> Path:
@@ -57,7 +70,8 @@ def freeze(study: Study, name: str) -> Path:
         raise InputError(
             f"The release '{name}' exists, and is never overwritten. Pick another name."
         )
-    now = current_results(study)
+    exact, now = current_results(study)
+    _refuse_if_unsafe(study, exact)
     published = map(Path, json.loads((root / receipt_file("report")).read_bytes())["files"])
     files = {
         **{
@@ -66,30 +80,60 @@ def freeze(study: Study, name: str) -> Path:
             if path.is_relative_to(REPORTS)
         },
         **_sheets(study),
-        "config/config.yaml": find_config(root).read_bytes(),
+        "config/config.yaml": _settings(study),
         "manifest.json": as_json(now.manifest),
         "estimates.json": as_json(now.estimates),
     }
-    record = {
+    record: dict[str, Any] = {
         "format": FORMAT,
         "number": 1 + max((each["number"] for each in earlier.values()), default=0),
         "frozen_on": date.today().isoformat(),
         "hiddenpop": version("hiddenpop"),
+        "restricted": (RESTRICTED / RELEASES / name).as_posix(),
         "checksums": {file: digest(content) for file, content in files.items()},
     }
     # Git would otherwise change line ends on Windows, and with them the checksums.
     files |= {RECORD: as_json(record), ".gitattributes": b"* -text\n"}
+    kept = {
+        RECORD: files[RECORD],
+        "config.yaml": find_config(root).read_bytes(),
+        "manifest.json": as_json(exact.manifest),
+        "estimates.json": as_json(exact.estimates),
+        **{name: (root / RESULTS / name).read_bytes() for name in KEPT_TABLES},
+    }
+    protect(root, study.settings.share_with_group)
+    write_whole(root / record["restricted"], kept)
+    tighten(root)
     staging = folder.with_name(".partial")
     remove(staging)
     write_whole(staging, files)
     return staging.rename(folder)
 
 
+def _refuse_if_unsafe(study: Study, now: Release) -> None:
+    indicators = pd.read_parquet(study.root / RESULTS / "indicators.parquet")
+    exposed = exposed_surveys(study.root, indicators, study.settings.disclosure)
+    problems = Problems(why_exposed(*each) for each in exposed.items())
+    problems += [
+        f"A survey of release {name} may have changed since, and without "
+        f"{(RESTRICTED / RELEASES / name).as_posix()}/ nothing shows that the two releases are "
+        "safe side by side. Copy that folder from where the release was made."
+        for name in unchecked(study.root, now.manifest)
+    ]
+    problems.raise_any()
+
+
+def _settings(study: Study) -> bytes:
+    """Written afresh, since a comment or a listed answer may be a respondent's own words."""
+    given = public_settings(study.settings.model_dump(mode="json", exclude_unset=True))
+    return yaml.safe_dump(given, allow_unicode=True, sort_keys=False, encoding="utf-8")
+
+
 def _sheets(study: Study) -> dict[str, bytes]:
     """Written afresh, since a workbook's other tabs and columns may hold anything."""
     files = {}
     for model in SHEETS:
-        if rows := [row.model_dump() for row in study.rows if isinstance(row, model)]:
+        if rows := [public_row(row.model_dump()) for row in study.rows if isinstance(row, model)]:
             covariates = pd.DataFrame([row.get("covariates", {}) for row in rows])
             table = pd.DataFrame(rows)[sheet_columns(model)].join(covariates)
             files[f"config/{model.sheet_name}.csv"] = render_csv(table)

@@ -1,10 +1,11 @@
 """The manifest: everything that a study's results were made from."""
 
 import platform
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
+from hiddenpop.disclosure.config import public_row, public_settings
 from hiddenpop.pipeline.cache import data_digest
 from hiddenpop.pipeline.code import software
 from hiddenpop.pipeline.files import as_json, digest
@@ -41,6 +42,44 @@ def build_manifest(study: Study, jobs: Sequence[Job]) -> dict[str, Any]:
         "origins": {row.key: row.origin for row in study.rows},
         "recipes": [*_job_recipes(jobs), *_target_recipes(study)],
     }
+
+
+def public_manifest(manifest: Mapping[str, Any], digested: Collection[str]) -> dict[str, Any]:
+    """Without the cells that the settings quote, and with digests only of the `digested` files.
+
+    The digest of a small file gives the file back to anyone who tries every content.
+    """
+    settings = public_settings(manifest["settings"])
+    own = manifest["ingredients"]
+    rows = {key: public_row(row) for key, row in own.items() if key.startswith("sheet ")}
+    ingredients = {
+        **{
+            key: value if key.removeprefix("file ") in digested else None
+            for key, value in own.items()
+            if key.startswith("file ")
+        },
+        **{f"setting {key}": value for key, value in _flattened(settings)},
+        **rows,
+        **{key: value for key, value in own.items() if key.startswith(("version ", "code "))},
+    }
+    return {
+        **manifest,
+        "settings": settings,
+        "settings_digest": digest(as_json(settings)),
+        "sheets_digest": digest(as_json(rows)),
+        "ingredients": ingredients,
+    }
+
+
+def files_of(manifest: Mapping[str, Any]) -> set[str]:
+    """The files whose digests it has."""
+    files = manifest["ingredients"].items()
+    return {key.removeprefix("file ") for key, sha in files if key.startswith("file ") and sha}
+
+
+def files_of_surveys(manifest: Mapping[str, Any], surveys: Collection[str]) -> set[str]:
+    rows = (row for key, row in manifest["ingredients"].items() if key.startswith("sheet surveys:"))
+    return {row["file"] for row in rows if row["survey"] in surveys}
 
 
 def _flattened(settings: Mapping[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:

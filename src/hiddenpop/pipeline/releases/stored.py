@@ -3,10 +3,13 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hiddenpop.errors import InputError, some, suggest
-from hiddenpop.pipeline.files import RELEASES, file_digest
+from hiddenpop.pipeline.files import RELEASES, RESTRICTED, file_digest
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT = 1
 """Raise this only together with a migration in `open_release` and a stored release in the tests."""
@@ -34,9 +37,11 @@ def records(root: Path) -> dict[str, dict[str, Any]]:
 
 
 def last_release(root: Path) -> dict[str, Any] | None:
-    """Its name and checksums, which is all that a report depends on."""
-    for name, record in reversed(records(root).items()):
-        return {"name": name, "checksums": record.get("checksums")}
+    """Its name and checksums, and which releases have a restricted part: all that a report needs."""
+    known = records(root)
+    kept = {name: bool(kept_folder(root, name)) for name in known}
+    for name, record in reversed(known.items()):
+        return {"name": name, "checksums": record.get("checksums"), "kept": kept}
     return None
 
 
@@ -58,7 +63,32 @@ def open_release(root: Path, name: str) -> Release:
             f"The release '{name}' has changed since it was frozen: {some(altered)}. "
             "Restore it from a backup."
         )
-    contents = (
-        json.loads((folder / f"{part}.json").read_bytes()) for part in ("manifest", "estimates")
-    )
-    return Release(name, *contents)
+    return _read(name, folder)
+
+
+def kept_folder(root: Path, name: str) -> Path | None:
+    """Where the team keeps a release's exact figures, its whole manifest and its noise keys."""
+    folder = root / RESTRICTED / RELEASES / name
+    own = root / RELEASES / name / RECORD
+    is_its = (folder / RECORD).is_file() and (folder / RECORD).read_bytes() == own.read_bytes()
+    return folder if is_its else None
+
+
+def as_kept(root: Path, name: str) -> Release:
+    """The release's exact side, or its public one where that is all there is. Nothing is checked."""
+    return _read(name, kept_folder(root, name) or root / RELEASES / name)
+
+
+def kept_table(root: Path, name: str, table: str) -> "pd.DataFrame | None":
+    import pandas as pd
+
+    folder = kept_folder(root, name)
+    return folder and pd.read_parquet(folder / f"{table}.parquet")
+
+
+def _read(name: str, folder: Path) -> Release:
+    try:
+        parts = [(folder / f"{part}.json").read_bytes() for part in ("manifest", "estimates")]
+        return Release(name, *map(json.loads, parts))
+    except (FileNotFoundError, ValueError):
+        raise InputError(f"The release '{name}' is damaged. Restore it from a backup.") from None

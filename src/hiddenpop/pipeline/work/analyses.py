@@ -1,8 +1,8 @@
 """The work of the analyse and regress jobs."""
 
-import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure.noise import noise_keys
 from hiddenpop.errors import located, setting
 from hiddenpop.indicators.exposure import merge_bands
 from hiddenpop.indicators.regression.study import regression_tables
@@ -47,11 +47,8 @@ def analyse(job: RunningJob) -> tuple[LoadedSample, Doubts, Tables]:
         )
     tables["samples"] = describe_sample(loaded.sample).assign(doubt=loaded.doubt)
     if isinstance(loaded.sample, PooledSample):
-        # A survey with a few people in it would show in the differences between these figures.
-        fewest = loaded.sample.table["n"].min()
-        small = fewest if fewest < spec["smallest_count"] else np.nan
-        tables["samples"]["numerator"] = small
-        tables["pools"] = loaded.sample.table.assign(numerator=small)
+        tables["pools"] = loaded.sample.table
+    tables["noise_keys"] = noise_keys(loaded.respondents)
     tables["weights"] = pd.DataFrame({"weight": loaded.sample.weights})
     return loaded, doubts, tables
 
@@ -114,4 +111,4 @@ def regress(spec: Spec, read: Reader) -> Tables:
         method = "naive" if loaded.doubt == UNWEIGHTED else rows["method"]
         notes = (loaded.doubt + " " + rows["note"]).str.strip()
         tables["regressions"] = rows.assign(method=method, note=notes)
-    return tables
+    return {name: table.assign(source=spec["sample"]["name"]) for name, table in tables.items()}

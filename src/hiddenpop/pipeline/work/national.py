@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from hiddenpop.indicators.rows import KEYS
+from hiddenpop.disclosure.indicators import CELL, protect_indicators
+from hiddenpop.disclosure.noise import Noise
 from hiddenpop.pipeline.running import RunningJob
-from hiddenpop.report.disclosure import publishable
 from hiddenpop.size.stored import read_distribution
 from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.study.targets import TARGET
@@ -41,7 +41,7 @@ def indicator_tables(job: RunningJob, rounds: list[Round]) -> dict[str, pd.DataF
     """Changes between rounds, areas combined, and indicators by area. Empty tables are left out."""
     if not job.spec["samples"]:
         return {}
-    rows = _lead_estimates(job)
+    rows, protected = _lead_estimates(job)
     options = {"level": job.spec["level"], "rng": job.spec["seed"]}
     parts = {
         "round_changes": [*round_changes(rows)],
@@ -50,32 +50,36 @@ def indicator_tables(job: RunningJob, rounds: list[Round]) -> dict[str, pd.DataF
         ],
     }
     tables = {name: pd.concat(found, ignore_index=True) for name, found in parts.items() if found}
-    by_area = [
-        area_indicators(rows, each, covariates=job.spec["covariates"], **options) for each in rounds
-    ]
-    for at, name in enumerate(["area_indicators", "area_indicators_private"]):
-        if found := [row for pair in by_area for row in pair[at]]:
+    for name, cells in (("area_indicators", rows), ("protected_area_indicators", protected)):
+        found = [
+            row
+            for each in rounds
+            for row in area_indicators(cells, each, covariates=job.spec["covariates"], **options)
+        ]
+        if found:
             text = ["category", "among", "survey", "status", "borrowed"]
             tables[name] = pd.DataFrame(found).astype(dict.fromkeys(text, "str"))
     return tables
 
 
-def _lead_estimates(job: RunningJob) -> pd.DataFrame:
-    """The report's own rules say which cells are public, so that the two cannot differ."""
-    samples, cell = job.spec["samples"], ["survey", *KEYS]
+def _lead_estimates(job: RunningJob) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The exact ones, and the protected copy that the report has, from which to fit what it shows."""
+    samples = job.spec["samples"]
     among = pd.DataFrame(
         [(each["survey"], *pair) for each in samples for pair in each["among"].items()],
         columns=["survey", "indicator", "among"],
         dtype="str",
     )
-    rows = job.read_all("indicators").merge(among).astype(dict.fromkeys(cell, "str"))
-    tables = {"indicators": rows, "pools": job.read_all("pools")}
-    limits = DisclosureSettings(**job.spec["disclosure"])
-    shown = publishable({n: t for n, t in tables.items() if len(t)}, {}, limits)["indicators"]
-    shown = shown.loc[shown["default"] & shown["n"].notna(), cell].assign(public=True)
+    rows = job.read_all("indicators").merge(among).astype(dict.fromkeys(CELL, "str"))
+    noise = Noise(job.read_all("noise_keys"), DisclosureSettings(**job.spec["disclosure"]))
+    cells = protect_indicators(rows, noise, level=job.spec["level"])
     targets = pd.DataFrame(
-        [(each["survey"], *each["target"]) for each in samples if each["target"]],
-        columns=["survey", *TARGET],
+        [(each["survey"], *each["target"]) for each in samples], columns=["survey", *TARGET]
     ).astype({"area": "str", "year": float})
-    rows = rows[rows["default"]].merge(targets).merge(shown, how="left")
-    return one_sample_each(rows.assign(public=rows["public"].notna()))
+    rows = one_sample_each(rows[rows["default"]].join(targets.set_index("survey"), on="survey"))
+    share = cells["noisy"].clip(0, 1)
+    estimate = share.where(cells["statistic"] == "share", cells["noisy"])
+    cells = cells.assign(estimate=estimate, withheld=cells["n"].isna()).join(
+        rows[TARGET], how="inner"
+    )
+    return rows.assign(withheld=False), cells

@@ -16,6 +16,7 @@ from hiddenpop.plan.value import Progress
 from hiddenpop.study.plan import DesignSettings, NetworkSettings
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.study.rows import MultiplierRow
+from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.cases import biases
 
@@ -61,6 +62,7 @@ def fieldwork_tables(job: RunningJob, progress: Progress | None = None) -> dict[
         survey=spec["survey"],
         counts=[MultiplierRow(**row) for row in spec["multipliers"]],
         more=spec["more"],
+        limits=DisclosureSettings(**spec["disclosure"]),
         error_model=spec["sspse"]["error_model"],
         **_simulation(job, progress),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure.noise import noise_keys
 from hiddenpop.errors import located, setting
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.samples import LoadedSample, load_sample
@@ -34,7 +35,8 @@ def estimate_group(job: RunningJob) -> None:
         doubts = [*each.doubts, general.doubt, *theirs * (each.label == "generalised")]
         found[position] = replace(each, source=job.id, doubts=tuple(filter(None, doubts)))
     name = spec["samples"][0]["name"]
-    job.write({"evidence": evidence_table(found)}, survey=name)
+    keys = noise_keys(general.respondents)
+    job.write({"evidence": evidence_table(found), "noise_keys": keys}, survey=name)
     row = {"column": spec["column"], **Target(*spec["target"])._asdict(), "n": asked}
     row["visibility"] = visibility.estimate if visibility else np.nan
     row["visibility_se"] = visibility.se if visibility else np.nan

@@ -32,8 +32,7 @@ def indicators_by_area(results: Published, name: str, rows: Sequence[Any]) -> It
         "For several predicted areas: their lowest and highest figure, and the ends of their "
         "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
         results.few_people: any("†" in results.marks(row, row.n) for row in rows),
-        "A withheld area plays no part in the others' figures. As small counts are withheld, a "
-        "rare answer may then look more common than it is.": any(map(_is_withheld, rows)),
+        "A withheld area plays no part in the others' figures.": any(map(_is_withheld, rows)),
         f"Where counts allow, the figures also draw on {words.some_of(borrowed)}.": bool(borrowed),
         "An indicator needs two areas with a published figure. Every such indicator and area is in "
         "tables/area_indicators.csv.": True,
@@ -51,7 +50,7 @@ def _is_withheld(row: Any) -> bool:
 
 def _indicator_row(results: Published, row: Any) -> dict[str, str]:
     style = words.style_of(row)
-    direct = style(row.direct) + results.marks(row, row.n)
+    direct = words.bounded(style(row.direct), row.direct_bound) + results.marks(row, row.n)
     return {
         "Area": row.area,
         "n": words.count(row.n),
@@ -63,7 +62,8 @@ def _indicator_row(results: Published, row: Any) -> dict[str, str]:
 def _predicted_row(rows: Sequence[Any]) -> dict[str, str]:
     """Predictions differ far less than their intervals are wide, so one line shows them all."""
     style = words.style_of(rows[0])
-    middles = [style(pick(row.estimate for row in rows)) for pick in (min, max)]
+    extremes = (pick(rows, key=lambda row: row.estimate) for pick in (min, max))
+    middles = [words.bounded(style(row.estimate), row.bound) for row in extremes]
     ends = words.interval(min(r.lower for r in rows), max(r.upper for r in rows), style)
     return {
         "Area": rows[0].area + " (predicted)"

@@ -5,38 +5,39 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure import sizes as protect
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import Rule, three_digits
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import captures as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
-from hiddenpop.report.suppression import is_small
-from hiddenpop.study.settings import DisclosureSettings
 
-
-def _rough_counts(counts: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
-    """`about` is so coarse that no small count follows from it by subtraction."""
-    people, step = counts["people"], 2 * limits.smallest_count
-    about = (step * ((people + step / 2) // step)).mask((people > 0) & (people < step))
-    # Even rough sizes of the lists, over the estimate, would give a small overlap exactly.
-    is_thin = is_small(counts["recaptured"], limits) | (counts["n"] < limits.withhold_below)
-    return counts.assign(about=about.mask(is_thin))
-
-
-def _rough_models(models: pd.DataFrame, limits: DisclosureSettings) -> pd.DataFrame:
-    models, sparse = models.copy(), is_small(models["numerator"], limits)
-    for column in ("estimate", "lower", "upper", "weight"):
-        models[column] = models[column].mask(sparse, three_digits(models[column]))
-    return models.assign(**{c: models[c].mask(sparse) for c in ("deviance", "bic")})
-
-
+FILE = "population area year survey"
 TABLES = {
-    "captures": Rule(),
-    "capture_counts": Rule(coarsen=_rough_counts, figures=("people",), private=("n", "recaptured")),
-    "capture_models": Rule(coarsen=_rough_models, private=("n",)),
-    "list_dependence": Rule(figures=("odds_ratio", "lower", "upper"), private=("n",)),
-    "recaptures": Rule(figures=("in_both", "lincoln_petersen")),
+    "captures": Rule(plain=f"{FILE} lists models r_hat", rough="effective_draws"),
+    "capture_counts": Rule(
+        plain=f"{FILE} kind first second",
+        counts="people",
+        rests_on_n=True,
+        protect=protect.list_counts,
+    ),
+    "capture_models": Rule(
+        plain=f"{FILE} model kind parameters weight note",
+        rough="estimate lower upper",
+        protect=protect.list_models,
+    ),
+    "list_dependence": Rule(
+        plain=f"{FILE} first second",
+        rough="odds_ratio lower upper",
+        rests_on_n=True,
+        protect=protect.list_dependence,
+    ),
+    "recaptures": Rule(
+        plain="survey label first first_size n in_both",
+        rough="lincoln_petersen",
+        protect=protect.recaptures,
+    ),
 }
 BEST_MODELS = 6
 MOST_PAIRS = 15
@@ -99,21 +100,22 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
                 height=rows_height(len(shown)),
             )
         yield _models_table(results, name, file, shown, models)
+    elif file.models > 1:
+        yield Paragraph(
+            "The separate models are withheld, since between them they would show how few people "
+            "are on some combination of lists. The study team has them."
+        )
     if pairs := results.rows("list_dependence", **match):
         yield _dependence_table(results, name, pairs, counts)
 
 
 def _people(results: Published, row: Any) -> Number:
-    if pd.notna(row.people):
-        return words.count(row.people)
-    if pd.notna(row.about):
-        return Number("about " * bool(row.about) + words.count(row.about))
-    return Number(f"under {2 * results.settings.disclosure.smallest_count}")
+    return Number("withheld" if pd.isna(row.people) else results.about(row.people))
 
 
 def _counts_table(results: Published, name: str, counts: list[Any]) -> Table | Paragraph:
     seen, recaptured, *rest = counts
-    if pd.isna(seen.people) and pd.isna(seen.about):
+    if pd.isna(seen.people):
         lists = words.listed(row.first for row in rest if row.kind == "list")
         return Paragraph(f"The numbers on the lists ({lists}) are withheld, to protect people.")
     named = [(words.spaced(row.first), row) for row in rest if row.kind == "list"]
@@ -121,8 +123,6 @@ def _counts_table(results: Published, name: str, counts: list[Any]) -> Table | P
     return Table.of(
         f"{name}: the lists",
         ({"List": label, "People": _people(results, row)} for label, row in named),
-        footnote="Rounded, because exact numbers would give away a small count."
-        * pd.isna(seen.people),
     )
 
 
@@ -191,16 +191,13 @@ def _dependence_table(results: Published, name: str, pairs: list[Any], counts: l
         return "Tend to find different people" if pair.upper < 1 else "No clear link"
 
     overlaps = {(row.first, row.second): row for row in counts if row.kind == "pair"}
-    has_counts = pd.notna(counts[0].people) or pd.notna(counts[0].about)
     clearest = sorted(pairs, key=lambda pair: not (pair.lower > 1 or pair.upper < 1))[:MOST_PAIRS]
     return Table.of(
         f"{name}: dependence between the lists",
         (
             {
                 "Lists": words.spaced(f"{pair.first} and {pair.second}"),
-                "On both": _people(results, overlaps[pair.first, pair.second])
-                if has_counts
-                else "",
+                "On both": _people(results, overlaps[pair.first, pair.second]),
                 "Odds ratio": words.ratio(pair.odds_ratio),
                 f"{results.level} interval": words.interval(pair.lower, pair.upper, words.ratio),
                 "Reading": reading(pair),
@@ -218,12 +215,12 @@ def _two_surveys(results: Published, pairs: list[Any]) -> Iterator[Block]:
     def row(pair: Any) -> dict[str, str]:
         match = {"survey": pair.survey, "method": "capture_recapture", "label": pair.label}
         [size] = results.rows("sizes", **match)
-        both = f"{words.count(pair.in_both)} of {words.count(pair.n)}"
+        both = f"{results.about(pair.in_both)} of {words.count(pair.n)}"
         return {
             "Population": words.target_name(size),
-            "First survey": f"{pair.first} ({words.count(pair.first_size)} people)",
+            "First survey": f"{pair.first} ({results.about(pair.first_size)} people)",
             "Second survey": pair.survey,
-            "In both": Number(both if pd.notna(pair.in_both) else "withheld"),
+            "In both": Number(both if pd.notna(pair.in_both) else "a few"),
             "Simple estimate": words.size(pair.lincoln_petersen),
             f"Estimate ({results.level} interval)": words.with_interval(size),
             "Note": "" if size.status == "ok" else size.note,

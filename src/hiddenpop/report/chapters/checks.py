@@ -62,10 +62,7 @@ class Checks:
 
     @cached_property
     def plotted(self) -> list[Any]:
-        """Multiplier questions, then failures, then yes-or-no questions put to everybody.
-
-        One category stands for its question, since all of them would give each other away.
-        """
+        """Multiplier questions, then failures, then yes-or-no questions put to everybody. One category stands for its question."""
         failed = {(row.indicator, words.text(row.category)) for row in self.failed}
 
         def rank(row: Any) -> tuple[Any, ...]:
@@ -75,11 +72,11 @@ class Checks:
                 row.statistic != "share",
                 bool(words.among(row)),
                 pd.notna(row.category),
-                -row.numerator if pd.notna(row.category) else 0,
+                -row.estimate if pd.notna(row.category) else 0,
             )
 
         best: dict[str, Any] = {}
-        for row in sorted((r for r in self.lead if r.numerator not in (0, r.n)), key=rank):
+        for row in sorted((row for row in self.lead if pd.isna(row.bound)), key=rank):
             best.setdefault(row.indicator, row)
         counted = sum(name in self.multipliers for name in best)
         return list(best.values())[: max(MOST_PLOTTED, counted + 2)]

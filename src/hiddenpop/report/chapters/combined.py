@@ -5,14 +5,20 @@ from itertools import groupby
 
 import pandas as pd
 
+from hiddenpop.disclosure import derived
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.rounds import footnote_of
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
-from hiddenpop.report.overlaps import without_withheld
 from hiddenpop.report.published import Published
 
-TABLES = {"combined_indicators": Rule(coarsen=without_withheld)}
+TABLES = {
+    "combined_indicators": Rule(
+        plain="population year indicator category by group statistic among areas area_names n "
+        "numerator estimate bound se lower upper status note",
+        protect=derived.combined_indicators,
+    )
+}
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -46,7 +52,4 @@ def chapter(results: Published) -> Iterator[Block]:
             lines,
             footnote=footnote_of(results, lines, same),
         )
-    yield Paragraph(
-        "A figure is left out if an area's withheld figure could be worked out from it. "
-        "Figures for groups are in tables/combined_indicators.csv."
-    )
+    yield Paragraph("Figures for groups are in tables/combined_indicators.csv.")

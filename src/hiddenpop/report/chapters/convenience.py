@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure import models
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.probability import MOST_FIGURES, estimates
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
@@ -16,14 +17,20 @@ from hiddenpop.study.sample_layouts import ConvenienceLayout
 
 TABLES = {
     "covariates": Rule(
-        dropped_by="fewest",
-        figures=("sample_estimate", "reference_estimate", "reference_total", "p_value"),
-        private=("n", "sample_n", "sample_numerator", "reference_n", "reference_numerator"),
+        plain="survey covariate level statistic sample_estimate reference_estimate",
+        rough="reference_total p_value",
+        fewest="fewest",
+        protect=models.covariates,
     ),
-    "balance": Rule(dropped_by="fewest", figures=("before", "after"), private=("n",)),
+    "balance": Rule(
+        plain="survey covariate level estimator before after",
+        fewest="fewest",
+        protect=models.balance,
+    ),
     "overlap": Rule(
-        figures=("sample_share", "adjusted_share", "reference_share"),
-        private=("n", "sample_n", "reference_n"),
+        plain="survey lower upper",
+        shares="sample_share adjusted_share reference_share",
+        rests_on_n=True,
         listed=False,
     ),
 }
@@ -71,7 +78,7 @@ def _integration(results: Published, name: str, *, with_figures: bool) -> Iterat
     yield Paragraph(
         f"The volunteers of {given.sample} are adjusted to {given.reference} on "
         f"{words.listed(map(words.spaced, given.covariates))}."
-        + f" Once weighted, the {words.count(sample.n)} of them tell as much as {worth} would."
+        + f" Once weighted, {results.about(sample.n)} of them tell as much as {worth} would."
         * bool(worth)
     )
     yield from estimates(results, name)

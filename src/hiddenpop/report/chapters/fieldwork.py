@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import WITHHELD
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots import plan as plots
 from hiddenpop.report.published import Published
@@ -66,7 +66,7 @@ def fieldwork(results: Published, survey: str) -> Iterator[Block]:
 def _outlook(sizes: pd.DataFrame) -> str:
     today = sizes[sizes["more"] == 0].iloc[-1]
     ahead = sizes[sizes["more"] > 0].dropna(subset="estimate")
-    opening = f"So far {words.count(today['enrolled'])} people have enrolled."
+    opening = f"So far about {words.count(today['enrolled'])} people have enrolled."
     if ahead.empty:
         return f"{opening} {sizes['note'].iloc[-1]}"
     last, now = ahead.iloc[-1], today["upper"] / today["lower"]

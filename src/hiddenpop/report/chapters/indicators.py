@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure.indicators import WITHHELD, bound_note, few_behind
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import WITHHELD, few_behind
 from hiddenpop.report.document import Block, Number, Paragraph, Table
 from hiddenpop.report.published import Published
 
@@ -29,7 +29,7 @@ def indicator_tables(
     for row in rows:
         if pd.isna(row.by) and not row.default:
             name = words.ESTIMATORS.get(row.estimator, row.estimator)
-            others.setdefault(_key(row), {})[name] = words.style_of(row)(row.estimate)
+            others.setdefault(_key(row), {})[name] = words.estimate_of(row)
     beside = len({name for each in others.values() for name in each}) <= ESTIMATORS_A_TABLE
     estimators = words.listed(words.ESTIMATORS.get(row.estimator, row.estimator) for row in whole)
     yield Table.of(
@@ -43,7 +43,7 @@ def indicator_tables(
             (
                 {
                     "Indicator": words.indicator_among(row),
-                    estimators: words.style_of(row)(row.estimate),
+                    estimators: words.estimate_of(row),
                 }
                 | others[_key(row)]
                 for row in whole
@@ -94,12 +94,15 @@ def _whole_row(results: Published, row: Any) -> dict[str, str]:
 def _marks(results: Published, rows: Sequence[Any]) -> str:
     limits = results.settings.disclosure
     meanings = {
-        "n is the number who answered.": True,
+        "n is about how many answered.": True,
         "“Among” counts only those with a yes on that indicator.": any(map(words.among, rows)),
+        "Rare answers are not listed.": any(
+            pd.notna(r.category) and r.statistic == "share" for r in rows
+        ),
         "* Doubtful.": any(row.status == "doubtful" for row in rows),
         results.few_people: any("†" in results.marks(row, row.n) for row in rows),
-        f"Withheld: fewer than {limits.withhold_below} people, or a count below "
-        f"{limits.smallest_count} could be worked out.": any(row.note == WITHHELD for row in rows),
+        f"Withheld: about {limits.withhold_below} people or fewer are behind it, or it would show "
+        "the answers of a few.": any(row.note == WITHHELD for row in rows),
     }
     return " ".join(meaning for meaning, used in meanings.items() if used)
 
@@ -109,7 +112,7 @@ def _notes(results: Published, rows: Sequence[Any], doubts_told: bool) -> str:
     few = few_behind(results.settings.disclosure)
     about: dict[str, dict[str, None]] = {}
     for row in rows:
-        note = row.note.removesuffix(few).strip()
+        note = row.note.removesuffix(few).removeprefix(bound_note(row.bound, row.estimate)).strip()
         if note not in ("", WITHHELD) and not (doubts_told and row.status == "doubtful"):
             about.setdefault(note, {})[words.spaced(row.indicator)] = None
     notes = [f" For {words.some_of(list(names))}: {note}" for note, names in about.items()]
@@ -189,7 +192,7 @@ def _difference_row(results: Published, row: Any) -> dict[str, str]:
     higher, lower = (row.group, row.versus)[:: 1 if row.difference > 0 else -1]
     is_share = row.statistic == "share"
     ends = sorted(abs(value) for value in (row.lower, row.difference, row.upper))
-    scale, places = (100, 1) if is_share else (1, words.places_of(ends[1]))
+    scale, places = words.scale_of(row)
     low, gap, high = (f"{scale * value:,.{places}f}" for value in ends)
     unit = " points" * is_share
     return {

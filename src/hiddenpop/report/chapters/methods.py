@@ -63,11 +63,13 @@ def chapter(results: Published) -> Iterator[Block]:
     limits = results.settings.disclosure
     yield Heading("Protecting respondents", 3)
     yield Paragraph(
-        "This report holds no id, coupon code or date of interview. A figure with fewer than "
-        f"{limits.withhold_below} people behind it is withheld, and one with fewer than "
-        f"{limits.mark_below} is marked. Counts below {limits.smallest_count}, other than zero, "
-        "are withheld, and so are figures from which they would follow by subtraction. Curves move "
-        f"in blocks of at least {limits.withhold_below} people."
+        "This report holds no id, coupon code, date of interview or exact head count. Each count "
+        f"and share is moved at random by one or two people, and by {limits.smallest_count} at "
+        f"most; counts are then rounded to {limits.smallest_count}, so they may not add up. The "
+        "intervals allow for this. A share near none or all is given only as under or over a "
+        f"bound. A figure with fewer than {limits.withhold_below} people behind it is withheld, "
+        f"and one with fewer than {limits.mark_below} is marked. The study team holds the exact "
+        "tables."
     )
 
 

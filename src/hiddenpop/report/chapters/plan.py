@@ -6,23 +6,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure import diagnostics
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.plan.calculators.sampling import RDS_DESIGN_EFFECT
 from hiddenpop.plan.calculators.shares import share_margin
 from hiddenpop.report import words
 from hiddenpop.report.chapters.fieldwork import fieldwork
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots import plan as plots
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.study.plan import PlanSettings
 
 TABLES = {
-    "plan_starts": Rule(),
-    "plan_designs": Rule(),
-    "plan_advice": Rule(),
-    "fieldwork_sizes": Rule(figures=("enrolled", "estimate", "lower", "upper", "log_width_error")),
+    "plan_starts": Rule(
+        plain="population area year sources best_methods", rough="estimate lower upper best_ratio"
+    ),
+    "plan_designs": Rule(
+        plain="population area year design respondents objects service_count capture_rounds captured "
+        "information information_error log_width log_width_error ratio sspse_idle note cost "
+        "affordable rank overall_rank chosen",
+        rough="lower upper",
+    ),
+    "plan_advice": Rule(plain="population area year kind sentence"),
+    "fieldwork_sizes": Rule(
+        plain="survey more note",
+        counts="enrolled",
+        rough="estimate lower upper log_width_error",
+        rests_on_n=True,
+    ),
     "fieldwork_indicators": Rule(
-        points_of="convergence", figures=("answers", "estimate", "lower", "upper")
+        plain="survey indicator category statistic more estimate lower upper",
+        counts="answers",
+        protect=diagnostics.running_estimates,
     ),
 }
 MOST_RANKED = 10

@@ -8,16 +8,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.recruitment import enrolment_figure, tree_figure
 from hiddenpop.report.chapters.summary import TRUST
-from hiddenpop.report.disclosure import WITHHELD, Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots import sizes as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
 
-TABLES = {"size_sensitivity": Rule(), "trends": Rule(), "distributions": Rule(listed=False)}
+TABLES = {
+    "size_sensitivity": Rule(
+        plain="population area year survey method change", rough="estimate lower upper"
+    ),
+    "trends": Rule(
+        plain="population area year from_year direction sentence",
+        rough="ratio lower upper chance_of_rise",
+    ),
+    "distributions": Rule(
+        plain="population area year survey method kind log_size density", listed=False
+    ),
+}
 
 
 def chapter(results: Published) -> Iterator[Block]:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hiddenpop.disclosure import models
+from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
-from hiddenpop.report.disclosure import WITHHELD, Rule
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
@@ -13,13 +15,24 @@ from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout, ProbabilityLayout, is_weighted
 
-TEST = ("statistic", "numerator_df", "denominator_df", "p_value", "first_order_p_value")
 TABLES = {
     "samples": Rule(
-        private=("lone_strata",), figures=("effective_n", "clusters", "degrees_of_freedom")
+        plain="survey clusters degrees_of_freedom note doubt",
+        counts="n effective_n",
+        protect=models.designs,
     ),
-    "pools": Rule(figures=("effective_n", "factor", "pooled_effective_n", "effective_n_gained")),
-    "associations": Rule(figures=TEST, private=("n", "chi_square")),
+    "pools": Rule(
+        plain="pool survey by_population_size pooled_effective_n effective_n_gained factor",
+        counts="n effective_n",
+        protect=models.pools,
+    ),
+    "associations": Rule(
+        plain="survey indicator grouping note status",
+        rough="statistic numerator_df p_value",
+        rests_on_n=True,
+        fewest="numerator",
+        protect=models.tests,
+    ),
 }
 FACTORS = {
     "effective_size": "in proportion to its effective sample size",
@@ -50,7 +63,7 @@ def chapter(results: Published) -> Iterator[Block]:
         (
             {
                 "Sample": row.survey,
-                "Respondents": words.count(row.n),
+                "Respondents (about)": words.count(row.n),
                 "Effective size": words.count(row.effective_n),
                 "Clusters": words.count(row.clusters),
                 "Degrees of freedom": words.count(row.degrees_of_freedom),
@@ -137,7 +150,7 @@ def _pool(results: Published, name: str, *, with_figure: bool) -> Iterator[Block
         (
             {
                 "Survey": row.survey,
-                "Respondents": words.count(row.n),
+                "Respondents (about)": words.count(row.n),
                 "Effective size": words.count(row.effective_n),
                 "Factor": words.percent(row.factor),
                 "Effective size of the pool": words.count(row.pooled_effective_n),

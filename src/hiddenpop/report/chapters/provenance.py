@@ -16,10 +16,11 @@ def chapter(results: Published) -> Iterator[Block]:
     yield Heading("Manifest")
     yield Paragraph(
         f"These inputs and this software, with the random seed {results.settings.seed}, give every "
-        "figure above again. The whole manifest is data/processed/results/manifest.json."
+        "figure above again. A file that might be guessed from its digest has none here. The study "
+        "team has the whole manifest."
     )
     inputs = {"Settings": manifest["settings_digest"], "Sheets": manifest["sheets_digest"]}
-    inputs |= named("file ")
+    inputs |= {name: sha or "withheld" for name, sha in named("file ").items()}
     yield Table.of("Inputs", ({"Input": name, "SHA-256": sha} for name, sha in inputs.items()))
     for title, kind in (("Versions", "version of "), ("Digests of the code", "code of ")):
         found = "; ".join(f"{name} {value}" for name, value in named(kind).items())

@@ -3,28 +3,41 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hiddenpop.disclosure import diagnostics, findings, models
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Figure
 from hiddenpop.report.plots import recruitment as plots
 from hiddenpop.report.published import Published
 
 TABLES = {
-    "surveys": Rule(),
-    "findings": Rule(private=("rows", "message"), counts=("count",)),
-    "trees": Rule(listed=False),
-    "degree_by_enrolment": Rule(figures=("mean", "geometric_mean"), listed=False),
+    "surveys": Rule(
+        plain="survey seeds waves population area year design ordered_by",
+        counts="n",
+        protect=models.designs,
+    ),
+    "findings": Rule(plain="survey kind severity", counts="count", protect=findings.findings),
+    "trees": Rule(plain="survey recruiter wave", protect=diagnostics.trees, listed=False),
+    "degree_by_enrolment": Rule(
+        plain="survey",
+        counts="enrolled",
+        rough="mean geometric_mean",
+        rests_on_n=True,
+        protect=diagnostics.mean_sizes,
+        listed=False,
+    ),
 }
 LARGEST_TREE = 3000
 """More people than this make a smudge."""
 
 
 def tree_figure(results: Published, survey: Any) -> Iterator[Figure]:
-    if survey.n <= LARGEST_TREE:
+    if 0 < survey.n <= LARGEST_TREE:
         tree = results.table("trees", survey=survey.survey)
         yield Figure(
             f"Recruitment in {survey.survey}: squares start a chain, and waves run downwards",
-            f"{survey.n} people in {survey.seeds} chains, up to {survey.waves} waves long.",
+            f"People in {survey.seeds} chains, up to {survey.waves} waves long. A few at the ends "
+            "of chains are added or left out.",
             plots.tree,
             {"recruiter": tree["recruiter"].to_numpy(), "wave": tree["wave"].to_numpy()},
             height=2.0,

@@ -7,20 +7,25 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.covariates import INTERCEPT
+from hiddenpop.disclosure import models as protect
+from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.probability import MOST_FIGURES
-from hiddenpop.report.disclosure import WITHHELD, Rule
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 
 TABLES = {
-    # The terms' head counts would give a rare category's by subtraction.
     "regressions": Rule(
-        dropped_by="fewest", figures=("estimate", "se", "lower", "upper"), private=("n",)
+        plain="regression method term category baseline estimate se lower upper note",
+        fewest="fewest",
+        protect=protect.coefficients,
     ),
-    "regression_models": Rule(dropped_by="fewest", figures=("n",)),
+    "regression_models": Rule(
+        plain="regression outcome model baseline", counts="n", rests_on_n=True, fewest="fewest"
+    ),
 }
 METHODS = {
     "efficient": "Cosslett's",
@@ -64,7 +69,7 @@ def _regression(results: Published, name: str, model: Any, *, with_figure: bool)
     yield Paragraph(
         f"A {model.model} model of {words.spaced(model.outcome)}"
         + f", against '{model.baseline}'," * (not is_plain)
-        + f" among the {words.count(model.n)} people in {given.survey} who gave all its answers. "
+        + f" among {results.about(model.n)} people in {given.survey} who gave all its answers. "
         + READING["logit" if is_odds else model.model]
         + " For a number, it is for one unit more. "
         + _how(methods, two_phase=given.two_phase)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure import derived
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
-from hiddenpop.report.overlaps import without_withheld
 from hiddenpop.report.plots.areas import changes
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
@@ -19,7 +19,12 @@ MOST_FIGURES, MOST_DRAWN = 4, 20
 
 
 TABLES = {
-    "round_changes": Rule(surveys=("survey", "from_survey"), coarsen=without_withheld),
+    "round_changes": Rule(
+        plain="population area from_year year from_survey survey indicator category by group "
+        "statistic among from_n n from_estimate from_bound estimate bound difference se lower "
+        "upper differs status note",
+        protect=derived.round_changes,
+    )
 }
 
 
@@ -95,21 +100,21 @@ def _verdict(row: Any) -> str:
 
 
 def _difference(row: Any) -> Number:
-    scale, places = (100, 1) if row.statistic == "share" else (1, words.places_of(row.estimate))
+    scale, places = words.scale_of(row)
 
     def signed(value: float) -> Number:
         value = round(scale * value, places) or 0.0
         return Number("+" * (value > 0) + f"{value:,.{places}f}".replace("-", "−"))
 
-    return words.with_interval(row._replace(estimate=row.difference), signed)
+    return words.with_interval(row._replace(estimate=row.difference, bound=None), signed)
 
 
 def _change_row(results: Published, row: Any) -> dict[str, str]:
     return {
         "Indicator": words.indicator_among(row),
         "Rounds": f"{row.from_year}–{row.year}",
-        "Before": words.style_of(row)(row.from_estimate),
-        "After": words.style_of(row)(row.estimate),
+        "Before": words.bounded(words.style_of(row)(row.from_estimate), row.from_bound),
+        "After": words.bounded(words.style_of(row)(row.estimate), row.bound),
         "Change": Number(_difference(row) + results.marks(row, min(row.n, row.from_n))),
         "Verdict": _verdict(row),
     }

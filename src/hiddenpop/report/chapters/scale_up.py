@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
 from hiddenpop.report.plots import scale_up as plots
 from hiddenpop.report.plots.style import rows_height
@@ -15,9 +15,18 @@ from hiddenpop.size.scale_up.hold_out import TOLERATED_MISS
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUp
 
 TABLES = {
-    "scale_up_groups": Rule(figures=("visibility", "visibility_se")),
-    "scale_up_degrees": Rule(figures=("mean_degree",)),
-    "hold_out": Rule(figures=("estimate", "lower", "upper", "ratio")),
+    "scale_up_groups": Rule(
+        plain="scale_up survey column population area year",
+        rough="visibility visibility_se",
+        rests_on_n=True,
+    ),
+    "scale_up_degrees": Rule(plain="scale_up survey way", rough="mean_degree", rests_on_n=True),
+    "hold_out": Rule(
+        plain="scale_up survey group size",
+        rough="estimate lower upper ratio",
+        rests_on_n=True,
+        fewest="numerator",
+    ),
 }
 ESTIMATORS = {
     "generalised": "Generalised",

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.disclosure import findings
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import OUTDATED, Published, target_of
@@ -13,6 +15,7 @@ from hiddenpop.size.sspse.posterior import MOSTLY_A_GUESS
 from hiddenpop.triangulate.areas.national import NOT_A_SUM
 from hiddenpop.triangulate.conflicts import WIDER_PRIOR
 
+TABLES = {"warnings": Rule(plain="about text", protect=findings.warnings)}
 TRUST = {
     "good": ("Good", "two or more sources passed their checks and agree."),
     "fair": ("Fair", "one source passed its checks, with nothing sound to confirm it."),
@@ -35,6 +38,7 @@ def chapter(results: Published) -> Iterator[Block]:
         yield Paragraph(
             "This study estimates no population's size. Its results are in the chapters below."
         )
+        yield Notice("Noticed in the data", data_warnings(results))
         return
     yield Paragraph(
         f"Each size is the best single figure from all the evidence. There is a {results.level} "
@@ -63,6 +67,7 @@ def chapter(results: Published) -> Iterator[Block]:
         + [NATIONAL] * any(row.method == "national" for row, _ in rows)
     )
     yield Notice("Before you use these figures", warnings(results))
+    yield Notice("Noticed in the data", data_warnings(results))
 
 
 def headline(results: Published) -> list[dict[str, Any]]:
@@ -89,6 +94,14 @@ def warnings(results: Published) -> list[str]:
             reasons[" ".join(short) or row.note].append(_name(row))
     late = results.since.late_priors if results.since else ()
     return [*(f"{'; '.join(names)}: {note}" for note, names in reasons.items()), *late]
+
+
+def data_warnings(results: Published) -> list[str]:
+    """What `hiddenpop check` warns of. A warning that several surveys share is given once."""
+    about = defaultdict(list)
+    for row in results.rows("warnings"):
+        about[row.text].append(row.about)
+    return [f"{words.some_of(names)}: {text}" for text, names in about.items()]
 
 
 def _name(row: Any) -> str:

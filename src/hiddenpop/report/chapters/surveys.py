@@ -8,48 +8,42 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.disclosure import derived
+from hiddenpop.disclosure import diagnostics as protect
+from hiddenpop.disclosure.rules import Rule
 from hiddenpop.ingest.findings import DESCRIPTIONS
-from hiddenpop.report import overlaps, words
+from hiddenpop.report import words
 from hiddenpop.report.chapters.checks import Checks
 from hiddenpop.report.chapters.diagnostics import diagnostics
 from hiddenpop.report.chapters.indicators import indicator_tables
-from hiddenpop.report.disclosure import Rule
 from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published, target_of
-from hiddenpop.report.suppression import is_small
 
+SERIES = "survey indicator category statistic"
 TABLES = {
     "comparisons": Rule(
-        groups=("group", "versus"), private=("numerator_versus",), coarsen=overlaps.comparisons
+        plain=f"{SERIES} by group versus n n_versus difference se lower upper differs note status",
+        protect=derived.comparisons,
     ),
-    # A check's value can turn on one answer: a seed's, or that of the last person enrolled.
-    "diagnostics": Rule(private=("value", "n")),
+    "diagnostics": Rule(
+        plain="survey indicator category check passed sentence", protect=protect.verdicts
+    ),
     "network_sizes": Rule(
-        coarsen=overlaps.rough_mean, figures=("mean", "q25", "median", "q75"), private=("n",)
+        plain="survey", rough="mean q25 median q75", rests_on_n=True, protect=protect.mean_sizes
     ),
-    "recruitment_by_wave": Rule(counts=("n",), totals_by=("survey",)),
-    "recruitment_by_seed": Rule(counts=("n",), totals_by=("survey",), listed=False),
-    "convergence": Rule(coarsen=overlaps.running_estimates, listed=False),
-    "bottlenecks": Rule(coarsen=overlaps.chain_estimates, listed=False),
-    "sensitivity": Rule(
-        coarsen=overlaps.reruns,
-        private=("n", "n_affected", "numerator_affected", "estimate"),
-        listed=False,
+    "recruitment_by_wave": Rule(plain="survey first_wave last_wave", counts="n"),
+    "recruitment_by_seed": Rule(plain="survey chain seeds", counts="n", listed=False),
+    "convergence": Rule(
+        plain=f"{SERIES} estimate", counts="n", protect=protect.running_estimates, listed=False
     ),
-    "homophily": Rule(
-        coarsen=overlaps.rough_measures,
-        figures=("correlation",),
-        private=("homophily",),
-        listed=False,
+    "bottlenecks": Rule(
+        plain=f"{SERIES} estimate", counts="n", protect=protect.chain_estimates, listed=False
     ),
-    "differential_activity": Rule(
-        coarsen=overlaps.rough_measures,
-        figures=("ratio",),
-        private=("degree_with", "degree_without"),
-        listed=False,
-    ),
-    "heaping": Rule(figures=("share",), listed=False),
-    "network_fit": Rule(counts=("observed",), totals_by=("survey",), listed=False),
+    "sensitivity": Rule(plain=f"{SERIES} check change", protect=protect.reruns, listed=False),
+    "homophily": Rule(plain=f"{SERIES} correlation", protect=protect.measures, listed=False),
+    "differential_activity": Rule(plain=f"{SERIES} ratio", protect=protect.measures, listed=False),
+    "heaping": Rule(plain="survey low high", shares="share", rests_on_n=True, listed=False),
+    "network_fit": Rule(plain="survey lower", counts="observed", rough="expected", listed=False),
 }
 FROM_THE_TEAM = (
     "Why RDS was chosen, the formative work, and the sites and dates of recruitment.",
@@ -75,7 +69,7 @@ def chapter(results: Published) -> Iterator[Block]:
         multipliers[row["survey"]].add(row["indicator"])
     checked = [(row, Checks(results, row.survey, multipliers[row.survey])) for row in surveys]
     yield Heading("Respondent-driven surveys")
-    yield Paragraph(_opening(results, [checks for _, checks in checked]))
+    yield Paragraph(_opening([checks for _, checks in checked]))
     yield Table.of(
         "The surveys at a glance",
         (_overview(results, *pair) for pair in checked),
@@ -91,7 +85,7 @@ def chapter(results: Published) -> Iterator[Block]:
         yield from _section(results, survey, checks)
 
 
-def _opening(results: Published, checked: list[Checks]) -> str:
+def _opening(checked: list[Checks]) -> str:
     failing = sum(bool(checks.failed) for checks in checked)
     where = f" in {failing} of the {len(checked)} surveys" * (len(checked) > 1)
     verdict = (
@@ -99,14 +93,13 @@ def _opening(results: Published, checked: list[Checks]) -> str:
         if failing
         else "No check failed."
     )
-    limits = results.settings.disclosure
     return (
         "In these surveys a few chosen people, the seeds, recruited their peers, who recruited "
         "theirs. People who know many others are reached more easily, so quote the weighted "
         f"estimates, which correct for that. {verdict} Every indicator is checked, and the "
         "figures show a few: multiplier questions and failures first. To protect respondents, "
-        "they merge small waves and chains, skip some points, and round a chain's share and the "
-        f"effect of missing network sizes to steps of {limits.smallest_count} people."
+        "they merge small waves and chains, every point is moved by a little noise, and a rare "
+        "answer's checks are told only if they failed."
     )
 
 
@@ -115,7 +108,7 @@ def _overview(results: Published, survey: Any, checks: Checks) -> dict[str, str]
     sizes = results.rows("network_sizes", survey=survey.survey)
     return {
         "Survey": survey.survey,
-        "People": words.count(survey.n),
+        "People (about)": words.count(survey.n),
         "Seeds": words.count(survey.seeds),
         "Waves": words.count(survey.waves),
         "Median network size": words.count(sizes[0].median if sizes else None),
@@ -133,12 +126,12 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
     )
     yield Bullets(
         [
-            DESCRIPTIONS[row.kind].replace(".", f": {_count(results, row.count)}.", 1)
+            DESCRIPTIONS[row.kind].replace(".", f": {results.about(row.count)}.", 1)
             for row in results.rows("findings", survey=survey.survey)
         ]
         + _missing_answers(results, survey, checks)
     )
-    if survey.n < results.settings.disclosure.withhold_below:
+    if not (checks.lead or checks.verdicts):
         yield Paragraph("So few people took part that estimates and figures are withheld.")
         return
     if not results.rows("indicators", survey=survey.survey):
@@ -151,27 +144,20 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
     yield from diagnostics(checks)
 
 
-def _count(results: Published, people: Any) -> str:
-    limits = results.settings.disclosure
-    if pd.isna(people) or is_small(people, limits):
-        return f"fewer than {limits.smallest_count}"
-    return words.count(people)
-
-
 def _recruitment(results: Published, survey: Any) -> str:
     recruiter = results.table("trees", survey=survey.survey)["recruiter"].to_numpy()
     recruits = np.unique(recruiter[recruiter >= 0], return_counts=True)[1]
-    start = f"{survey.n:,} people took part, from {survey.seeds:,} seed{'s' * (survey.seeds != 1)}"
+    start = f"{results.about(survey.n).capitalize()} people took part"
+    start += f", from {survey.seeds:,} seed{'s' * (survey.seeds != 1)}"
     if not len(recruits):
         return f"{start}, and nobody recruited anyone."
     start += f", in chains that reached wave {survey.waves}."
     start += f" Recruiters brought in {recruits.mean():.1f} people each"
     counts = np.bincount(recruits.clip(max=3), minlength=4)
-    counts[0] = survey.n - len(recruits)
-    if is_small(counts, results.settings.disclosure).any():
-        return f"{start}."
-    numbers = zip(counts, ("nobody", "one", "two", "three or more"), strict=True)
-    return f"{start}: {words.listed(f'{n:,} recruited {number}' for n, number in numbers if n)}."
+    counts[0] = len(recruiter) - len(recruits)
+    shares = zip(counts / len(recruiter), ("nobody", "one", "two", "three or more"), strict=True)
+    told = (f"{words.percent(share, 0)} recruited {number}" for share, number in shares if share)
+    return f"{start}: {words.listed(told)}."
 
 
 def _weighting(results: Published, survey: Any, checks: Checks) -> str:
@@ -200,8 +186,9 @@ def _missing_answers(results: Published, survey: Any, checks: Checks) -> list[st
     missing = {
         words.spaced(row.indicator): asked.get(words.among(row), 0) - row.n for row in checks.lead
     }
-    gaps = sorted((name for name in missing if missing[name] > 0), key=lambda n: -missing[n])
+    least = 2 * results.settings.disclosure.smallest_count
+    gaps = sorted((name for name in missing if missing[name] >= least), key=lambda n: -missing[n])
     if not gaps:
-        return ["No answer is missing from the indicators shown."] * bool(missing)
-    listed = words.some_of([f"{name} ({_count(results, missing[name])})" for name in gaps], 10)
+        return ["Few answers, if any, are missing from the indicators shown."] * bool(missing)
+    listed = words.some_of([f"{name} ({results.about(missing[name])})" for name in gaps], 10)
     return [f"Missing answers, left out of their question's estimate: {listed}."]

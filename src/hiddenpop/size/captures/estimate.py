@@ -19,8 +19,12 @@ from hiddenpop.size.captures.loglinear import Estimates, bic_weights
 from hiddenpop.size.captures.poisson import Status
 from hiddenpop.size.captures.table import CaptureTable, list_dependence, tabulate
 from hiddenpop.size.evidence import Evidence
+from hiddenpop.size.multiplier import SMALL_OVERLAP
 
-THIN_OVERLAP = 10
+FEW_RECAPTURED = (
+    "Fewer than ten people are on more than one list, so one wrong match would move the estimate "
+    "a long way."
+)
 MODEL_COLUMNS = ["model", "kind", "estimate", "lower", "upper"]
 MODEL_COLUMNS += ["parameters", "deviance", "bic", "weight", "note"]
 STATUS_NOTES = {
@@ -117,16 +121,15 @@ def capture_recapture(
         if latent_class:
             fit = fit_latent_class(table, rng=rng)
             evidence.append(_latent_class_evidence(fit, level))
-    if 0 < table.recaptured < THIN_OVERLAP:
-        doubts.append(
-            "Fewer than ten people are on more than one list, so one wrong match would move the "
-            "estimate a long way."
-        )
+    if 0 < table.recaptured < SMALL_OVERLAP:
+        doubts.append(FEW_RECAPTURED)
+    sizes = np.asarray(table.list_sizes, dtype=float)
     evidence = [
         replace(
             one,
             seen=table.seen,
             overlap=table.recaptured,
+            pairs=(sizes.sum() ** 2 - sizes @ sizes) / 2,
             source=source,
             doubts=(*doubts, *one.doubts),
             note=" ".join([one.note, *table.notes]).strip(),

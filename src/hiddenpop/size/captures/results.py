@@ -30,7 +30,7 @@ def capture_tables(found: CaptureRecapture) -> dict[str, pd.DataFrame]:
     counts = pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
     tables = {
         "captures": pd.DataFrame([facts]),
-        "capture_counts": counts.assign(**behind, recaptured=table.recaptured),
+        "capture_counts": counts.assign(**behind),
     }
     if len(models) > 1:
         kept = (models.index < MOST_MODELS) | (models["kind"] != "hierarchical")

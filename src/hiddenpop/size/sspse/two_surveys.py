@@ -49,6 +49,9 @@ class RecaptureModel:
         return table[..., classes // 3, :] * answers[..., classes % 3, :]
 
 
+FEW_IN_BOTH = "Too few people were in both surveys for a dependable estimate."
+
+
 def two_survey_evidence(
     first_size: int,
     reports: ArrayLike,
@@ -106,8 +109,7 @@ def two_survey_evidence(
     likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
     evidence = replace(evidence, likelihood=likelihood)
     if yes < SMALL_OVERLAP:
-        doubt = "Too few people were in both surveys for a dependable estimate."
-        evidence = replace(evidence, doubts=(doubt,))
+        evidence = replace(evidence, doubts=(FEW_IN_BOTH,))
     if yes == 0:
         note = "The surveys hardly overlap, so they give only a lower bound."
         bound = max(lower_bound(likelihood, level), float(seen))

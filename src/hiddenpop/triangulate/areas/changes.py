@@ -27,7 +27,7 @@ def round_changes(rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
 
 
 def _change(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
-    own = ["survey", "estimator", "n", "estimate", "status", "public"]
+    own = ["survey", "estimator", "n", "estimate", "status"]
     both = (
         compare_rounds(later, earlier)
         .drop(columns=["n", "n_versus", "numerator", "numerator_versus"])
@@ -39,8 +39,5 @@ def _change(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
     both["status"] = np.where(
         (both[["status", "from_status"]] == "doubtful").any(axis=1), "doubtful", "ok"
     )
-    both["withheld"] = ~(both["public"] & both["from_public"])
     first = ["from_survey", "survey", *KEYS, "among", "from_n", "n", "from_estimate", "estimate"]
-    return both[
-        [*first, "difference", "se", "lower", "upper", "differs", "status", "note", "withheld"]
-    ]
+    return both[[*first, "difference", "se", "lower", "upper", "differs", "status", "note"]]

@@ -1,6 +1,5 @@
 """The table of indicators for a round's surveyed areas together."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -31,7 +30,7 @@ def combined_indicators(
     if len(areas) < FEWEST_AREAS:
         note = f"{lacking}, so the areas cannot be weighted and combined."
         blank = pd.DataFrame(index=[0], columns=KEYS, dtype="str")
-        yield led_by(blank, **each.key).assign(status="excluded", note=note, withheld=False)
+        yield led_by(blank, **each.key).assign(status="excluded", note=note)
         return
     random = np.random.default_rng(rng)
     points = (np.arange(SIZE_DRAWS) + 0.5) / SIZE_DRAWS
@@ -46,28 +45,11 @@ def combined_indicators(
         joined = combine_areas(tables, draws, level=level)
         doubtful = joined["indicator"].isin(asked["indicator"][asked["status"] == "doubtful"])
         among = dict(row_keys(asked, ["indicator", "among"]))
+        apart = asked.groupby(KEYS, dropna=False, as_index=False)["apart"].sum(min_count=1)
         yield led_by(joined, **each.key).assign(
             among=joined["indicator"].map(among).astype("str"),
             area_names=", ".join(sorted(areas)),
             status=np.where(doubtful, "doubtful", "ok"),
             note=(joined["note"] + f" {lacking}, left out here." * bool(unsized)).str.strip(),
-            withheld=_is_hidden(joined, asked),
+            apart=joined[KEYS].merge(apart, how="left")["apart"].to_numpy(),
         )
-
-
-def _is_hidden(cells: pd.DataFrame, rows: pd.DataFrame) -> list[bool]:
-    """For each cell, whether an area withholds it, or might have it under a name that it hides.
-
-    A group also goes with any that an area withholds beside it: a combined figure tells how large
-    the group is, and with that the area's whole gives the withheld group's share.
-    """
-    shown = set(row_keys(rows[rows["public"]], ["area", *KEYS]))
-    hiding = defaultdict(set)
-    for area, indicator, by in row_keys(rows[~rows["public"]], ["area", "indicator", "by"]):
-        hiding[indicator, by].add(area)
-    return [
-        any(by is not None or (area, *cell) not in shown for area in hiding[indicator, by])
-        for (indicator, by), cell in zip(
-            row_keys(cells, ["indicator", "by"]), row_keys(cells, KEYS), strict=True
-        )
-    ]

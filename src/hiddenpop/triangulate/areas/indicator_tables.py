@@ -18,15 +18,15 @@ Cell = dict[str, Any]
 
 def area_indicators(
     rows: pd.DataFrame, each: Round, *, covariates: Sequence[str], level: float, rng: int
-) -> tuple[list[Cell], list[Cell]]:
-    """Each share and mean of a round in every area, shrunken beside direct, from public cells.
+) -> list[Cell]:
+    """Each share and mean of a round in every area, shrunken beside direct.
 
-    Then those that lost a cell, made again from every cell.
+    A row that is marked `withheld` plays no part.
     """
     rows = rows[rows["statistic"] != "quantile"]
     now = of_round(rows[rows["by"].isna()], each)
     if now["area"].nunique() < FEWEST_AREAS:
-        return [], []
+        return []
     areas = each.table(covariates).merge(now[["area"]].drop_duplicates(), how="outer")
     others = _by_label(_to_borrow(rows, each, set(areas["area"])))
     labelled = _by_label(now)
@@ -34,38 +34,26 @@ def area_indicators(
     for (indicator, _, *kind), cells in labelled.items():
         questions[indicator, *kind] += cells
 
-    public: list[Cell] = []
-    private: list[Cell] = []
+    found: list[Cell] = []
     for label, cells in labelled.items():
-        asked = questions[label[0], *label[2:]]
-        hiding = {cell["area"] for cell in asked if not cell["public"]}
         # An area that answered, but has no row for a category, has nobody in it.
-        own = {
-            c["area"]: c | {"estimate": 0.0, "se": 0.0, "public": c["area"] not in hiding}
-            for c in asked
-            if c["n"]
-        }
+        asked = questions[label[0], *label[2:]]
+        own = {cell["area"]: cell | {"estimate": 0.0, "se": 0.0} for cell in asked if cell["n"]}
         own |= {cell["area"]: cell for cell in cells}
-        hidden = {area for area, cell in own.items() if not cell["public"]}
-        wanted = [(public, hidden)] * any(cell["public"] for cell in cells)
-        for found, left_out in wanted + [(private, set())] * bool(hidden):
-            used = {area: cell for area, cell in own.items() if area not in left_out}
-            related = {
-                c["area"]: c for c in others.get(label, []) if c["public"] or found is private
-            }
-            shrunken = _shrunken(
-                areas,
-                used,
-                related,
-                is_share=label[2] == "share",
-                covariates=covariates,
-                level=level,
-                rng=rng,
-            )
-            blank = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan) | {"note": LEFT_OUT}
-            names = each.key | dict(zip(LABEL, label, strict=True))
-            found += [names | row | (blank if row["area"] in left_out else {}) for row in shrunken]
-    return public, private
+        shrunken = _shrunken(
+            areas,
+            {area: cell for area, cell in own.items() if not cell["withheld"]},
+            {cell["area"]: cell for cell in others.get(label, [])},
+            is_share=label[2] == "share",
+            covariates=covariates,
+            level=level,
+            rng=rng,
+        )
+        left_out = {area for area, cell in own.items() if cell["withheld"]}
+        blank = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan) | {"note": LEFT_OUT}
+        names = each.key | dict(zip(LABEL, label, strict=True))
+        found += [names | row | (blank if row["area"] in left_out else {}) for row in shrunken]
+    return found
 
 
 def _shrunken(
@@ -93,7 +81,7 @@ def _shrunken(
 
 def _by_label(rows: pd.DataFrame) -> dict[tuple[Any, ...], list[Cell]]:
     found = defaultdict(list)
-    cells = rows[["area", "survey", "status", "public", *COLUMNS]].to_dict("records")
+    cells = rows[["area", "survey", "status", "withheld", *COLUMNS]].to_dict("records")
     for label, cell in zip(row_keys(rows, LABEL), cells, strict=True):
         found[label].append(cell)
     return found

@@ -1,0 +1,154 @@
+"""The secret noise that stands between a head count and what is published of it.
+
+It is drawn from digests of the respondents' rows. The same data therefore always give the same
+report, changed data give new noise, and nobody without the data can work the noise out.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.study.settings import DisclosureSettings
+
+SD_OVER_BOUND = 0.3
+"""With a bound of five people the SD is 1.5, about the error of rounding to five."""
+UNGUESSABLE_ROWS = 50
+"""A table with this many different rows has too many possible contents for anyone to try."""
+EVERYTHING, DESIGN = "", "design"
+_POSITIONS = ["recruiter", "chain"]
+_DESIGN = r"^(report|order|wave|weight|design:.*)$"
+_ANSWERS = r"^(indicator|group):"
+
+
+def noise_keys(respondents: pd.DataFrame) -> pd.DataFrame:
+    """A secret `key` for each `column` of answers, for the design, and for everything.
+
+    No key depends on the order of the rows. Where the design alone cannot be guessed, a question's
+    key does not depend on the other questions, so adding one leaves the others' figures alone.
+    """
+    table = respondents.drop(columns=_POSITIONS, errors="ignore")
+    everything, design = _row_hashes(table), _row_hashes(table.filter(regex=_DESIGN))
+    if len(pd.unique(design)) < UNGUESSABLE_ROWS:
+        design = everything
+    keys = {EVERYTHING: everything.sum(), DESIGN: design.sum()}
+    for name in table.filter(regex=_ANSWERS):
+        keys[name] = _row_hashes(table[[name]].assign(design=design)).sum()
+    return pd.DataFrame(
+        {
+            "column": list(keys),
+            "key": [f"{key:016x}" for key in keys.values()],
+            "n": len(table),
+            "unguessable": len(pd.unique(everything)) >= UNGUESSABLE_ROWS,
+        }
+    )
+
+
+def keys_of_counts(counts: IntArray) -> pd.DataFrame:
+    """For a table of cells, as of people by the lists that they are on."""
+    return noise_keys(pd.DataFrame({"count": counts})).assign(n=counts.sum(), unguessable=False)
+
+
+def _row_hashes(table: pd.DataFrame) -> np.ndarray:
+    if table.columns.empty:
+        return np.zeros(len(table), dtype=np.uint64)
+    return pd.util.hash_pandas_object(table[sorted(table)], index=False).to_numpy()
+
+
+class Noise:
+    """Draws for a study. Each takes columns of labels, and gives equal draws for equal labels."""
+
+    def __init__(self, keys: pd.DataFrame | None, limits: DisclosureSettings) -> None:
+        self.limits = limits
+        rows = [] if keys is None else keys.to_dict("records")
+        self._keys = {(row["survey"], row["column"]): row["key"] for row in rows}
+        self._study_key = hashlib.sha256("".join(sorted(self._keys.values())).encode()).hexdigest()
+
+    @property
+    def bound(self) -> int:
+        """The most that the noise ever is, in people. A `smallest_count` of 1 switches it off."""
+        return self.limits.smallest_count * (self.limits.smallest_count > 1)
+
+    @property
+    def sd(self) -> float:
+        return SD_OVER_BOUND * self.bound
+
+    @property
+    def plenty(self) -> int:
+        """A noisy count of this many proves that the true one is not small, and no more."""
+        return self.limits.smallest_count + self.bound
+
+    def keys(self, surveys: Iterable[Any], columns: str | Iterable[str] = EVERYTHING) -> list[str]:
+        surveys = list(surveys)
+        names = [columns] * len(surveys) if isinstance(columns, str) else columns
+        return [
+            self._keys.get((survey, name)) or self._keys.get((survey, DESIGN), self._study_key)
+            for survey, name in zip(surveys, names, strict=True)
+        ]
+
+    def join(self, name: str, surveys: Collection[str]) -> None:
+        """Give keys to a figure that several surveys make together."""
+        joined = defaultdict(list)
+        for (survey, column), key in self._keys.items():
+            if survey in surveys:
+                joined[name, column].append(key)
+        self._keys |= {entry: " ".join(sorted(keys)) for entry, keys in joined.items()}
+
+    def people(self, purpose: str, *labels: Iterable[Any]) -> FloatArray:
+        """Normal noise, in people. It comes so seldom near its bound that no edge gives it away."""
+        tail = special.ndtr(-1 / SD_OVER_BOUND)
+        return self.sd * special.ndtri(tail + (1 - 2 * tail) * uniform(purpose, *labels))
+
+    def noisy(self, surveys: Iterable[Any], counts: Any) -> FloatArray:
+        """Within a survey equal counts get equal noise, so repeats agree and cannot be averaged."""
+        counts = _floats(counts)
+        return counts + self.people("count", self.keys(surveys), counts)
+
+    def counts(self, surveys: Iterable[Any], counts: Any) -> FloatArray:
+        """Head counts as they are published."""
+        step = self.limits.smallest_count
+        return np.maximum(step * np.round(self.noisy(surveys, counts) / step), 0) + 0.0
+
+    def is_below(self, surveys: Iterable[Any], counts: Any, least: Any) -> BoolArray:
+        """True under `least`, false above it, and a secret coin's toss at `least` itself.
+
+        With a sharp edge, a figure that went between two releases would tell that the one person
+        who had left was behind it.
+        """
+        counts = _floats(counts)
+        heads = uniform("edge", self.keys(surveys), counts) < 0.5
+        return counts < least + (heads & (self.bound > 0))
+
+    def is_small(self, surveys: Iterable[Any], counts: Any) -> BoolArray:
+        """Nobody counts as a small count, since the step from one to none would tell as much."""
+        return self.is_below(surveys, counts, self.bound)
+
+    def too_few(self, surveys: Iterable[Any], counts: Any, *, owed: Any = True) -> BoolArray:
+        """Too few people for a figure. One that is `owed` is never withheld at the threshold."""
+        least = self.limits.withhold_below - np.asarray(owed) * (self.bound > 0)
+        return self.is_below(surveys, counts, np.maximum(least, 1))
+
+
+def uniform(purpose: str, *labels: Iterable[Any]) -> FloatArray:
+    """A number between 0 and 1 for each row of labels."""
+    digests = b"".join(
+        hashlib.blake2b(repr((purpose, *map(_label, row))).encode(), digest_size=8).digest()
+        for row in zip(*labels, strict=True)
+    )
+    return ((np.frombuffer(digests, dtype="<u8") >> np.uint64(12)) + 0.5) / 2.0**52
+
+
+def _label(value: Any) -> str:
+    """The last digits of a computed number differ between machines."""
+    if isinstance(value, str):
+        return value
+    return "" if pd.isna(value) else f"{value:.7g}"
+
+
+def _floats(values: Any) -> FloatArray:
+    return pd.Series(values).to_numpy(dtype=float, na_value=np.nan)

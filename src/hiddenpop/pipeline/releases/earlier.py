@@ -1,0 +1,59 @@
+"""What earlier releases have already said about the people in today's data."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hiddenpop.disclosure.revisions import exposed_by_revision
+from hiddenpop.pipeline.files import RELEASES
+from hiddenpop.pipeline.releases.stored import kept_table, open_release, records
+from hiddenpop.study.settings import DisclosureSettings
+
+
+def exposed_surveys(
+    root: Path, indicators: pd.DataFrame, limits: DisclosureSettings
+) -> dict[str, str]:
+    """The surveys whose figures cannot be published beside a release's, each with that release."""
+    return {
+        survey: name
+        for name in records(root)
+        if (earlier := _exact_indicators(root, name)) is not None
+        for survey in exposed_by_revision(earlier, indicators, limits)
+    }
+
+
+def _exact_indicators(root: Path, name: str) -> pd.DataFrame | None:
+    """Up to version 0.2.0, a release's own tables were exact."""
+    if "restricted" in records(root)[name]:
+        return kept_table(root, name, "indicators")
+    text = dict.fromkeys(["survey", "indicator", "category", "by", "group"], "str")
+    path = root / RELEASES / name / "tables/indicators.csv"
+    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+
+
+def why_exposed(survey: str, release: str) -> str:
+    return (
+        f"{survey} differs from release {release} by fewer than five people, who move a figure by "
+        "more than the noise can hide, so the two together would show their answers. Its "
+        "indicators are withheld from reports/, and no release can be made. If release "
+        f"{release} was never given out, take it out of {RELEASES}/. Otherwise leave out five or "
+        "more further people, drawn at random, so that the change is no one person's."
+    )
+
+
+def unchecked(root: Path, manifest: Mapping[str, Any]) -> Sequence[str]:
+    """The releases of today's surveys that lack their restricted part, though the data differ."""
+
+    def is_revised(then: Mapping[str, Any]) -> bool:
+        now = manifest["ingredients"]
+        files = [f"file {now[key]['file']}" for key in then.keys() & now if "sheet surveys:" in key]
+        return any(then.get(file) != now[file] for file in files)
+
+    return [
+        name
+        for name in records(root)
+        if _exact_indicators(root, name) is None
+        and is_revised(open_release(root, name).manifest["ingredients"])
+    ]
