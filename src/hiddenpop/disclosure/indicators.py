@@ -59,7 +59,8 @@ def protect_indicators(
     named = _is_named(rows, noise)
 
     # The spread is itself a sum over people, so it gets noise of its own.
-    wobble = np.exp(ratio(noise.people("spread", *_labels(rows, noise)), _behind_spread(rows)) / 2)
+    behind = np.maximum(_rarer(rows).to_numpy(), noise.plenty)
+    wobble = np.exp(noise.people("spread", *_labels(rows, noise)) / behind / 2)
     shares, others = (
         figures(rows[part], people[part], wobble[part], noise, level)
         for figures, part in ((_shares, is_share), (_means, ~is_share))
@@ -112,9 +113,10 @@ def _tails(rows: pd.DataFrame) -> pd.Series:
     return np.minimum(cut, 100 - cut) / 100
 
 
-def _behind_spread(rows: pd.DataFrame) -> FloatArray:
+def _rarer(rows: pd.DataFrame) -> pd.Series:
+    """The people who gave the rarer answer, or who did not give the commonest number."""
     rarer = np.minimum(rows["numerator"], rows["n"] - rows["numerator"])
-    return np.maximum(rarer.fillna(rows["apart"]).fillna(rows["n"]).to_numpy(dtype=float), 1)
+    return rarer.fillna(rows["apart"]).fillna(rows["n"]).astype(float)
 
 
 def _is_withheld(rows: pd.DataFrame, noise: Noise, people: FloatArray) -> BoolArray:
@@ -167,14 +169,18 @@ def _shares(
 
 
 def _inflation(rows: pd.DataFrame, z: FloatArray) -> FloatArray:
-    """The design effect that the exact interval implies, or the survey's usual one if it is rare."""
+    """The design effect that the exact interval implies.
+
+    A rare answer's is at least the survey's usual one. That of one or two people would be their
+    own weight, and so is not used.
+    """
     ends = rows[["lower", "upper"]].where((rows["lower"] > 0) & (rows["upper"] < 1))
     half = (special.logit(ends["upper"]) - special.logit(ends["lower"])) / 2
-    own = (rows["n"] * rows["estimate"] * (1 - rows["estimate"]) * (half / z) ** 2).where(
-        rows.solid
-    )
-    usual = own.groupby([rows["survey"], rows["estimator"]]).transform("median")
-    return own.fillna(usual).fillna(USUAL_DESIGN_EFFECT).where(rows["lower"].notna()).to_numpy()
+    own = rows["n"] * rows["estimate"] * (1 - rows["estimate"]) * (half / z) ** 2
+    sound = own.where(rows["solid"])
+    usual = sound.groupby([rows["survey"], rows["estimator"]]).transform("median")
+    rare = np.fmax(usual.fillna(USUAL_DESIGN_EFFECT), own.where(_rarer(rows) > 2))
+    return sound.fillna(rare).where(rows["lower"].notna()).to_numpy()
 
 
 def _means(

@@ -75,7 +75,7 @@ def national_totals(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
 
 
 def _delicate(gate: Gate) -> set[str]:
-    """The files of lists that have a small cell, or were released with a few people more or fewer."""
+    """The files of lists that have a small cell, or that differ by a few people from a release."""
     counts = gate.exact.get("capture_counts")
     if counts is None:
         return set()

@@ -37,7 +37,7 @@ def records(root: Path) -> dict[str, dict[str, Any]]:
 
 
 def last_release(root: Path) -> dict[str, Any] | None:
-    """Its name and checksums, and which releases have a restricted part: all that a report needs."""
+    """Its name and checksums, and which releases have a restricted part: what a report needs."""
     known = records(root)
     kept = {name: bool(kept_folder(root, name)) for name in known}
     for name, record in reversed(known.items()):
@@ -75,7 +75,7 @@ def kept_folder(root: Path, name: str) -> Path | None:
 
 
 def as_kept(root: Path, name: str) -> Release:
-    """The release's exact side, or its public one where that is all there is. Nothing is checked."""
+    """The release's exact side, or its public one where that is all there is, unchecked."""
     return _read(name, kept_folder(root, name) or root / RELEASES / name)
 
 

@@ -63,7 +63,7 @@ def indicator_tables(job: RunningJob, rounds: list[Round]) -> dict[str, pd.DataF
 
 
 def _lead_estimates(job: RunningJob) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The exact ones, and the protected copy that the report has, from which to fit what it shows."""
+    """The exact ones, and their protected copy, to which the report's model is fitted."""
     samples = job.spec["samples"]
     among = pd.DataFrame(
         [(each["survey"], *pair) for each in samples for pair in each["among"].items()],
