@@ -16,8 +16,8 @@ configure = release.configure
 
 def main(options: Namespace) -> None:
     with sole_use(options.study):
-        now = current_results(load_study(options.study))
-        since = exact_changes(options.study, options.name, *now)
+        results = current_results(load_study(options.study))
+        since = exact_changes(options.study, options.name, *results)
     ordered = sorted(since.changes, key=lambda change: change.cause)
     for cause, changes in groupby(ordered, key=lambda change: change.cause):
         print(f"Cause: {cause}")

@@ -1,5 +1,7 @@
 """Tables that follow from the indicators: differences, changes, and figures across areas."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,6 @@ from hiddenpop.disclosure.indicators import CELL, protect_indicators
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
 from hiddenpop.disclosure.rules import Gate
 from hiddenpop.indicators.comparisons import NUMBERS, differences
-from hiddenpop.indicators.means import ratio
 
 _OWN = [*NUMBERS, "bound", "exact_se", "solid"]
 
@@ -22,7 +23,7 @@ def comparisons(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     # Groups that share clusters or chains err together, and the exact errors say how much.
     errors = one["exact_se"], other["exact_se"]
     covariance = (errors[0] ** 2 + errors[1] ** 2 - rows["se"] ** 2) / 2
-    correlation = ratio(covariance, one["se"] * other["se"]).where(one["solid"] & other["solid"])
+    correlation = (covariance / (one["se"] * other["se"])).where(one["solid"] & other["solid"])
     return _subtracted(rows, one, other, to_places(correlation.fillna(0).clip(-1, 1), 1))
 
 
@@ -54,9 +55,9 @@ def _subtracted(
     return rows.assign(**found | {"se": rough(found["se"])})
 
 
-def _rounded(rows: pd.DataFrame, values: object, se: object, people: object) -> np.ndarray:
+def _rounded(rows: pd.DataFrame, values: Any, se: Any, people: Any) -> np.ndarray:
     is_share = rows["statistic"] == "share"
-    return np.where(is_share, percents(values, people), to_error(values, np.divide(se, 2)))
+    return np.where(is_share, percents(values, people), to_error(values, se / 2))
 
 
 def combined_indicators(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.study.settings import DisclosureSettings
 
 SD_OVER_BOUND = 0.3
@@ -49,9 +49,11 @@ def noise_keys(respondents: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def keys_of_counts(counts: IntArray) -> pd.DataFrame:
+def keys_of_counts(counts: FloatArray) -> pd.DataFrame:
     """For a table of cells, as of people by the lists that they are on."""
-    return noise_keys(pd.DataFrame({"count": counts})).assign(n=counts.sum(), unguessable=False)
+    return noise_keys(pd.DataFrame({"count": counts})).assign(
+        n=int(counts.sum()), unguessable=False
+    )
 
 
 def _row_hashes(table: pd.DataFrame) -> np.ndarray:

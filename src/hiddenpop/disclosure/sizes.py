@@ -84,6 +84,11 @@ def _delicate(gate: Gate) -> set[str]:
     return {*sparse, *estimates["source"][estimates["revised"].eq(True)]}
 
 
+def sampler(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
+    """All the digits of a seeded computation would be a digest of its table."""
+    return table.assign(r_hat=to_places(table["r_hat"], 2))
+
+
 def list_counts(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     """With the pairs' overlaps, even noisy ones, the estimate would give a small cell."""
     hidden = table["source"].isin(_delicate(gate)) & (table["kind"] == "pair")

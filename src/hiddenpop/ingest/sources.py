@@ -128,11 +128,10 @@ def join_sources(
             unmatched = sources.tables[label].rows == 0
             sources.note("unmatched_respondent", unmatched, f"The second file is {label}.")
     problems.raise_any()
-    _check_categories(sources, layout)
     return sources
 
 
-def _check_categories(sources: Sources, layout: Layout) -> None:
+def check_categories(sources: Sources, layout: Layout) -> None:
     """The columns whose answers will head the rows of a report."""
     variables = [indicator.variable() for indicator in layout.indicators.values()]
     problems = FileProblems()

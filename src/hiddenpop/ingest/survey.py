@@ -17,7 +17,7 @@ from hiddenpop.ingest.findings import DESCRIPTIONS, Findings
 from hiddenpop.ingest.missing import Missing, split_codes
 from hiddenpop.ingest.problems import FileProblems, in_file
 from hiddenpop.ingest.questions import of_everyone, read_questions, studied
-from hiddenpop.ingest.sources import Sources, join_sources, read_main
+from hiddenpop.ingest.sources import Sources, check_categories, join_sources, read_main
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
 
@@ -73,6 +73,7 @@ def ingest_survey(
         if isinstance(layout, RdsLayout):
             rds.check_size(sources)
         missing = Missing.apply(later, sources)
+    check_categories(sources, layout)
 
     problems = FileProblems()
     for name in names:

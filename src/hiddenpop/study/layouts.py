@@ -188,7 +188,7 @@ class Layout(Section):
         """Where ages are broken down otherwise, with the two bands that UNAIDS asks for as well."""
         groups = (self.groups[name] for name in self.by if name in self.groups)
         ages = [group for group in groups if group.cuts and _AGE.search(group.column)]
-        if not ages or REPORTED_AGES in self.groups or [25] in (group.cuts for group in ages):
+        if not ages or REPORTED_AGES in self.groups or any(each.cuts == [25] for each in ages):
             return self
         added = {REPORTED_AGES: Group(column=ages[0].column, cuts=[25])}
         return self.model_copy(

@@ -15,7 +15,9 @@ from hiddenpop.report.published import Published, target_of
 
 FILE = "population area year survey"
 TABLES = {
-    "captures": Rule(plain=f"{FILE} lists models r_hat", rough="effective_draws"),
+    "captures": Rule(
+        plain=f"{FILE} lists models r_hat", rough="effective_draws", protect=protect.sampler
+    ),
     "capture_counts": Rule(
         plain=f"{FILE} kind first second",
         counts="people",

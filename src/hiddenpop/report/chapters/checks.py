@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.indicators.rds.survey import TOO_FEW
 from hiddenpop.report import words
 from hiddenpop.report.document import Notice
 from hiddenpop.report.published import Published
@@ -62,7 +61,7 @@ class Checks:
 
     @cached_property
     def plotted(self) -> list[Any]:
-        """Multiplier questions, then failures, then yes-or-no questions put to everybody. One category stands for its question."""
+        """Multiplier questions, then failures, then yes-or-no questions put to everybody."""
         failed = {(row.indicator, words.text(row.category)) for row in self.failed}
 
         def rank(row: Any) -> tuple[Any, ...]:
@@ -95,7 +94,7 @@ class Checks:
 
     def said(self, check: str) -> str:
         """The check's sentences, with the indicators named unless one sentence fits them all."""
-        rows = [row for row in self.verdicts if row.check == check and row.sentence != TOO_FEW]
+        rows = [row for row in self.verdicts if row.check == check]
         about = defaultdict(list)
         for row in [row for row in rows if pd.notna(row.indicator)] or rows:
             named = words.indicator_name(row) if check == "differential_activity" else row.indicator
@@ -114,13 +113,6 @@ class Checks:
         # Advice that several of them end with is given once.
         once = dict.fromkeys(words.sentences(" ".join(sentences)))
         return " ".join([*once, *["More are in tables/diagnostics.csv."] * (shown != order)])
-
-    def unchecked(self) -> str:
-        names = [_quoted(row.indicator) for row in self.verdicts if row.sentence == TOO_FEW]
-        few = (
-            f"Too few people gave each answer to check {words.some_of(list(dict.fromkeys(names)))}."
-        )
-        return few * bool(names)
 
     def rows(self, table: str, lead: Any = None) -> list[Any]:
         """The survey's rows of a table, or those about one of the lead estimates."""

@@ -45,7 +45,7 @@ def diagnostics(checks: Checks) -> Iterator[Block]:
         unplotted += [f"{CHECKS[name]}: {text}" for name, text in said.items()]
     general = [checks.said("largest_weight"), checks.said("degree_by_enrolment")]
     yield Heading("Checks", 3)
-    yield Bullets([" ".join(general), *filter(None, [checks.unchecked()]), *unplotted])
+    yield Bullets([" ".join(general), *unplotted])
     yield from figures
 
 

@@ -28,8 +28,8 @@ TABLES = {
         rough="direct direct_lower direct_upper estimate lower upper share share_lower share_upper",
     ),
     "area_indicators": Rule(
-        plain="population area year indicator category statistic among survey n direct direct_bound "
-        "estimate bound lower upper model note status borrowed",
+        plain="population area year indicator category statistic among survey n direct "
+        "direct_bound estimate bound lower upper model note status borrowed",
         rough="direct_se se",
         protect=derived.area_indicators,
     ),

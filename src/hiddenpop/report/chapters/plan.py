@@ -22,10 +22,9 @@ TABLES = {
         plain="population area year sources best_methods", rough="estimate lower upper best_ratio"
     ),
     "plan_designs": Rule(
-        plain="population area year design respondents objects service_count capture_rounds captured "
-        "information information_error log_width log_width_error ratio sspse_idle note cost "
-        "affordable rank overall_rank chosen",
-        rough="lower upper",
+        plain="population area year design respondents objects service_count capture_rounds "
+        "captured sspse_idle note cost affordable rank overall_rank chosen",
+        rough="information information_error log_width log_width_error ratio lower upper",
     ),
     "plan_advice": Rule(plain="population area year kind sentence"),
     "fieldwork_sizes": Rule(
