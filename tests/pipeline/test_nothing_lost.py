@@ -23,6 +23,13 @@ OWN_FILES = (
     "data/processed/weight/south/mine.parquet",
     "data/processed/problems/mine.json",
 )
+# The tables that 0.2.0 wrote for this study.
+OLD_TABLES = """
+area_indicators bottlenecks combined_indicators comparisons convergence degree_by_enrolment
+diagnostics differential_activity distributions evidence findings heaping homophily indicators
+network_fit network_sizes recruitment_by_seed recruitment_by_wave regressions respondents
+sensitivity size_sensitivity sizes spreads survey_doubts surveys targets trees variants weights
+"""
 # Each of these acts in every Python process of a run, on the events of `sys.addaudithook`.
 OPEN_IN_EXCEL = """
     changes = event in ("os.rename", "os.remove") or (event == "open" and details[2] & 3)
@@ -62,10 +69,10 @@ TEAM_FILES = """
 _build_report = build_report
 
 
-def build_report(results, **options):
+def build_report(results, *more, **options):
     title = results.settings.title
     files = {"results.xlsx": title.encode(), f"tables/{title.split()[0]}.csv": b"exact"}
-    return replace(_build_report(results, **options), restricted=files)
+    return replace(_build_report(results, *more, **options), restricted=files)
 """
 
 
@@ -136,7 +143,10 @@ def state(root):
 
 def as_left_by_0_2_0(root):
     """It kept no lists, so only its receipts say what it wrote."""
-    for path in root.rglob(".hiddenpop-files"):
+    shutil.rmtree(root / "restricted")
+    written = [*root.glob("data/processed/*/**/*.*"), *root.glob("reports/tables/*")]
+    known = {*OLD_TABLES.split(), "job", "receipt", "manifest", "headline", "estimates"}
+    for path in {*root.rglob(".hiddenpop-files"), *(p for p in written if p.stem not in known)}:
         path.unlink()
 
 
