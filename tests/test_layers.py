@@ -4,7 +4,7 @@ import hiddenpop
 
 LAYERS = (
     "errors arrays likelihood covariates tables study ingest weights indicators size disclosure "
-    "triangulate simulate plan report pipeline example commands cli __main__ __init__"
+    "triangulate simulate plan report steps pipeline example commands cli __main__ __init__"
 )
 
 

@@ -1,0 +1,32 @@
+"""The steps of a study. Each folder holds all that is particular to one topic."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+STEPS = (
+    "triangulate",
+    "national",
+    "captures",
+    "recapture",
+    "scale_up",
+    "ingest",
+    "rds",
+    "sspse",
+    "multiplier",
+    "rounds",
+    "probability",
+    "pool",
+    "convenience",
+    "regression",
+    "plan",
+)
+"""In the order of their chapters."""
+
+
+def parts(name: str) -> Iterator[ModuleType]:
+    """The module of this name, such as `tables` or `chapter`, from each step that has one."""
+    for step in STEPS:
+        if find_spec(module := f"{__name__}.{step}.{name}"):
+            yield import_module(module)

@@ -1,0 +1,1 @@
+"""Capture-recapture from lists."""

@@ -1,0 +1,1 @@
+"""Volunteers, adjusted to a reference survey."""

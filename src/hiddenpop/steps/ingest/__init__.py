@@ -1,0 +1,1 @@
+"""From a survey's files to its respondents."""

@@ -1,0 +1,1 @@
+"""Service, object and event multipliers, and the wisdom of the crowd."""

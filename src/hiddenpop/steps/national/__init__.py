@@ -1,0 +1,1 @@
+"""Sizes in every area, and in the nation."""

@@ -1,0 +1,1 @@
+"""Composite weighting of several surveys."""

@@ -1,0 +1,1 @@
+"""Weights and indicators of a survey that is not respondent-driven."""

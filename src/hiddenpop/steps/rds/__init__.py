@@ -1,0 +1,1 @@
+"""Weights, indicators and checks of a respondent-driven survey."""

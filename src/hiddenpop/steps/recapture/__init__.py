@@ -1,0 +1,1 @@
+"""Capture-recapture from two respondent-driven surveys."""

@@ -1,0 +1,1 @@
+"""Successive sampling population size estimation."""

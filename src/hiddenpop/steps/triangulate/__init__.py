@@ -1,0 +1,1 @@
+"""Each target's evidence, weighed against its experts."""
