@@ -3,8 +3,9 @@ import re
 import hiddenpop
 
 LAYERS = (
-    "errors arrays likelihood covariates tables study ingest weights indicators size disclosure "
-    "triangulate simulate plan report steps pipeline example commands cli __main__ __init__"
+    "errors notes arrays likelihood covariates tables study ingest weights indicators size "
+    "disclosure triangulate simulate plan report steps pipeline example commands cli __main__ "
+    "__init__"
 )
 
 

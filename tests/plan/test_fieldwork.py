@@ -3,18 +3,18 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from hiddenpop.report.disclosure import publishable
 
+from hiddenpop.disclosure.gate import publishable
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.fieldwork import Enrolment, running_shares, running_size
-from hiddenpop.report.build import RULES
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import simulate_rds
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.stored import evidence_table, read_evidence
 from hiddenpop.size.survey import survey_evidence
+from hiddenpop.steps.declared import TABLES
 from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.triangulate.experts import Expert
@@ -79,7 +79,7 @@ def test_no_small_count_lies_between_points_of_the_published_curves(seed):
     found = analyse_rds(survey).tables | {"fieldwork_indicators": running_shares(Enrolment(survey))}
     names = ("indicators", "convergence", "fieldwork_indicators")
     tables = {name: found[name].assign(survey="s") for name in names}
-    shown = publishable(tables, RULES, DisclosureSettings())
+    shown = publishable(tables, TABLES, DisclosureSettings())
     fieldwork = shown["fieldwork_indicators"]
     assert fieldwork["n"].nunique() > 1
     assert list(fieldwork["more"].tail(3)) == [0, 50, 100]

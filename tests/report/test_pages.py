@@ -11,9 +11,9 @@ from hiddenpop.report.document import Document, Figure, Heading, Number, Table
 from hiddenpop.report.figures import figure_key
 from hiddenpop.report.html import MOST_AT_ONCE, render_html
 from hiddenpop.report.pdf import render_pdf
-from hiddenpop.report.plots import sizes
 from hiddenpop.report.plots.style import name_rows
 from hiddenpop.report.table_layout import PAGE, table_layout
+from hiddenpop.steps.triangulate import plots as sizes
 
 LONG = "an integrated biological and behavioural surveillance survey of the northern region, round "
 ROWS = [

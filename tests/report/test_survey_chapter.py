@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from hiddenpop.report.build import publish
 from hiddenpop.report.chapters import populations, surveys
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Bullets, Figure, Heading, Notice, Paragraph, Table
 from hiddenpop.report.unaids import unaids_sheets
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.steps.report.build import publish
 
 DIVIDED = {"communities": 2, "bridging": 0.01, "trait_by_community": 5, "prevalence": 0.4}
 DESIGN = "design: rds, id: id, recruiter: recruiter, degree: degree, order: id"

@@ -18,8 +18,8 @@ from hiddenpop.pipeline.releases.earlier import exposed_surveys, why_exposed
 from hiddenpop.pipeline.releases.manifest import files_of_surveys, public_manifest
 from hiddenpop.pipeline.releases.stored import Release
 from hiddenpop.pipeline.running import RunningJob, run_job
-from hiddenpop.report.build import build_report, publish
 from hiddenpop.report.published import Published
+from hiddenpop.steps.report.build import build_report, publish
 from hiddenpop.study.settings import Settings
 
 

@@ -19,9 +19,9 @@ from hiddenpop.pipeline.launch import sole_use
 from hiddenpop.pipeline.running import RunningJob
 from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
 from hiddenpop.plan.advice import plan_tables
-from hiddenpop.report.chapters import plan as planning_chapter
 from hiddenpop.report.published import Published
 from hiddenpop.report.text import text_lines
+from hiddenpop.steps.plan import chapter as planning_chapter
 from hiddenpop.study.base import validate
 from hiddenpop.study.checks.plan import unknown_names
 from hiddenpop.study.load import load_study
@@ -82,7 +82,7 @@ def designs(options: Namespace) -> Iterator[str]:
 
 def fieldwork(options: Namespace) -> Iterator[str]:
     """How a partial RDS survey's estimates have moved, and what more respondents should add."""
-    from hiddenpop.report.build import RULES  # Every chapter, which no other question needs.
+    from hiddenpop.steps.declared import TABLES
 
     asked = _given(options, "more", "scenarios")
     study = _with_plan(load_study(options.study), **asked, fieldwork=[options.survey], targets=[])
@@ -90,7 +90,7 @@ def fieldwork(options: Namespace) -> Iterator[str]:
         found = fieldwork_tables(job, progress)
         tables = {name: table.assign(survey=options.survey) for name, table in found.items()}
         tables |= {name: job.read_all(name) for name in ("indicators", "noise_keys")}
-    shown = publishable(tables, RULES, study.settings.disclosure, level=study.settings.level)
+    shown = publishable(tables, TABLES, study.settings.disclosure, level=study.settings.level)
     return _as_text(Published(shown, study.settings, {}))
 
 

@@ -4,17 +4,16 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import CELL, FIGURES, protect_indicators
+from hiddenpop.disclosure.indicators import protect_indicators
 from hiddenpop.disclosure.noise import Noise
-from hiddenpop.disclosure.rules import Gate, Rule
+from hiddenpop.disclosure.rules import Gate, make_safe
+from hiddenpop.disclosure.tables import ResultTable
 from hiddenpop.study.settings import DisclosureSettings
-
-INDICATORS = Rule(plain=" ".join([*CELL, *FIGURES, "estimator default among bound status note"]))
 
 
 def publishable(
     tables: Mapping[str, pd.DataFrame],
-    rules: Mapping[str, Rule],
+    declared: Mapping[str, ResultTable],
     limits: DisclosureSettings,
     *,
     level: float = 0.95,
@@ -24,7 +23,8 @@ def publishable(
     noise = Noise(tables.get("noise_keys"), limits)
     cells = protect_indicators(tables["indicators"], noise, level=level, withheld=withheld)
     gate = Gate(tables, cells, noise, level, withheld)
-    published = {
-        name: rule.apply(tables[name], gate) for name, rule in rules.items() if name in tables
+    return {
+        name: make_safe(cells if name == "indicators" else tables[name], table, gate)
+        for name, table in declared.items()
+        if name in tables and table.public
     }
-    return {"indicators": INDICATORS.apply(cells, gate), **published}

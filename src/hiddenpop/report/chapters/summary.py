@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure import findings
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import OUTDATED, Published, target_of
@@ -15,7 +13,6 @@ from hiddenpop.size.sspse.posterior import MOSTLY_A_GUESS
 from hiddenpop.triangulate.areas.national import NOT_A_SUM
 from hiddenpop.triangulate.conflicts import WIDER_PRIOR
 
-TABLES = {"warnings": Rule(plain="about text", protect=findings.warnings)}
 TRUST = {
     "good": ("Good", "two or more sources passed their checks and agree."),
     "fair": ("Fair", "one source passed its checks, with nothing sound to confirm it."),

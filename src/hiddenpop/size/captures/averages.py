@@ -59,7 +59,7 @@ def loglinear_evidence(
     least, most = np.nanmin(supported), np.nanmax(supported)
     note = "This averages models of how lists depend on each other and how people differ."
     # More digits could give away a small cell.
-    low, high = (round(float(f"{end:.3g}")) for end in (least, most))
+    low, high = (round(float(f"{end:.2g}")) for end in (least, most))
     if high > low:
         note += f" Those that fit well give {low:,} to {high:,}."
     chosen = catalogue.describe(models[estimates.best], table.lists)

@@ -1,27 +1,24 @@
 """The surveyed areas' indicators as one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure import derived
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.chapters.rounds import footnote_of
 from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published
 
-TABLES = {
-    "combined_indicators": Rule(
-        plain="population year indicator category by group statistic among areas area_names n "
-        "numerator estimate bound se lower upper status note",
-        protect=derived.combined_indicators,
-    )
-}
+
+def footnote_of(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
+    cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
+    meanings = ["* Doubtful in one of the surveys, whose chapter says why.", results.few_people]
+    marks = [meaning for meaning in meanings if meaning[0] in cells]
+    return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
 
 
-def chapter(results: Published) -> Iterator[Block]:
+def combined(results: Published) -> Iterator[Block]:
     rows = [row for row in results.rows("combined_indicators") if pd.isna(row.by)]
     if not rows:
         return

@@ -7,26 +7,14 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.covariates import INTERCEPT
-from hiddenpop.disclosure import models as protect
 from hiddenpop.disclosure.indicators import WITHHELD
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.chapters.probability import MOST_FIGURES
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.steps.probability.chapter import MOST_FIGURES
 
-TABLES = {
-    "regressions": Rule(
-        plain="regression method term category baseline estimate se lower upper note",
-        fewest="fewest",
-        protect=protect.coefficients,
-    ),
-    "regression_models": Rule(
-        plain="regression outcome model baseline", counts="n", rests_on_n=True, fewest="fewest"
-    ),
-}
 METHODS = {
     "efficient": "Cosslett's",
     "cml": "CML",

@@ -5,29 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
-from hiddenpop.report.plots import scale_up as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.size.scale_up.hold_out import TOLERATED_MISS
+from hiddenpop.steps.scale_up import plots
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUp
 
-TABLES = {
-    "scale_up_groups": Rule(
-        plain="scale_up survey column population area year",
-        rough="visibility visibility_se",
-        rests_on_n=True,
-    ),
-    "scale_up_degrees": Rule(plain="scale_up survey way", rough="mean_degree", rests_on_n=True),
-    "hold_out": Rule(
-        plain="scale_up survey group size",
-        rough="estimate lower upper ratio",
-        rests_on_n=True,
-        fewest="numerator",
-    ),
-}
 ESTIMATORS = {
     "generalised": "Generalised",
     "basic": "Basic",

@@ -9,30 +9,18 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.disclosure.indicators import WITHHELD
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.chapters.recruitment import enrolment_figure, tree_figure
 from hiddenpop.report.chapters.summary import TRUST
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
-from hiddenpop.report.plots import sizes as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
-
-TABLES = {
-    "size_sensitivity": Rule(
-        plain="population area year survey method change", rough="estimate lower upper"
-    ),
-    "trends": Rule(
-        plain="population area year from_year direction sentence",
-        rough="ratio lower upper chance_of_rise",
-    ),
-    "distributions": Rule(
-        plain="population area year survey method kind log_size density", listed=False
-    ),
-}
+from hiddenpop.steps.rds.recruitment import enrolment_figure, tree_figure
+from hiddenpop.steps.triangulate import plots
+from hiddenpop.steps.triangulate.overview import overview
 
 
 def chapter(results: Published) -> Iterator[Block]:
+    yield from overview(results)
     for population, targets in groupby(results.rows("targets"), lambda row: row.population):
         yield Heading(population)
         if (about := results.settings.populations.get(population)) and about.definition:

@@ -8,8 +8,8 @@ import pandas as pd
 from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
-from hiddenpop.report.plots import plan as plots
 from hiddenpop.report.published import Published
+from hiddenpop.steps.plan import plots
 
 MOST_FIGURES = 7
 SLIGHT = 0.03

@@ -5,35 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure import models
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.chapters.probability import MOST_FIGURES, estimates
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.steps.probability.chapter import MOST_FIGURES, estimates
 from hiddenpop.study.sample_layouts import ConvenienceLayout
 
-TABLES = {
-    "covariates": Rule(
-        plain="survey covariate level statistic sample_estimate reference_estimate",
-        rough="reference_total p_value",
-        fewest="fewest",
-        protect=models.covariates,
-    ),
-    "balance": Rule(
-        plain="survey covariate level estimator before after",
-        fewest="fewest",
-        protect=models.balance,
-    ),
-    "overlap": Rule(
-        plain="survey lower upper",
-        shares="sample_share adjusted_share reference_share",
-        rests_on_n=True,
-        listed=False,
-    ),
-}
 PARTLY = (
     "unless there are many volunteers, it leaves some bias that its interval does not allow for"
 )

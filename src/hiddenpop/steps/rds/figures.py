@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.report import words
-from hiddenpop.report.chapters.checks import CHECKS, Checks
 from hiddenpop.report.document import Block, Bullets, Figure, Heading
-from hiddenpop.report.plots import diagnostics as plots
+from hiddenpop.steps.rds import plots
+from hiddenpop.steps.rds.verdicts import CHECKS, Checks
 
 RERUNS = {
     "population_size": "Other population sizes",

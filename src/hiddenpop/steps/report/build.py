@@ -9,26 +9,8 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.disclosure.gate import publishable
-from hiddenpop.disclosure.rules import Rule
-from hiddenpop.report.chapters import (
-    captures,
-    combined,
-    convenience,
-    methods,
-    national,
-    plan,
-    populations,
-    probability,
-    provenance,
-    recruitment,
-    regressions,
-    rounds,
-    scale_up,
-    since,
-    sizes,
-    summary,
-    surveys,
-)
+from hiddenpop.disclosure.tables import Public
+from hiddenpop.report.chapters import methods, provenance, since, summary
 from hiddenpop.report.document import Document, Notice
 from hiddenpop.report.figures import draw_figures, figure_file
 from hiddenpop.report.html import render_html
@@ -36,30 +18,10 @@ from hiddenpop.report.pdf import letters_without_font, render_pdf
 from hiddenpop.report.published import Published
 from hiddenpop.report.restricted import restricted_files
 from hiddenpop.report.spreadsheets import render_csv, render_workbook
+from hiddenpop.steps import parts
+from hiddenpop.steps.declared import TABLES
 
-CHAPTERS = (
-    summary,
-    since,
-    sizes,
-    populations,
-    national,
-    captures,
-    scale_up,
-    surveys,
-    rounds,
-    combined,
-    probability,
-    convenience,
-    regressions,
-    plan,
-    methods,
-    provenance,
-)
-RULES: dict[str, Rule] = {
-    name: rule
-    for module in (*CHAPTERS, recruitment)
-    for name, rule in getattr(module, "TABLES", {}).items()
-}
+CHAPTERS = (summary, since, *parts("chapter"), methods, provenance)
 
 
 @dataclass(frozen=True)
@@ -78,7 +40,7 @@ def publish(
     """`manifest` is the public one, and `withheld` names surveys whose indicators are not shown."""
     settings = exact.settings
     tables = publishable(
-        exact.tables, RULES, settings.disclosure, level=settings.level, withheld=withheld
+        exact.tables, TABLES, settings.disclosure, level=settings.level, withheld=withheld
     )
     return Published(tables, settings, manifest)
 
@@ -102,7 +64,9 @@ def build_report(
         notice = Notice("Missing letters", warnings[-1:])
         data = replace(document, blocks=[notice, *document.blocks]).as_data(names)
     listed = {
-        name: table for name, table in results.tables.items() if RULES.get(name, Rule()).listed
+        name: table.drop(columns=TABLES[name].named(Public.WORDED))
+        for name, table in results.tables.items()
+        if TABLES[name].listed
     }
     sheets = {"sizes": listed["sizes"], "indicators": listed["indicators"]} | listed
     files = {

@@ -3,30 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hiddenpop.disclosure import diagnostics, findings, models
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Figure
-from hiddenpop.report.plots import recruitment as plots
 from hiddenpop.report.published import Published
+from hiddenpop.steps.rds import plots_of_recruitment as plots
 
-TABLES = {
-    "surveys": Rule(
-        plain="survey seeds waves population area year design ordered_by",
-        counts="n",
-        protect=models.designs,
-    ),
-    "findings": Rule(plain="survey kind severity", counts="count", protect=findings.findings),
-    "trees": Rule(plain="survey recruiter wave", protect=diagnostics.trees, listed=False),
-    "degree_by_enrolment": Rule(
-        plain="survey",
-        counts="enrolled",
-        rough="mean geometric_mean",
-        rests_on_n=True,
-        protect=diagnostics.mean_sizes,
-        listed=False,
-    ),
-}
 LARGEST_TREE = 3000
 """More people than this make a smudge."""
 

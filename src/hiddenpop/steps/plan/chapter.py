@@ -6,39 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure import diagnostics
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.plan.calculators.sampling import RDS_DESIGN_EFFECT
 from hiddenpop.plan.calculators.shares import share_margin
 from hiddenpop.report import words
-from hiddenpop.report.chapters.fieldwork import fieldwork
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
-from hiddenpop.report.plots import plan as plots
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.steps.plan import plots
+from hiddenpop.steps.plan.fieldwork_chapter import fieldwork
 from hiddenpop.study.plan import PlanSettings
 
-TABLES = {
-    "plan_starts": Rule(
-        plain="population area year sources best_methods", rough="estimate lower upper best_ratio"
-    ),
-    "plan_designs": Rule(
-        plain="population area year design respondents objects service_count capture_rounds "
-        "captured sspse_idle note cost affordable rank overall_rank chosen",
-        rough="information information_error log_width log_width_error ratio lower upper",
-    ),
-    "plan_advice": Rule(plain="population area year kind sentence"),
-    "fieldwork_sizes": Rule(
-        plain="survey more note",
-        counts="enrolled",
-        rough="estimate lower upper log_width_error",
-        rests_on_n=True,
-    ),
-    "fieldwork_indicators": Rule(
-        plain="survey indicator category statistic more estimate lower upper",
-        counts="answers",
-        protect=diagnostics.running_estimates,
-    ),
-}
 MOST_RANKED = 10
 
 

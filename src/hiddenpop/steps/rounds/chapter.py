@@ -1,41 +1,28 @@
 """Indicators from round to round."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure import derived
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import changes
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.steps.rounds.combined import combined, footnote_of
 
 MOST_FIGURES, MOST_DRAWN = 4, 20
 
 
-TABLES = {
-    "round_changes": Rule(
-        plain="population area from_year year from_survey survey indicator category by group "
-        "statistic among from_n n from_estimate from_bound estimate bound difference se lower "
-        "upper differs status note",
-        protect=derived.round_changes,
-    )
-}
-
-
-def footnote_of(results: Published, lines: Sequence[dict[str, str]], rows: Sequence[Any]) -> str:
-    cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
-    meanings = ["* Doubtful in one of the surveys, whose chapter says why.", results.few_people]
-    marks = [meaning for meaning in meanings if meaning[0] in cells]
-    return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
-
-
 def chapter(results: Published) -> Iterator[Block]:
+    yield from _changes(results)
+    yield from combined(results)
+
+
+def _changes(results: Published) -> Iterator[Block]:
     rows = [row for row in results.rows("round_changes") if pd.isna(row.by)]
     if not rows:
         return

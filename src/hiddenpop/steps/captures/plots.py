@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from hiddenpop.report.plots.sizes import SCALE
 from hiddenpop.report.plots.style import BLUE, GREY, INK, Axes, intervals, log_scale, name_rows
+from hiddenpop.steps.triangulate.plots import SCALE
 
 MARKS: dict[str, dict[str, str]] = {
     "estimate": {"label": "The estimate", "color": INK, "marker": "D"},

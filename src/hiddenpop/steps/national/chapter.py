@@ -7,33 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure import derived, sizes
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
-from hiddenpop.report.chapters.area_indicators import MOST_AREAS, indicators_by_area
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import shares_by_area
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
+from hiddenpop.steps.rounds.by_area import MOST_AREAS, indicators_by_area
 
 # `area_indicators` is made from published cells alone; `area_indicators_private` has no rule.
-TABLES = {
-    "national": Rule(
-        plain="population year estimate lower upper areas surveyed known status note",
-        rough="share_of_adults extrapolated",
-        protect=sizes.national_totals,
-    ),
-    "area_sizes": Rule(
-        plain="population area year stratum adults basis note borrowed_year",
-        rough="direct direct_lower direct_upper estimate lower upper share share_lower share_upper",
-    ),
-    "area_indicators": Rule(
-        plain="population area year indicator category statistic among survey n direct "
-        "direct_bound estimate bound lower upper model note status borrowed",
-        rough="direct_se se",
-        protect=derived.area_indicators,
-    ),
-}
 MOST_FIGURES, MOST_DRAWN = 6, 25
 BASES = {"surveyed": "Survey", "predicted": "Predicted", "ratio": "Stated ratio"}
 

@@ -5,42 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure import sizes as protect
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
-from hiddenpop.report.plots import captures as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.steps.captures import plots
 
-FILE = "population area year survey"
-TABLES = {
-    "captures": Rule(
-        plain=f"{FILE} lists models r_hat", rough="effective_draws", protect=protect.sampler
-    ),
-    "capture_counts": Rule(
-        plain=f"{FILE} kind first second",
-        counts="people",
-        rests_on_n=True,
-        protect=protect.list_counts,
-    ),
-    "capture_models": Rule(
-        plain=f"{FILE} model kind parameters weight note",
-        rough="estimate lower upper",
-        protect=protect.list_models,
-    ),
-    "list_dependence": Rule(
-        plain=f"{FILE} first second",
-        rough="odds_ratio lower upper",
-        rests_on_n=True,
-        protect=protect.list_dependence,
-    ),
-    "recaptures": Rule(
-        plain="survey label first first_size n in_both",
-        rough="lincoln_petersen",
-        protect=protect.recaptures,
-    ),
-}
 BEST_MODELS = 6
 MOST_PAIRS = 15
 MOST_FIGURES = 24

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hiddenpop.disclosure import models
 from hiddenpop.disclosure.indicators import WITHHELD
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Paragraph, Table
@@ -15,25 +13,6 @@ from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout, ProbabilityLayout, is_weighted
 
-TABLES = {
-    "samples": Rule(
-        plain="survey clusters degrees_of_freedom note doubt",
-        counts="n effective_n",
-        protect=models.designs,
-    ),
-    "pools": Rule(
-        plain="pool survey by_population_size pooled_effective_n effective_n_gained factor",
-        counts="n effective_n",
-        protect=models.pools,
-    ),
-    "associations": Rule(
-        plain="survey indicator grouping note status",
-        rough="statistic numerator_df p_value",
-        rests_on_n=True,
-        fewest="numerator",
-        protect=models.tests,
-    ),
-}
 FACTORS = {
     "effective_size": "in proportion to its effective sample size",
     "size": "in proportion to its sample size",

@@ -5,30 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure import sizes as protect
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import OUTDATED, Published, target_of
 from hiddenpop.size.stored import read_distribution
 
-TABLES = {
-    "sizes": Rule(
-        plain="population area year survey method label estimate lower upper status rating note "
-        "weight influence",
-        rough="share_of_adults",
-        protect=protect.sizes,
-    ),
-    "targets": Rule(
-        plain="population area year trust sources adults expert_median expert_low expert_high "
-        "agreed_low agreed_high"
-    ),
-    "spreads": Rule(plain="method targets", rough="scale"),
-}
 PERCENTILES = {"5%": 0.05, "25%": 0.25, "Median": 0.5, "75%": 0.75, "95%": 0.95}
 
 
-def chapter(results: Published) -> Iterator[Block]:
+def overview(results: Published) -> Iterator[Block]:
     targets = results.rows("targets")
     if not targets:
         return

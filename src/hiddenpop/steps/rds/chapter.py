@@ -8,43 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure import derived
-from hiddenpop.disclosure import diagnostics as protect
-from hiddenpop.disclosure.rules import Rule
 from hiddenpop.ingest.findings import DESCRIPTIONS
 from hiddenpop.report import words
-from hiddenpop.report.chapters.checks import Checks
-from hiddenpop.report.chapters.diagnostics import diagnostics
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.steps.rds.figures import diagnostics
+from hiddenpop.steps.rds.verdicts import Checks
 
-SERIES = "survey indicator category statistic"
-TABLES = {
-    "comparisons": Rule(
-        plain=f"{SERIES} by group versus n n_versus difference se lower upper differs note status",
-        protect=derived.comparisons,
-    ),
-    "diagnostics": Rule(
-        plain="survey indicator category check passed sentence", protect=protect.verdicts
-    ),
-    "network_sizes": Rule(
-        plain="survey", rough="mean q25 median q75", rests_on_n=True, protect=protect.mean_sizes
-    ),
-    "recruitment_by_wave": Rule(plain="survey first_wave last_wave", counts="n"),
-    "recruitment_by_seed": Rule(plain="survey chain seeds", counts="n", listed=False),
-    "convergence": Rule(
-        plain=f"{SERIES} estimate", counts="n", protect=protect.running_estimates, listed=False
-    ),
-    "bottlenecks": Rule(
-        plain=f"{SERIES} estimate", counts="n", protect=protect.chain_estimates, listed=False
-    ),
-    "sensitivity": Rule(plain=f"{SERIES} check change", protect=protect.reruns, listed=False),
-    "homophily": Rule(plain=f"{SERIES} correlation", protect=protect.measures, listed=False),
-    "differential_activity": Rule(plain=f"{SERIES} ratio", protect=protect.measures, listed=False),
-    "heaping": Rule(plain="survey low high", shares="share", rests_on_n=True, listed=False),
-    "network_fit": Rule(plain="survey lower", counts="observed", rough="expected", listed=False),
-}
 FROM_THE_TEAM = (
     "Why RDS was chosen, the formative work, and the sites and dates of recruitment.",
     "Who was eligible, how that was checked, and how enrolling twice was prevented.",

@@ -1,0 +1,1 @@
+"""From the result tables to reports/ and restricted/."""
