@@ -24,9 +24,10 @@ bench: $(READY)  ## Speed, beside any R peers that are installed
 calibrate: $(READY)  ## Bias, error and coverage on simulated populations
 	$(BIN)/python -m benchmarks calibration
 
-generated: $(READY)  ## Rewrite the example's files and the settings reference from the code
-	$(BIN)/python -m hiddenpop.example.study
-	$(BIN)/python -m hiddenpop.study.reference
+generated: $(READY)  ## Rewrite the example's files, the settings reference and the rule graph
+	$(BIN)/python -m hiddenpop.steps.example_study
+	$(BIN)/python -m hiddenpop.steps.reference
+	$(BIN)/python -m hiddenpop.runner.graph
 
 $(READY): requirements.lock pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hiddenpop needs Python 3.11 or later.")'

@@ -1,40 +1,36 @@
 # hiddenpop: from survey files to size estimates and a report.
 #
-# Each job is told everything by its job file, which `start` writes from config/. It saves Parquet
-# tables under data/processed/STEP/NAME/ and then a receipt, which later rules wait for.
+# A rule names its files. What its jobs are told comes from config/, through the `jobs.py` of its
+# folder in src/hiddenpop/steps, and the `work.py` beside that does them.
 
 from snakemake.utils import min_version
 
-from hiddenpop.pipeline.rules import command, earlier, needs, start
+from hiddenpop.runner.rules import STOPPED, StudyRules
 
 min_version("9.27")
 
-finish = start(workflow)
+study = StudyRules(workflow, rules, config)
 
 
 wildcard_constraints:
     name=r"[a-z0-9_-]+",
 
 
-rule all:
-    """Bring reports/ up to date."""
-    default_target: True
-    input:
-        "data/processed/jobs/report/receipt.json",
-
-
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/weight.smk"
 include: "workflow/rules/estimate.smk"
-include: "workflow/rules/samples.smk"
 include: "workflow/rules/triangulate.smk"
 include: "workflow/rules/plan.smk"
 include: "workflow/rules/report.smk"
 
 
+onstart:
+    study.begin()
+
+
 onsuccess:
-    finish()
+    study.end()
 
 
 onerror:
-    finish("A job was stopped. See Snakemake's messages above.")
+    study.end(STOPPED)

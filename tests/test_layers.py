@@ -4,12 +4,12 @@ import hiddenpop
 
 LAYERS = (
     "errors notes arrays likelihood covariates tables study ingest weights indicators size "
-    "disclosure triangulate simulate plan report steps pipeline example commands cli __main__ "
+    "disclosure triangulate simulate plan report example pipeline steps runner commands cli __main__ "
     "__init__"
 )
 
 
-def test_imports_go_one_way_and_only_the_pipeline_knows_snakemake(checkout):
+def test_imports_go_one_way_and_only_the_runner_knows_snakemake(checkout):
     order, package = LAYERS.split(), checkout / "src/hiddenpop"
     for path in package.rglob("*.py"):
         layer, source = (
@@ -18,7 +18,7 @@ def test_imports_go_one_way_and_only_the_pipeline_knows_snakemake(checkout):
         )
         for imported in re.findall(r"^\s*(?:from|import) hiddenpop\.(\w+)", source, re.MULTILINE):
             assert order.index(imported) <= order.index(layer), f"{path} imports {imported}"
-        assert layer == "pipeline" or not re.search(r"(from|import) snakemake", source)
+        assert layer == "runner" or not re.search(r"(from|import) snakemake", source)
 
 
 def test_every_public_name_can_be_imported():

@@ -10,3 +10,8 @@ rerun-triggers: [mtime]
 drop-metadata: true
 ignore-incomplete: true
 nolock: true
+# Nothing half made has a receipt, and a failed job must not cost the last good report.
+keep-incomplete: true
+# A rule's body only hands its job to a warm process, and so needs no process of its own.
+force-use-threads: true
+logger: hiddenpop

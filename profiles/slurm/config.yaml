@@ -7,20 +7,3 @@ slurm-status-command: squeue
 slurm-no-account: true
 slurm-init-seconds-before-status-checks: 5
 slurm-logdir: logs/slurm
-# A survey's jobs take seconds, so they share one submission, as do the closing steps.
-groups:
-  - ingest=survey
-  - weight=survey
-  - sspse=survey
-  - analyse=survey
-  - regress=survey
-  - captures=survey
-  - recapture=survey
-  - scale_up=survey
-  - triangulate=summary
-  - national=summary
-  - plan=summary
-  - plan_ranking=summary
-  - plan_fieldwork=survey
-  - results=summary
-  - report=summary

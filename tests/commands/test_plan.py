@@ -4,10 +4,9 @@ import pytest
 
 from hiddenpop.cli import main
 from hiddenpop.pipeline.cache import job_texts
-from hiddenpop.pipeline.jobs.all import all_jobs
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import simulate_rds
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import all_jobs, load_study
 
 EXPERTS = "population,area,expert,median\nFSW,North,A,1500\nFSW,South,A,9000\n"
 PLAN = """\

@@ -4,9 +4,10 @@ import json
 import pandas as pd
 import pytest
 
-from hiddenpop.example.study import example_files
-from hiddenpop.pipeline.launch import prepare
-from hiddenpop.study.reference import PAGE, reference_page
+from hiddenpop.runner import graph
+from hiddenpop.runner.launch import Run
+from hiddenpop.steps.example_study import example_files
+from hiddenpop.steps.reference import PAGE, reference_page
 
 
 @pytest.fixture(scope="module")
@@ -62,4 +63,9 @@ def test_the_first_page_warns_of_the_bottleneck_and_of_the_experts_who_disagree(
 
 
 def test_another_process_finds_nothing_to_do(example):
-    assert prepare(example) == []
+    assert Run(example).due == []
+
+
+def test_the_docs_show_the_rule_graph(example, checkout):
+    shown = (checkout / graph.PAGE).read_text(encoding="utf-8")
+    assert f"```mermaid\n{graph.rule_graph(example)}```" in shown

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -20,6 +21,21 @@ layouts:
     indicators:
       hiv: {column: hiv_result, positive: [Positive]}
       tested: {column: tested_6m, positive: [1]}
+"""
+HOOK = """\
+import os, sys, traceback
+{constants}
+
+def is_in(function):
+    return any(frame.f_code.co_name == function for frame, _ in traceback.walk_stack(None))
+
+def hook(event, details):
+    if event not in ("open", "os.rename", "os.remove"):
+        return
+    named = details[:2] if event == "os.rename" else details[:1]
+    paths = [os.path.abspath(path) for path in named if isinstance(path, (str, os.PathLike))]
+{body}
+sys.addaudithook(hook)
 """
 
 
@@ -65,6 +81,19 @@ def fresh(two_towns, write_study, tmp_path):
 
 
 @pytest.fixture(scope="session")
+def copy_of_package(checkout):
+    """With its src on PYTHONPATH, the copy is what runs."""
+
+    def copy(home):
+        for part in ("src", "workflow", "profiles"):
+            shutil.copytree(checkout / part, home / part)
+        shutil.copy(checkout / "Snakefile", home)
+        return home
+
+    return copy
+
+
+@pytest.fixture(scope="session")
 def contents():
     def read(root, pattern="reports/**/*"):
         files = {p.relative_to(root): p.read_bytes() for p in root.glob(pattern) if p.is_file()}
@@ -87,3 +116,19 @@ def edit():
         path.write_text(text.replace(old, new), encoding="utf-8")
 
     return replace
+
+
+@pytest.fixture
+def meddling(tmp_path):
+    """An environment in which something else acts on the study's files during a run."""
+
+    def environment(body, source=None, **constants):
+        folder = tmp_path / "meddling"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        lines = "\n".join(f"{name} = {value!r}" for name, value in constants.items())
+        (folder / "sitecustomize.py").write_text(HOOK.format(constants=lines, body=body))
+        paths = [folder, source, os.environ.get("PYTHONPATH")]
+        return {**os.environ, "PYTHONPATH": os.pathsep.join(str(path) for path in paths if path)}
+
+    return environment

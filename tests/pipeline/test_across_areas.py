@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hiddenpop.pipeline.jobs.national import jobs
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
+from hiddenpop.steps.national.jobs import jobs
 
 CONFIG = """\
 layouts:
@@ -158,5 +158,5 @@ def test_the_report_has_the_chapters(study):
 
 
 def test_the_job_names_the_rows_behind_the_total(study):
-    [job] = jobs(load_study(study))
+    [job] = jobs(load_study(study), ())
     assert {"setting national", "sheet areas: PWID / Edge / "} <= set(job.uses)

@@ -10,11 +10,15 @@ import time
 import pandas as pd
 import pytest
 
-from hiddenpop.pipeline.launch import sole_use
+from hiddenpop.runner.launch import sole_use
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or modes")
 KILLS = int(os.environ.get("HIDDENPOP_KILLS", "3"))
 RESULTS = "data/processed/results/*"
+KILL_WORKER = """
+    if event == "open" and is_in("execute") and paths and "sspse/north" in paths[0]:
+        os.kill(os.getpid(), 9)
+"""
 
 
 def make_a_cycle(root):
@@ -67,14 +71,22 @@ def test_a_killed_run_recovers_to_the_same_report(fresh, finished, hiddenpop, co
         run.poll() is None and len([*fresh.glob("data/processed/jobs/**/receipt.json")]) < receipts
     ):
         time.sleep(0.02)
-    time.sleep(chance.uniform(0, 0.8))
-    # Killing only the parent leaves its jobs running beside the next run's.
+    time.sleep(chance.uniform(0, 0.2))
+    # Killing only the parent leaves its workers to find that out.
     (os.kill if seed % 3 == 1 else os.killpg)(run.pid, signal.SIGKILL)
     run.wait()
     if seed % 3 == 2:
         shutil.rmtree(fresh / ".snakemake", ignore_errors=True)
     hiddenpop("run", fresh)
     assert contents(fresh) == contents(finished)
+
+
+@posix_only
+def test_a_killed_worker_fails_only_its_own_job(fresh, hiddenpop, meddling, summary):
+    killer = meddling(KILL_WORKER)
+    said = hiddenpop("run", fresh, "--cores", "1", expect=1, env=killer).stderr
+    assert "These jobs were stopped: sspse/north." in said
+    assert {"sspse/south", "weight/south", "multiplier/north"} <= set(summary(fresh)["jobs_run"])
 
 
 @posix_only
@@ -135,7 +147,8 @@ def test_a_setting_shares_them_with_a_group(study, hiddenpop, edit):
 
 
 @pytest.mark.parametrize(
-    "option", [["--config", "seed=2"], ["--configfile", "x.yaml"], ["--nonsense"]]
+    "option",
+    [["--config", "seed=2"], ["--configfile", "x.yaml"], ["--nonsense"], ["--no-hooks", "-F"]],
 )
 def test_options_that_would_be_ignored_are_refused(study, hiddenpop, option):
     assert option[0] in hiddenpop("run", study, *option, expect=2).stderr

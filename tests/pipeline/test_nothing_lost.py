@@ -49,21 +49,6 @@ NEVER_OPEN_TO_OTHERS = """
     if event == "open" and paths and "/restricted/" in paths[0]:
         assert not os.stat(paths[0].partition("/restricted/")[0] + "/restricted").st_mode & 0o077
 """
-HOOK = """\
-import os, sys, traceback
-{constants}
-
-def is_in(function):
-    return any(frame.f_code.co_name == function for frame, _ in traceback.walk_stack(None))
-
-def hook(event, details):
-    if event not in ("open", "os.rename", "os.remove"):
-        return
-    named = details[:2] if event == "os.rename" else details[:1]
-    paths = [os.path.abspath(path) for path in named if isinstance(path, (str, os.PathLike))]
-{body}
-sys.addaudithook(hook)
-"""
 TEAM_FILES = """
 
 _build_report = build_report
@@ -74,22 +59,6 @@ def build_report(results, *more, **options):
     files = {"results.xlsx": title.encode(), f"tables/{title.split()[0]}.csv": b"exact"}
     return replace(_build_report(results, *more, **options), restricted=files)
 """
-
-
-@pytest.fixture
-def meddling(tmp_path):
-    """An environment in which something else acts on the study's files during a run."""
-
-    def environment(body, source=None, **constants):
-        folder = tmp_path / "meddling"
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        lines = "\n".join(f"{name} = {value!r}" for name, value in constants.items())
-        (folder / "sitecustomize.py").write_text(HOOK.format(constants=lines, body=body))
-        paths = [folder, source, os.environ.get("PYTHONPATH")]
-        return {**os.environ, "PYTHONPATH": os.pathsep.join(str(path) for path in paths if path)}
-
-    return environment
 
 
 @pytest.fixture
@@ -106,13 +75,10 @@ def saving(meddling, edit, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def with_team_files(checkout, tmp_path_factory):
+def with_team_files(copy_of_package, tmp_path_factory):
     """The source of a hiddenpop whose files for the team are named after the study's title."""
-    copy = tmp_path_factory.mktemp("team")
-    for part in ("src", "workflow", "profiles"):
-        shutil.copytree(checkout / part, copy / part)
-    shutil.copy(checkout / "Snakefile", copy)
-    with (copy / "src/hiddenpop/report/build.py").open("a", encoding="utf-8") as file:
+    copy = copy_of_package(tmp_path_factory.mktemp("team"))
+    with (copy / "src/hiddenpop/steps/report/build.py").open("a", encoding="utf-8") as file:
         file.write(TEAM_FILES)
     return copy / "src"
 
@@ -136,8 +102,8 @@ def snakemake(checkout):
 
 
 def state(root):
-    """Every file's bytes and date, and every folder, but for Snakemake's own."""
-    paths = (path for path in root.rglob("*") if ".snakemake" not in path.parts)
+    """Every file's bytes and date, and every folder, but for Snakemake's own and the lock."""
+    paths = (path for path in root.rglob("*") if not {".snakemake", "lock"} & {*path.parts})
     return {path: path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
 
 
@@ -240,7 +206,7 @@ def test_files_dated_in_the_future_change_nothing(study, hiddenpop, edit, summar
     put_ahead()
     hiddenpop("run", study)
     ran = {job for job in summary(study)["jobs_run"] if "/" in job}
-    assert ran == {"weight/north", "sspse/south"}
+    assert ran == {"multiplier/north", "sspse/south"}
     hiddenpop("run", study)
     assert summary(study)["jobs_run"] == []
 

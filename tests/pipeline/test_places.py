@@ -1,14 +1,15 @@
 """The same study gives the same report wherever and however it is run."""
 
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 
+SLURM = Path("/etc/slurm/slurm.conf")
 NO_NETWORK = """\
 import sys
 
@@ -51,17 +52,28 @@ def test_a_scheduler_needs_no_terminal_settings_or_network(
 
 
 def test_slurm_gives_the_same_report(fresh, finished, hiddenpop, contents, unavailable):
+    # With no configuration, Slurm's commands would look for a controller on the network.
+    is_local = SLURM.exists() and "ClusterName=local" in SLURM.read_text().splitlines()
     ask = ["sinfo", "--noheader", "--format", "%N"]
-    nodes = (
-        shutil.which("sinfo")
-        and subprocess.run(ask, capture_output=True, text=True, timeout=60).stdout
-    )
-    if nodes != "localhost\n":
+    if (
+        not is_local
+        or subprocess.run(ask, capture_output=True, timeout=60).stdout != b"localhost\n"
+    ):
         unavailable("No one-node Slurm is running; `.ci/slurm start` starts one.")
     hiddenpop("run", fresh, "--profile", "slurm", timeout=400)
     assert contents(fresh) == contents(finished)
     submissions = (fresh / "logs/snakemake.log").read_text().count("submitted with SLURM jobid")
     assert submissions == 3
+
+    # Adults fewer than the respondents stop the first job of the closing submission.
+    results = contents(fresh, "data/processed/results/*")
+    (fresh / "config/experts.csv").write_text("population,area,expert,median\nPWID,North,A,600\n")
+    (fresh / "config/areas.csv").write_text("population,area,adults\nPWID,South,60\n")
+    hiddenpop("run", fresh, "data/processed/weight/south/weights.parquet")
+    said = hiddenpop("run", fresh, "--profile", "slurm", timeout=400, expect=2).stderr
+    assert "fewer adults" in said
+    assert contents(fresh, "data/processed/results/*") == results
+    assert contents(fresh) == contents(finished)
 
 
 def test_a_wheel_runs_outside_the_checkout(
@@ -80,19 +92,10 @@ def test_a_wheel_runs_outside_the_checkout(
     subprocess.run(build, cwd=checkout, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert "hiddenpop/bundled/profiles/slurm/config.yaml" in wheel.namelist()
+        assert "snakemake_logger_plugin_hiddenpop/__init__.py" in wheel.namelist()
         assert not [name for name in wheel.namelist() if name.endswith(".csv")]
         wheel.extractall(tmp_path / "site")
     paths = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
     hiddenpop("run", fresh, env={**os.environ, "PYTHONPATH": paths}, cwd=tmp_path)
-    assert (
-        str(tmp_path / "site")
-        in hiddenpop(
-            "run",
-            fresh,
-            "--dry-run",
-            "--forceall",
-            "--printshellcmds",
-            env={**os.environ, "PYTHONPATH": paths},
-        ).stdout
-    )
+    assert str(tmp_path / "site") in (fresh / "logs/snakemake.log").read_text()
     assert contents(fresh) == contents(finished)

@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from hiddenpop.pipeline.launch import prepare
+from hiddenpop.runner.launch import Run
 
 CLOSING = {"triangulate", "results", "report"}
+COUNTED = {"multiplier/north"}
 
 
 def own(survey):
@@ -16,7 +17,7 @@ def own(survey):
 
 def due(root):
     """Leaves aside the jobs that only sum over the others."""
-    return {job for job in prepare(root) if "/" in job or job in CLOSING}
+    return {job for job in Run(root).due if "/" in job or job in CLOSING}
 
 
 def snakemake_would_run(hiddenpop, root):
@@ -60,9 +61,9 @@ def test_a_replaced_file_with_an_older_date_reruns_its_survey(study, hiddenpop, 
 @pytest.mark.parametrize(
     ("file", "old", "new", "expected"),
     [
-        ("experts.csv", "200,600", "200,700", {"weight/north"} | CLOSING),
+        ("experts.csv", "200,600", "200,700", {"weight/north"} | COUNTED | CLOSING),
         ("experts.csv", "200,600", "250,600", CLOSING),
-        ("multipliers.csv", "180", "190", {"weight/north"} | CLOSING),
+        ("multipliers.csv", "180", "190", COUNTED | CLOSING),
         ("config.yaml", "Two simulated", "Some", {"results", "report"}),
         (
             "config.yaml",
@@ -97,19 +98,18 @@ def test_a_deleted_or_altered_output_is_made_again(study):
     [
         ("report/templates/pdf.typ", {"report"}),
         ("size/sspse/likelihood.py", {"sspse/north", "sspse/south"} | CLOSING),
-        ("tables/delimited.py", own("north") | own("south") | CLOSING),
+        ("tables/delimited.py", own("north") | own("south") | COUNTED | CLOSING),
+        ("steps/rounds/chapter.py", {"report"}),
         ("commands/init.py", set()),
     ],
 )
 def test_a_change_of_code_reruns_the_steps_that_import_it(
-    study, checkout, tmp_path, module, expected
+    study, copy_of_package, tmp_path, module, expected
 ):
-    for part in ("src", "workflow"):
-        shutil.copytree(checkout / part, tmp_path / part)
-    shutil.copy(checkout / "Snakefile", tmp_path)
+    copy_of_package(tmp_path)
     with (tmp_path / "src/hiddenpop" / module).open("a") as file:
         file.write("\n")
-    ask = "import pathlib, hiddenpop.pipeline.launch as l; print(*l.prepare(pathlib.Path()))"
+    ask = "import pathlib, hiddenpop.runner.launch as l; print(*l.Run(pathlib.Path()).due)"
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "src")}
     said = subprocess.check_output(
         [sys.executable, "-c", ask], cwd=study, env=environment, text=True

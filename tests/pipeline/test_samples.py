@@ -10,11 +10,12 @@ from hiddenpop.commands.check_samples import check_samples
 from hiddenpop.errors import InputError, Problems
 from hiddenpop.indicators.weighted import sample_tables
 from hiddenpop.ingest.survey import ingest_survey
-from hiddenpop.pipeline.jobs.analyses import regression_spec, sample_recipe
-from hiddenpop.pipeline.work.analyses import regress
-from hiddenpop.pipeline.work.samples import build_sample
 from hiddenpop.simulate.household import simulate_adults, simulate_household_survey
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
+from hiddenpop.steps.regression import jobs as regressions
+from hiddenpop.steps.regression.work import fit
+from hiddenpop.steps.samples.build import build_sample
+from hiddenpop.steps.samples.recipes import sample_recipe
 
 SCHOOLS = "indicators: {api00: {column: api00, mean: true}, met: {column: sch.wide, positive: Yes}}"
 CLUSTERED = "weight: pw, cluster: dnum, fpc: fpc"
@@ -35,7 +36,7 @@ class Built:
         }
 
     def sample(self, name="s"):
-        return build_sample(as_told(sample_recipe(self.study, name).spec), self.people.get)
+        return build_sample(as_told(sample_recipe(self.study, name)), self.people.get)
 
     def tables(self, name="s"):
         loaded = self.sample(name)
@@ -45,11 +46,12 @@ class Built:
         return self.tables(name)["indicators"].query("by.isna()").set_index("indicator")
 
     def regression(self, name="r"):
-        return regress(as_told(regression_spec(self.study, name)), self.people.get)["regressions"]
+        [job] = (as_told(job) for job in regressions.jobs(self.study, ()) if job.name == name)
+        return fit(job, build_sample(job.sample, self.people.get))["regressions"]
 
 
-def as_told(spec):
-    return json.loads(json.dumps(spec, sort_keys=True))
+def as_told(told):
+    return type(told)(**json.loads(json.dumps(told.model_dump(mode="json"), sort_keys=True)))
 
 
 @pytest.fixture

@@ -103,8 +103,18 @@ def test_both_supply_a_multipliers_share(root, adults):
 
 
 def test_the_adjusted_multiplier_shares_the_bias_of_its_volunteers(root):
-    evidence = pd.read_parquet(root / "data/processed/analyse/adjusted/evidence.parquet")
+    evidence = pd.read_parquet(root / "data/processed/multiplier/adjusted/evidence.parquet")
     assert list(evidence["pool"]) == ["volunteers"]
+
+
+def test_a_pools_composite_weights_are_saved_and_stand_for_one_population(root):
+    def weights(job):
+        return pd.read_parquet(root / f"data/processed/{job}/weights.parquet")["weight"]
+
+    parts = [weights(f"design_weight/{name}") for name in ("first", "second")]
+    pooled = weights("composite_weight/both")
+    assert len(pooled) == sum(map(len, parts))
+    assert pooled.sum() == pytest.approx(parts[0].sum(), rel=0.1)
 
 
 def test_regressions_find_the_true_slopes(root):

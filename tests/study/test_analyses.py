@@ -3,8 +3,8 @@
 import pytest
 
 from hiddenpop.errors import InputError
+from hiddenpop.steps.load import load_study
 from hiddenpop.study import analyses
-from hiddenpop.study.load import load_study
 
 LAYOUTS = """\
 layouts:

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from hiddenpop.errors import InputError
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
 from hiddenpop.study.targets import Target
 
 CONFIG = """\

@@ -1,8 +1,8 @@
 import pytest
 
 from hiddenpop.errors import InputError
-from hiddenpop.pipeline.jobs.national import jobs
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
+from hiddenpop.steps.national.jobs import jobs
 from hiddenpop.study.national import NationalSettings
 
 ESTIMATES = (
@@ -46,13 +46,13 @@ def test_mistakes_are_named(load, national, areas, words):
 
 def test_a_populations_own_ratio_prevails_whatever_its_letter_case(load):
     own = "{population: fsw, stratum: Rural, ratio: 1, lower: 0.5, upper: 2}"
-    [job] = jobs(load(f"{{ratios: [{own}, {RATIO}]}}"))
-    [ratio] = job.spec["rounds"][0]["ratios"]
+    [job] = jobs(load(f"{{ratios: [{own}, {RATIO}]}}"), ())
+    [ratio] = job.rounds[0].ratios
     assert (ratio["stratum"], ratio["ratio"]) == ("rural", 1)
 
 
 def test_the_surveyed_area_alone_makes_no_job(load):
-    assert not list(jobs(load(areas=AREAS.rpartition("FSW")[0])))
+    assert not list(jobs(load(areas=AREAS.rpartition("FSW")[0]), ()))
 
 
 def test_men_who_have_sex_with_men_are_known_by_their_usual_names():

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from hiddenpop.errors import InputError
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
 
 CONFIG = """\
 layouts:

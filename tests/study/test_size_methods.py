@@ -2,8 +2,8 @@ import pytest
 
 from hiddenpop.cli import main
 from hiddenpop.errors import InputError
-from hiddenpop.pipeline.jobs.size_methods import jobs
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
+from hiddenpop.steps.scale_up.jobs import jobs
 from hiddenpop.study.targets import Target
 
 LAYOUTS = """\
@@ -83,13 +83,16 @@ def test_a_recapture_may_not_also_be_a_multiplier(load):
 def test_hidden_groups_join_the_sheets_targets_whatever_their_letter_case(load):
     study = load(scale_up(hidden="{sell: sex  WORKERS, buy: }", area="south"))
     expected = [Target("buy", "South", 2026), Target("Sex workers", "South", 2026)]
-    assert [job.target for job in jobs(study)] == expected
+    assert [job.target for job in jobs(study, ())] == expected
     assert set(expected) <= set(study.targets)
 
 
 def test_one_groups_factor_reruns_no_other_group(load):
     before, after = (
-        [job.spec for job in jobs(load(scale_up(hidden=f"{{a: , b: {{transmission: {t}}}}}")))]
+        [
+            job.model_dump()
+            for job in jobs(load(scale_up(hidden=f"{{a: , b: {{transmission: {t}}}}}")), ())
+        ]
         for t in (0.5, 0.6)
     )
     assert [old == new for old, new in zip(before, after, strict=True)] == [True, False]

@@ -1,65 +1,127 @@
+rule multiplier:
+    """Estimate a size from each programme's count, and its share in one weighted sample."""
+    input:
+        unpack(study.inputs("multiplier", "respondents weights indicator_doubts")),
+    output:
+        evidence="data/processed/multiplier/{name}/evidence.parquet",
+        **study.results("data/processed/multiplier/{name}", "warnings"),
+    log:
+        "logs/multiplier/{name}.log",
+    group:
+        "survey"
+    resources:
+        **study.needs("multiplier"),
+    run:
+        study.run(input, output)
+
+
+rule crowd:
+    """Sum up one survey's own guesses at the size."""
+    input:
+        respondents="data/processed/ingest/{name}/respondents.parquet",
+        stale=study.stale("crowd"),
+    output:
+        evidence="data/processed/crowd/{name}/evidence.parquet",
+    log:
+        "logs/crowd/{name}.log",
+    group:
+        "survey"
+    resources:
+        **study.needs("crowd"),
+    run:
+        study.run(input, output)
+
+
 rule sspse:
     """Find what one survey's order of enrolment says about N. A new prior needs no refit."""
     input:
-        job="data/processed/jobs/sspse/{name}/job.json",
-        earlier=earlier("sspse/{name}"),
+        respondents="data/processed/ingest/{name}/respondents.parquet",
+        surveys="data/processed/ingest/{name}/surveys.parquet",
+        stale=study.stale("sspse"),
     output:
-        "data/processed/jobs/sspse/{name}/receipt.json",
+        evidence="data/processed/sspse/{name}/evidence.parquet",
+        variants="data/processed/sspse/{name}/variants.parquet",
+        **study.results("data/processed/sspse/{name}", "network_fit"),
     log:
         "logs/sspse/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("sspse/{name}"),
-    params:
-        command=command("sspse"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("sspse"),
+    run:
+        study.run(input, output)
 
 
 rule captures:
     """Estimate one target's size from who is on which list."""
     input:
-        job="data/processed/jobs/captures/{name}/job.json",
+        raw=ancient(study.raw("captures")),
+        stale=study.stale("captures"),
     output:
-        "data/processed/jobs/captures/{name}/receipt.json",
+        evidence="data/processed/captures/{name}/evidence.parquet",
+        **study.results(
+            "data/processed/captures/{name}",
+            "captures capture_counts capture_models list_dependence noise_keys warnings",
+        ),
     log:
         "logs/captures/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("captures/{name}"),
-    params:
-        command=command("captures"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("captures"),
+    run:
+        study.run(input, output)
 
 
 rule recapture:
     """Estimate one target's size from the overlap of two RDS surveys."""
     input:
-        job="data/processed/jobs/recapture/{name}/job.json",
-        earlier=earlier("recapture/{name}"),
+        unpack(study.inputs("recapture", "respondents surveys survey_doubts")),
     output:
-        "data/processed/jobs/recapture/{name}/receipt.json",
+        evidence="data/processed/recapture/{name}/evidence.parquet",
+        **study.results("data/processed/recapture/{name}", "recaptures"),
     log:
         "logs/recapture/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("recapture/{name}"),
-    params:
-        command=command("recapture"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("recapture"),
+    run:
+        study.run(input, output)
 
 
 rule scale_up:
     """Estimate one hidden group's size by network scale-up."""
     input:
-        job="data/processed/jobs/scale_up/{name}/job.json",
-        earlier=earlier("scale_up/{name}"),
+        unpack(study.inputs("scale_up", "respondents weights survey_doubts")),
+        raw=ancient(study.raw("scale_up")),
     output:
-        "data/processed/jobs/scale_up/{name}/receipt.json",
+        evidence="data/processed/scale_up/{name}/evidence.parquet",
+        **study.results(
+            "data/processed/scale_up/{name}",
+            "scale_up_groups scale_up_degrees hold_out noise_keys",
+        ),
     log:
         "logs/scale_up/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("scale_up/{name}"),
-    params:
-        command=command("scale_up"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("scale_up"),
+    run:
+        study.run(input, output)
+
+
+rule regress:
+    """Fit one regression."""
+    input:
+        unpack(study.inputs("regress", "respondents weights")),
+    output:
+        **study.results("data/processed/regress/{name}", "regressions regression_models"),
+    log:
+        "logs/regress/{name}.log",
+    group:
+        "survey"
+    resources:
+        **study.needs("regress"),
+    run:
+        study.run(input, output)

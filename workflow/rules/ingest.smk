@@ -1,14 +1,17 @@
 rule ingest:
-    """Read one survey's file into typed Parquet. The job file holds that file's digest."""
+    """Read one survey's files into a typed table of respondents."""
     input:
-        job="data/processed/jobs/ingest/{name}/job.json",
+        raw=ancient(study.raw("ingest")),
+        stale=study.stale("ingest"),
     output:
-        "data/processed/jobs/ingest/{name}/receipt.json",
+        respondents="data/processed/ingest/{name}/respondents.parquet",
+        marks="data/processed/ingest/{name}/marks.parquet",
+        **study.results("data/processed/ingest/{name}", "surveys findings warnings trees"),
     log:
         "logs/ingest/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("ingest/{name}"),
-    params:
-        command=command("ingest"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("ingest"),
+    run:
+        study.run(input, output)

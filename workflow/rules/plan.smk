@@ -1,49 +1,49 @@
 rule plan:
     """Simulate one target's candidate designs, and find what each would teach."""
     input:
-        job="data/processed/jobs/plan/{name}/job.json",
-        earlier=earlier("plan/{name}"),
+        unpack(study.inputs("plan", "evidence variants survey_doubts pools noise_keys")),
     output:
-        "data/processed/jobs/plan/{name}/receipt.json",
+        **study.results("data/processed/plan/{name}", "plan_starts plan_values"),
     log:
         "logs/plan/{name}.log",
+    group:
+        "summary"
     resources:
-        **needs("plan/{name}", minutes=60),
-    params:
-        command=command("plan"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("plan", minutes=60),
+    run:
+        study.run(input, output)
 
 
 rule plan_ranking:
     """Rank the designs by their costs, and share the budget between targets."""
     input:
-        job="data/processed/jobs/plan_ranking/job.json",
-        earlier=earlier("plan_ranking"),
+        unpack(study.inputs("plan_ranking", "plan_starts plan_values")),
     output:
-        "data/processed/jobs/plan_ranking/receipt.json",
+        **study.results("data/processed/plan_ranking", "plan_designs plan_advice"),
     log:
         "logs/plan_ranking.log",
+    group:
+        "summary"
     resources:
-        **needs("plan_ranking"),
-    params:
-        command=command("plan_ranking"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("plan_ranking"),
+    run:
+        study.run(input, output)
 
 
 rule plan_fieldwork:
     """Trace a survey under way, and forecast what more respondents would add."""
     input:
-        job="data/processed/jobs/plan_fieldwork/{name}/job.json",
-        earlier=earlier("plan_fieldwork/{name}"),
+        unpack(study.inputs("plan_fieldwork", "respondents evidence variants survey_doubts pools noise_keys")),
     output:
-        "data/processed/jobs/plan_fieldwork/{name}/receipt.json",
+        **study.results(
+            "data/processed/plan_fieldwork/{name}",
+            "fieldwork_sizes fieldwork_indicators",
+        ),
     log:
         "logs/plan_fieldwork/{name}.log",
+    group:
+        "survey"
     resources:
-        **needs("plan_fieldwork/{name}", minutes=30),
-    params:
-        command=command("plan_fieldwork"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("plan_fieldwork", minutes=30),
+    run:
+        study.run(input, output)

@@ -1,32 +1,49 @@
 rule results:
-    """Gather every job's tables in data/processed/results, with the manifest."""
+    """Join each result table's rows from all jobs, at full precision, beside the manifest."""
     input:
-        job="data/processed/jobs/results/job.json",
-        earlier=earlier("results"),
+        unpack(study.inputs("results", study.result_tables)),
     output:
-        "data/processed/jobs/results/receipt.json",
+        manifest="data/processed/results/manifest.json",
+        **study.gathered(),
     log:
         "logs/results.log",
+    group:
+        "summary"
     resources:
-        **needs("results"),
-    params:
-        command=command("results"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("results"),
+    run:
+        study.run(input, output)
 
 
 rule report:
     """Apply the disclosure rules, and write the HTML, the PDF, the workbook and the tables."""
     input:
-        job="data/processed/jobs/report/job.json",
-        earlier=earlier("report"),
+        **study.gathered(),
+        manifest="data/processed/results/manifest.json",
+        fonts=ancient(study.raw("report")),
+        stale=study.stale("report"),
     output:
-        "data/processed/jobs/report/receipt.json",
+        headline="data/processed/report/headline.json",
+        estimates="data/processed/report/estimates.json",
+        public="data/processed/report/public.json",
     log:
         "logs/report.log",
+    group:
+        "summary"
     resources:
-        **needs("report", megabytes=2000, minutes=20),
-    params:
-        command=command("report"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("report", megabytes=2000, minutes=20),
+    run:
+        study.run(input, output)
+
+
+# Snakemake removes a job's outputs before it runs, unless its rule has no body. So the report job
+# replaces these files all at once, and the last good report outlives a failure.
+rule reports:
+    """Bring reports/ up to date."""
+    default_target: True
+    localrule: True
+    input:
+        headline="data/processed/report/headline.json",
+        stale=study.stale("report"),
+    output:
+        study.reports(),

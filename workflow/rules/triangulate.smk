@@ -1,32 +1,37 @@
 rule triangulate:
     """Rate each estimate against the experts, and combine each target's into a consensus."""
     input:
-        job="data/processed/jobs/triangulate/job.json",
-        earlier=earlier("triangulate"),
+        unpack(study.inputs("triangulate", "evidence variants survey_doubts pools noise_keys marks")),
     output:
-        "data/processed/jobs/triangulate/receipt.json",
+        **study.results(
+            "data/processed/triangulate",
+            "sizes targets spreads size_sensitivity trends distributions warnings",
+        ),
     log:
         "logs/triangulate.log",
+    group:
+        "summary"
     resources:
-        **needs("triangulate"),
-    params:
-        command=command("triangulate"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("triangulate"),
+    run:
+        study.run(input, output)
 
 
 rule national:
     """Estimate every area and the nation, and compare and combine rounds and areas."""
     input:
-        job="data/processed/jobs/national/job.json",
-        earlier=earlier("national"),
+        unpack(study.inputs("national", "distributions targets indicators noise_keys")),
     output:
-        "data/processed/jobs/national/receipt.json",
+        **study.results(
+            "data/processed/national",
+            "sizes national area_sizes round_changes combined_indicators area_indicators "
+            "protected_area_indicators",
+        ),
     log:
         "logs/national.log",
+    group:
+        "summary"
     resources:
-        **needs("national"),
-    params:
-        command=command("national"),
-    shell:
-        "{params.command:q} {input.job:q}"
+        **study.needs("national"),
+    run:
+        study.run(input, output)

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from hiddenpop.commands.check_samples import check_samples
 from hiddenpop.errors import Problems, located
-from hiddenpop.ingest.captures import read_lists
 from hiddenpop.ingest.repeated import marks
 from hiddenpop.ingest.survey import Ingested, ingest_survey
-from hiddenpop.pipeline.jobs.review import review_spec
-from hiddenpop.pipeline.jobs.size_methods import READING
-from hiddenpop.pipeline.work.review import review
 from hiddenpop.size.captures.table import tabulate
+from hiddenpop.steps.captures.settings import CaptureRow
+from hiddenpop.steps.captures.work import lists_of
+from hiddenpop.steps.load import load_what_is_sound
+from hiddenpop.steps.triangulate.jobs import review_of
+from hiddenpop.steps.triangulate.review import review
 from hiddenpop.study.layouts import RdsLayout
-from hiddenpop.study.load import load_what_is_sound
-from hiddenpop.study.rows import CaptureRow, SurveyRow
+from hiddenpop.study.rows import SurveyRow
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import check_above_sample
 from hiddenpop.triangulate.cases import sspse_prior
@@ -37,12 +37,12 @@ def main(options: Namespace) -> None:
                 respondents[survey.survey] = found.respondents
                 marked[survey.survey] = marks(study.root, survey, found.rows, found.respondents)
     _warn(check_samples(study, respondents, problems))
-    for row in study.captures:
+    for row in study.sheet(CaptureRow):
         if (study.root / row.file).is_file():
             with problems.gather():
                 _check_lists(study, row)
     with problems.gather():
-        warnings = review(review_spec(study), marked)
+        warnings = review(review_of(study), marked)
     problems.raise_any()
     _warn(warnings)
     print(f"Nothing needs mending. Next: hiddenpop run {options.study}")
@@ -73,7 +73,7 @@ def _check_survey(study: Study, survey: SurveyRow, problems: Problems) -> Ingest
 
 def _check_lists(study: Study, row: CaptureRow) -> None:
     """Says which columns were taken for lists, since any column of 1 and 0 looks like one."""
-    found = read_lists(study.root, **row.model_dump(include=READING))
+    found = lists_of(study.root, row)
     with located(row.file):
         table = tabulate(found.histories, found.counts)
     print(f"{row.file}: {table.seen:,} people on the lists {', '.join(table.lists)}")

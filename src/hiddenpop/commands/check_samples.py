@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from hiddenpop.errors import Problems, some
-from hiddenpop.pipeline.jobs.analyses import regression_spec, sample_recipe
-from hiddenpop.pipeline.work.analyses import regress
-from hiddenpop.pipeline.work.samples import build_sample
-from hiddenpop.pipeline.work.warnings import LONE_STRATA, sample_warnings
+from hiddenpop.notes.study import StudyNote
+from hiddenpop.steps.multiplier.work import low_counts
+from hiddenpop.steps.regression import jobs as regressions
+from hiddenpop.steps.regression.work import fit
+from hiddenpop.steps.samples.build import build_sample
+from hiddenpop.steps.samples.recipes import sample_recipe
 from hiddenpop.study.study import Study
 from hiddenpop.weights.sample import lone_strata_of
 
@@ -23,16 +25,16 @@ def check_samples(
     is_sound, rds = not problems, {survey.survey for survey in study.rds_surveys}
     derived = [*study.settings.pools, *study.settings.integrations] if is_sound else []
     for name in [*respondents, *derived]:
-        counts = study.multipliers_for(name)
-        if name in rds:
-            yield from sample_warnings(name, respondents[name], counts)
-            continue
         with problems.gather():
-            loaded = build_sample(sample_recipe(study, name).spec, respondents.__getitem__)
-            # A stratum may be a small place, which a run does not name.
-            strata = f" They are: {some(lone_strata_of(loaded.sample))}."
-            for _, text in sample_warnings(name, loaded.respondents, counts, loaded.sample):
-                yield name, text + strata * (text == LONE_STRATA)
-    for name in study.settings.regressions if is_sound else []:
+            if name in rds:
+                people = respondents[name]
+            else:
+                loaded = build_sample(sample_recipe(study, name), respondents.__getitem__)
+                people = loaded.respondents
+                if strata := lone_strata_of(loaded.sample):
+                    # A stratum may be a small place, which a run does not name.
+                    yield name, f"{StudyNote.LONE_STRATA()} They are: {some(strata)}."
+            yield from ((name, note) for note in low_counts(people, study.multipliers_for(name)))
+    for job in regressions.jobs(study, ()) if is_sound else []:
         with problems.gather():
-            regress(regression_spec(study, name), respondents.__getitem__)
+            fit(job, build_sample(job.sample, respondents.__getitem__))

@@ -4,19 +4,19 @@ from argparse import Namespace
 from itertools import groupby
 
 from hiddenpop.commands import release
-from hiddenpop.pipeline.launch import sole_use
 from hiddenpop.pipeline.releases.changes import exact_changes
 from hiddenpop.pipeline.releases.freeze import current_results
 from hiddenpop.report import words
 from hiddenpop.report.chapters.since import figures, name_of
-from hiddenpop.study.load import load_study
+from hiddenpop.runner.launch import sole_use
+from hiddenpop.steps.load import all_jobs, load_study
 
 configure = release.configure
 
 
 def main(options: Namespace) -> None:
     with sole_use(options.study):
-        results = current_results(load_study(options.study))
+        results = current_results(options.study, all_jobs(load_study(options.study)))
         since = exact_changes(options.study, options.name, *results)
     ordered = sorted(since.changes, key=lambda change: change.cause)
     for cause, changes in groupby(ordered, key=lambda change: change.cause):

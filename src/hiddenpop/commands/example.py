@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from hiddenpop.commands.scaffold import start_study
-from hiddenpop.example.study import example_files
+from hiddenpop.steps.example_study import example_files
 
 
 def configure(parser: ArgumentParser) -> None:

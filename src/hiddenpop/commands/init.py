@@ -12,8 +12,9 @@ from hiddenpop.commands.scaffold import start_study
 from hiddenpop.errors import Problems
 from hiddenpop.ingest.propose import Proposal, propose_layout
 from hiddenpop.report.spreadsheets import render_csv
+from hiddenpop.steps.load import SCHEMA
 from hiddenpop.study.rows import SurveyRow
-from hiddenpop.study.sheets import SHEETS, sheet_columns
+from hiddenpop.study.sheets import sheet_columns
 
 RAW = Path("data/raw")
 HEAD = """\
@@ -69,7 +70,7 @@ def main(options: Namespace) -> None:
         f"config/{model.sheet_name}.csv": render_csv(
             pd.DataFrame(rows.get(model.sheet_name), columns=sheet_columns(model))
         )
-        for model in SHEETS
+        for model in SCHEMA.sheets
     }
     start_study(root, {"config/config.yaml": config.encode(), **sheets})
     (root / RAW).mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 from tqdm import tqdm
@@ -14,20 +14,23 @@ from hiddenpop.commands.plan_calculators import Command, people
 from hiddenpop.disclosure.gate import publishable
 from hiddenpop.errors import InputError, Problems
 from hiddenpop.pipeline.cache import is_current, job_texts
-from hiddenpop.pipeline.jobs.all import all_jobs
-from hiddenpop.pipeline.launch import sole_use
-from hiddenpop.pipeline.running import RunningJob
-from hiddenpop.pipeline.work.planning import fieldwork_tables, read_belief, value_tables
+from hiddenpop.pipeline.store import Store
 from hiddenpop.plan.advice import plan_tables
 from hiddenpop.report.published import Published
 from hiddenpop.report.text import text_lines
+from hiddenpop.runner.launch import sole_use
+from hiddenpop.steps.declared import TABLES
+from hiddenpop.steps.load import all_jobs, load_study
 from hiddenpop.steps.plan import chapter as planning_chapter
+from hiddenpop.steps.plan.checks import unknown_names
+from hiddenpop.steps.plan.jobs import Fieldwork, Plan, Simulation
+from hiddenpop.steps.plan.settings import PlanKeys
+from hiddenpop.steps.plan.work import fieldwork_tables, read_belief, value_tables
 from hiddenpop.study.base import validate
-from hiddenpop.study.checks.plan import unknown_names
-from hiddenpop.study.load import load_study
 from hiddenpop.study.plan import SCENARIOS, PlanSettings
 from hiddenpop.study.study import Study
 
+AnySimulation = TypeVar("AnySimulation", bound=Simulation)
 CANDIDATES = {
     "respondents": "survey sizes to compare, in place of plan.designs",
     "objects": "numbers of objects to try with each; 0 is none",
@@ -66,12 +69,12 @@ def designs(options: Namespace) -> Iterator[str]:
     candidates = [_given(options, "respondents", "objects"), _given(options, "captures")]
     if any(candidates):
         asked["designs"] = list(filter(None, candidates))
-        if targets := not target and study.settings.plan and study.settings.plan.targets:
+        if targets := not target and _plan_of(study).targets:
             asked["targets"] = [each.model_dump(exclude={"designs"}) for each in targets]
     study = _with_plan(study, **asked, fieldwork=[])
-    plan = study.settings.plan or PlanSettings()
-    with _jobs(study, "plan") as (jobs, progress):
-        found = [value_tables(job, read_belief(job), progress) for job in jobs]
+    plan = _plan_of(study)
+    with _jobs(study, Plan) as (jobs, progress):
+        found = [value_tables(job, read_belief(job, Store(job)), progress) for job in jobs]
     starts, values = (
         pd.concat([tables[name] for tables in found], ignore_index=True)
         for name in ("plan_starts", "plan_values")
@@ -82,14 +85,12 @@ def designs(options: Namespace) -> Iterator[str]:
 
 def fieldwork(options: Namespace) -> Iterator[str]:
     """How a partial RDS survey's estimates have moved, and what more respondents should add."""
-    from hiddenpop.steps.declared import TABLES
-
     asked = _given(options, "more", "scenarios")
     study = _with_plan(load_study(options.study), **asked, fieldwork=[options.survey], targets=[])
-    with _jobs(study, "plan_fieldwork") as ([job], progress):
-        found = fieldwork_tables(job, progress)
+    with _jobs(study, Fieldwork) as ([job], progress):
+        found = fieldwork_tables(job, store := Store(job), progress)
         tables = {name: table.assign(survey=options.survey) for name, table in found.items()}
-        tables |= {name: job.read_all(name) for name in ("indicators", "noise_keys")}
+        tables |= {name: store.read_all(name) for name in ("indicators", "noise_keys")}
     shown = publishable(tables, TABLES, study.settings.disclosure, level=study.settings.level)
     return _as_text(Published(shown, study.settings, {}))
 
@@ -98,19 +99,25 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
+def _plan_of(study: Study) -> PlanSettings:
+    return study.settings.of(PlanKeys).plan or PlanSettings()
+
+
 def _with_plan(study: Study, **asked: Any) -> Study:
     """The command's options prevail over the `plan` section, which need not exist."""
-    plan = validate(PlanSettings, (study.settings.plan or PlanSettings()).model_dump() | asked)
+    plan = validate(PlanSettings, _plan_of(study).model_dump() | asked)
     study = replace(study, settings=study.settings.model_copy(update={"plan": plan}))
     Problems(unknown_names(study)).raise_any()
     return study
 
 
 @contextmanager
-def _jobs(study: Study, step: str) -> Iterator[tuple[list[RunningJob], Callable[[float], object]]]:
-    """The step's jobs, ready to read what earlier jobs wrote, and a progress bar for them."""
+def _jobs(
+    study: Study, kind: type[AnySimulation]
+) -> Iterator[tuple[list[AnySimulation], Callable[[float], object]]]:
+    """The jobs of this kind, ready to read what earlier jobs wrote, and a progress bar for them."""
     every = all_jobs(study)
-    jobs, texts = [job for job in every if job.step == step], job_texts(study.root, every)
+    jobs, texts = [job for job in every if isinstance(job, kind)], job_texts(study.root, every)
     if not jobs:
         raise InputError("There is no target to plan for. Add a row to the experts sheet.")
     shape = "{desc} {bar} {percentage:.0f}%, {elapsed}"
@@ -123,10 +130,7 @@ def _jobs(study: Study, step: str) -> Iterator[tuple[list[RunningJob], Callable[
             )
         bar = tqdm(total=len(jobs) + 1e-6, desc="Simulating", bar_format=shape, disable=None)
         with chdir(study.root), bar:
-            yield (
-                [RunningJob(job.id, dict(job.spec), [*job.after], {}, 0) for job in jobs],
-                bar.update,
-            )
+            yield jobs, bar.update
 
 
 def _as_text(results: Published) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hiddenpop.pipeline.launch import sole_use
 from hiddenpop.pipeline.releases.freeze import freeze
-from hiddenpop.study.load import load_study
+from hiddenpop.runner.launch import sole_use
+from hiddenpop.steps.load import all_jobs, load_study
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,4 +15,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     with sole_use(options.study):
-        print(f"Frozen in {freeze(load_study(options.study), options.name)}")
+        study = load_study(options.study)
+        print(f"Frozen in {freeze(study, all_jobs(study), options.name)}")

@@ -3,7 +3,7 @@
 from argparse import REMAINDER, ArgumentParser, Namespace
 from pathlib import Path
 
-from hiddenpop.pipeline.run import run_study
+from hiddenpop.runner.run import run_study
 
 
 def configure(parser: ArgumentParser) -> None:

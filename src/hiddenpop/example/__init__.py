@@ -1,1 +1,1 @@
-"""The example study. All its places, experts and data are simulated."""
+"""The simulated country behind the example study. Each step's `example.py` takes its part."""

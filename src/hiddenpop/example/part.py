@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from hiddenpop.study.targets import Target
+
 DATA = "data/raw/simulated"
 
 
@@ -18,3 +20,7 @@ class Part:
     """Rows to add to each sheet."""
     data: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """Tables to save as `DATA`/NAME.csv, by name."""
+
+
+def survey_row(name: str, layout: str, target: Target) -> dict[str, object]:
+    return {"survey": name, "file": f"{DATA}/{name}.csv", "layout": layout, **target._asdict()}

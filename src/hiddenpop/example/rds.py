@@ -1,6 +1,7 @@
-"""The example's fifteen RDS surveys, with their experts and multipliers."""
+"""The simulated populations behind the example's fifteen RDS surveys."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,8 @@ from hiddenpop.example.country import (
     LATEST,
     MSM,
     SEX_WORKERS,
-    TOWNS,
     TRUE_SIZES,
-    survey_name,
 )
-from hiddenpop.example.part import DATA, Part
 from hiddenpop.simulate.network import Population, simulate_population
 from hiddenpop.simulate.rds import Recruitment, report_degrees, simulate_rds
 from hiddenpop.study.targets import Target
@@ -42,30 +40,9 @@ bbs:
     age_group: {column: age, cuts: [25]}
   by: [gender, age_group]
 """
-SETTINGS = f"""\
-populations:
-  {SEX_WORKERS}:
-    definition: Women aged 18 or over who sold sex in the past three months.
-  {MSM}:
-    definition: Men aged 18 or over who had sex with a man in the past year.
-  {INJECTORS}:
-    definition: People aged 18 or over who injected drugs in the past three months.
-"""
 WITH_BOTTLENECK = Target(SEX_WORKERS, CAPITAL, LATEST)
 HIV_PREVALENCE = {SEX_WORKERS: 0.22, MSM: 0.17, INJECTORS: 0.3}
 SHARE_OF_WOMEN = {SEX_WORKERS: 1.0, MSM: 0.0, INJECTORS: 0.3}
-# Each expert's low, median and high. Those for men who have sex with men in the capital disagree.
-EXPERTS = {
-    (SEX_WORKERS, CAPITAL): ((1500, 2800, 7000), (1800, 3500, 9000)),
-    (SEX_WORKERS, TOWNS[0]): ((170, 320, 900), (200, 400, 1100)),
-    (SEX_WORKERS, TOWNS[1]): ((120, 220, 600), (130, 260, 750)),
-    (MSM, CAPITAL): ((1800, 2500, 3400), (4200, 5800, 8000)),
-    (MSM, TOWNS[0]): ((200, 380, 800), (250, 500, 1000)),
-    (MSM, TOWNS[1]): ((130, 230, 500), (160, 300, 650)),
-    (INJECTORS, CAPITAL): ((1200, 3500, 9000), (1600, 4500, 12000)),
-    (INJECTORS, TOWNS[0]): ((200, 520, 1300), (260, 650, 1500)),
-    (INJECTORS, TOWNS[1]): ((140, 360, 900), (180, 450, 1100)),
-}
 
 
 @dataclass(frozen=True)
@@ -145,44 +122,6 @@ def survey_file(
     return pd.DataFrame(links).join(people.iloc[recruitment.members].reset_index(drop=True))
 
 
-def part() -> Part:
-    rounds = {target: simulate_round(target) for target in TRUE_SIZES}
-    data = {survey_name(target): each.file for target, each in rounds.items()}
-    data["truth"] = pd.DataFrame(
-        {**target._asdict(), "size": TRUE_SIZES[target], "hiv": each.population.trait.mean()}
-        for target, each in rounds.items()
-    )
-    sheets: dict[str, list[dict[str, object]]] = {"surveys": [], "multipliers": [], "experts": []}
-    for target, each in rounds.items():
-        name = survey_name(target)
-        sheets["surveys"].append(
-            {"survey": name, "file": f"{DATA}/{name}.csv", "layout": "bbs", **target._asdict()}
-        )
-        for indicator, column, kind in (
-            ("tested", "tested_6m", "service"),
-            ("bracelet", "got_bracelet", "object"),
-        ):
-            count = each.people[column].sum()
-            sheets["multipliers"].append(
-                {"survey": name, "indicator": indicator, "count": count, "kind": kind}
-            )
-    for (population, area), pair in EXPERTS.items():
-        for letter, figures in zip("AB", pair, strict=True):
-            who = {
-                "population": population,
-                "area": area,
-                "year": None,
-                "expert": f"Simulated expert {letter}",
-            }
-            sheets["experts"].append(
-                who | dict(zip(("low", "median", "high"), figures, strict=True))
-            )
-    mapped = Target(SEX_WORKERS, TOWNS[0], LATEST)._asdict()
-    sheets["other_estimates"] = [
-        {**mapped, "label": "venue mapping", "estimate": 240, "lower": 190, "upper": 310}
-    ]
-    reason = "Mapping misses women who meet clients online."
-    sheets["decisions"] = [
-        {**mapped, "method": "other", "label": "venue mapping", "confidence": 50, "reason": reason}
-    ]
-    return Part(layouts=LAYOUT, settings=SETTINGS, sheets=sheets, data=data)
+@cache
+def all_rounds() -> dict[Target, Round]:
+    return {target: simulate_round(target) for target in TRUE_SIZES}

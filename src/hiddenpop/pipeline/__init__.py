@@ -1,1 +1,1 @@
-"""What the workflow runs: jobs, their cached results, and the record of a run."""
+"""What steps are made of: jobs, their files and their fingerprints; and releases."""

@@ -6,15 +6,13 @@ the jobs before it. Results stand only if their receipt names that very file and
 """
 
 import json
-import os
-import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
 from hiddenpop.pipeline.code import software
 from hiddenpop.pipeline.files import as_json, digest, file_digest
-from hiddenpop.pipeline.job import Job, job_file, receipt_file
+from hiddenpop.pipeline.job import Job, receipt_file
 
 
 def job_texts(root: Path, jobs: Iterable[Job]) -> dict[str, bytes]:
@@ -26,10 +24,11 @@ def job_texts(root: Path, jobs: Iterable[Job]) -> dict[str, bytes]:
         sizes[job.id] = max([own, *(sizes[before] for before in job.after)])
         description = {
             "id": job.id,
-            "spec": job.spec,
+            "class": [job.package, type(job).__name__],
+            "spec": job.model_dump(mode="json"),
             "files": {name: data_digest(root / name) for name in job.files},
             "after": {before: digest(texts[before]) for before in job.after},
-            "software": software(job.step),
+            "software": software(job.package),
             "input_bytes": sizes[job.id],
         }
         texts[job.id] = as_json(description)
@@ -69,25 +68,3 @@ def due_jobs(root: Path, texts: Mapping[str, bytes]) -> list[str]:
         if not is_current(root, job, text) or not json.loads(text)["after"].keys().isdisjoint(due):
             due.append(job)
     return due
-
-
-def schedule(root: Path, texts: Mapping[str, bytes], due: Collection[str]) -> None:
-    """Leave job files and receipts such that Snakemake runs the due jobs and no others."""
-    for job, text in texts.items():
-        path, receipt = root / job_file(job), root / receipt_file(job)
-        if not path.exists() or path.read_bytes() != text or _is_ahead(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text)
-        if job in due:
-            receipt.unlink(missing_ok=True)
-            continue
-        # A copy or a touch upsets the dates that Snakemake goes by, but not the results.
-        inputs = [path, *(root / receipt_file(other) for other in json.loads(text)["after"])]
-        newest = max(file.stat().st_mtime_ns for file in inputs)
-        if newest > receipt.stat().st_mtime_ns or _is_ahead(receipt):
-            os.utime(receipt)
-
-
-def _is_ahead(path: Path) -> bool:
-    """Snakemake stops at an input that is dated later than the output just made from it."""
-    return path.stat().st_mtime_ns > time.time_ns()

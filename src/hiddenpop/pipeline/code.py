@@ -5,11 +5,12 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from hiddenpop.pipeline.files import as_json, digest, workflow_home
+from hiddenpop.pipeline.files import as_json, digest
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # Reading imports with a pattern takes a tenth of the time that parsing them does.
 _IMPORT = re.compile(rb"^ *(?:from|import) ([\w.]+)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
+_PARTS = re.compile(rb'\b(?:parts|staged)\("(\w+)"\)')
 _LIBRARIES = {
     "charset_normalizer": "charset-normalizer",
     "jinja2": "jinja2",
@@ -26,16 +27,12 @@ _LIBRARIES = {
 }
 
 
-def script_file(step: str) -> Path:
-    return workflow_home() / "workflow" / "scripts" / f"{step}.py"
-
-
 @cache
-def software(step: str) -> dict[str, str]:
-    """A digest of the step's script with all that it imports, and its libraries' versions."""
+def software(package: str) -> dict[str, str]:
+    """A digest of a step's `work.py` with all that it imports, and its libraries' versions."""
     digests: dict[Path, str] = {}
     libraries: set[str] = set()
-    waiting = [script_file(step)]
+    waiting = [PACKAGE.parent.joinpath(*package.split("."), "work.py")]
     while waiting:
         path = waiting.pop()
         if path not in digests:
@@ -57,9 +54,12 @@ def _read(path: Path) -> tuple[str, list[Path], set[str]]:
             base = PACKAGE.joinpath(*parts)
             files.append(base.with_suffix(".py"))
             if base.is_dir():
-                files += [base / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
+                inside = ["__init__", *re.findall(r"\w+", names.decode())]
+                files += [base / f"{name}.py" for name in inside]
         elif top in _LIBRARIES:
             libraries.add(_LIBRARIES[top])
+    for part in _PARTS.findall(source):
+        files += PACKAGE.glob(f"steps/*/{part.decode()}.py")
     # A template belongs to the module that it is named after.
     files += path.parent.glob(f"templates/{path.stem}.*")
     return digest(source), [file for file in files if file.is_file()], libraries

@@ -1,11 +1,13 @@
-"""A job: one run of one script, and all that its results depend on."""
+"""A job: one run of one rule, and all that its results depend on."""
 
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from enum import IntEnum, auto
 from pathlib import Path
-from typing import Any
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from hiddenpop.pipeline.files import JOBS, LOGS, PROBLEMS, PROCESSED, REPORTS, RESTRICTED
 from hiddenpop.study.targets import Target
@@ -32,7 +34,7 @@ def job_file(job: str) -> Path:
 
 
 def receipt_file(job: str) -> Path:
-    """A job's last act is its receipt, which lists what it wrote. Rules wait for receipts."""
+    """A job's last act is its receipt, which lists what it wrote."""
     return JOBS / job / "receipt.json"
 
 
@@ -53,31 +55,60 @@ def problem_file(job: str) -> Path:
     return PROBLEMS / f"{job.replace('/', '.')}.json"
 
 
+def table_file(job: str, table: str) -> Path:
+    return PROCESSED / job / f"{table}.parquet"
+
+
 def output_folders(job: str) -> list[Path]:
     """Where a job writes. These folders change together."""
     return [REPORTS, RESTRICTED, PROCESSED / job] if job == "report" else [PROCESSED / job]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Job:
-    step: str
-    """The rule, and the script in workflow/scripts."""
+class Stage(IntEnum):
+    """A step may read those of earlier stages, and its rows follow theirs in the result tables."""
+
+    INGEST = auto()
+    WEIGHTS = auto()
+    COMPOSITE_WEIGHTS = auto()
+    INTEGRATION = auto()
+    SIZE_FROM_ANSWERS = auto()
+    SIZE_FROM_ENROLMENT = auto()
+    ESTIMATES = auto()
+    CONSENSUS = auto()
+    AFTER_CONSENSUS = auto()
+    RESULTS = auto()
+    REPORT = auto()
+
+
+class Told(BaseModel):
+    """What passes to a job as JSON. A change in any field reruns the job."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Job(Told):
+    """Each step adds its settings as fields, in a subclass in its `jobs.py`."""
+
+    step: ClassVar[str]
+    """Its folder in data/processed, and its function in the `work.py` beside that `jobs.py`."""
     name: str = ""
-    spec: Mapping[str, Any]
-    """All that the script is told, as JSON."""
-    files: Sequence[str] = ()
+    target: Target | None = None
+    """The target whose consensus reads this job's `evidence`, and what bears on that."""
+    files: Sequence[str] = Field((), exclude=True)
     """The user's files that it reads."""
-    after: Sequence[str] = ()
-    """The ids of the jobs whose results it reads."""
-    uses: Sequence[str] = ()
-    """The manifest's names for the settings and sheet rows behind `spec`, such as
+    after: Sequence[str] = Field((), exclude=True)
+    """The ids of the jobs whose tables it reads."""
+    uses: Sequence[str] = Field((), exclude=True)
+    """The manifest's names for the settings and sheet rows behind its fields, such as
     `setting layouts.bbs` or a row's `key`. `hiddenpop diff` names them as causes."""
-    gives: Sequence[Mapping[str, object]] = ()
+    gives: Sequence[Mapping[str, object]] = Field((), exclude=True)
     """Which rows of the result tables are its work: those that match one of these. A column that
     a table lacks counts as None."""
-    target: Target | None = None
-    """What its `evidence` table is about, if it writes one."""
 
     @property
     def id(self) -> str:
         return job_id(self.step, self.name)
+
+    @property
+    def package(self) -> str:
+        return type(self).__module__.rpartition(".")[0]

@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from hiddenpop.errors import InputError
@@ -92,14 +93,25 @@ def remove_owned(folder: Path) -> None:
             folder.rmdir()
 
 
+def check_not_theirs(root: Path, files: Iterable[Path]) -> None:
+    """Refuse a file of the user's that has one of these names."""
+    listed = cache(owned_files)
+    there = (file for file in files if (root / file).exists())
+    _refuse([file for file in there if file.name not in listed(root / file.parent)])
+
+
+def _refuse(theirs: Sequence[Path]) -> None:
+    mend = "is not hiddenpop's, and a result needs its name. Rename it or move it elsewhere."
+    if theirs:
+        raise InputError(*(f"{path.as_posix()} {mend}" for path in theirs))
+
+
 def _differences(folder: Path, files: Mapping[str, bytes]) -> tuple[list[str], dict[str, bytes]]:
     """The names to take away and the files to put in. One that is right already stays."""
     ours = [name for name in (*owned_files(folder), LIST) if (folder / name).is_file()]
     there = {name for name in files if (folder / name).exists()}
     same = {n for n in there if (folder / n).is_file() and (folder / n).read_bytes() == files[n]}
-    if theirs := sorted(there - same - {*ours}):
-        mend = "is not hiddenpop's, and a result needs its name. Rename it or move it elsewhere."
-        raise InputError(*(f"{(folder / name).as_posix()} {mend}" for name in theirs))
+    _refuse([folder / name for name in sorted(there - same - {*ours})])
     arriving = {name: content for name, content in files.items() if name not in same}
     return [name for name in ours if name not in same], arriving
 

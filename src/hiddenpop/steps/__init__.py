@@ -15,12 +15,15 @@ STEPS = (
     "rds",
     "sspse",
     "multiplier",
+    "crowd",
     "rounds",
     "probability",
     "pool",
     "convenience",
     "regression",
     "plan",
+    "results",
+    "report",
 )
 """In the order of their chapters."""
 
@@ -30,3 +33,8 @@ def parts(name: str) -> Iterator[ModuleType]:
     for step in STEPS:
         if find_spec(module := f"{__name__}.{step}.{name}"):
             yield import_module(module)
+
+
+def staged(name: str) -> list[ModuleType]:
+    """The same modules, each after those of the steps whose tables its jobs may read."""
+    return sorted(parts(name), key=lambda module: import_module(".jobs", module.__package__).STAGE)

@@ -1,13 +1,10 @@
-"""Pools, integrations and regressions: the surveys, targets and columns behind them."""
+"""Pools and integrations, which stand wherever a survey can: what is behind each name."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hiddenpop.study.layouts import Indicator, Variable
 from hiddenpop.study.rows import SurveyRow
-from hiddenpop.study.sample_layouts import OutcomeBasedLayout
-from hiddenpop.study.sample_settings import Integration, Pool, Regression, WithCovariates
+from hiddenpop.study.sample_settings import Pool, WithCovariates
 from hiddenpop.study.targets import Target
 
 if TYPE_CHECKING:
@@ -54,11 +51,6 @@ def target(study: "Study", name: str) -> Target:
     )
 
 
-def targets(study: "Study") -> Iterator[Target]:
-    """The targets about which these settings give evidence."""
-    yield from (target(study, r.survey) for r in study.multipliers if members(study, r.survey))
-
-
 def population_sizes(study: "Study", pool: Pool) -> dict[str, float | None] | None:
     """The sizes by which a pool's surveys are joined, or None if they share one population."""
     parts = {name: target(study, name) for name in pool.surveys}
@@ -70,17 +62,6 @@ def population_sizes(study: "Study", pool: Pool) -> dict[str, float | None] | No
     if pool.factors or pool.overlap or max(len(areas), len(populations)) < 2:
         return None
     return {name: study.expert_median(each) for name, each in parts.items()}
-
-
-def drawn_by_outcome(study: "Study", regression: Regression) -> OutcomeBasedLayout | None:
-    """The survey's layout, if its people were drawn by this regression's outcome."""
-    for survey in members(study, regression.survey):
-        layout = study.layout(survey)
-        if survey.survey == regression.survey and isinstance(layout, OutcomeBasedLayout):
-            indicator = layout.indicators.get(regression.outcome)
-            column = indicator.column if indicator else regression.outcome
-            return layout if column.casefold() == layout.outcome.casefold() else None
-    return None
 
 
 def column_keys(study: "Study", name: str, analysis: WithCovariates) -> dict[str, str]:
@@ -97,37 +78,16 @@ def column_keys(study: "Study", name: str, analysis: WithCovariates) -> dict[str
     return {column: f"{source(column)}:{column}" for column in analysis.columns}
 
 
-def variables(study: "Study", survey: SurveyRow) -> dict[str, Variable]:
-    """The columns that these settings need of a survey."""
-    settings, found = study.settings, {}
-    for name, pool in settings.pools.items():
-        for part in pool.surveys:
-            if (column := pool.overlap_column(part)) and survey in members(study, part):
-                found[f"overlap:{name}"] = Variable(column, "yes_no")
-    uses: list[tuple[str, WithCovariates]] = [(r.survey, r) for r in settings.regressions.values()]
-    uses += [(name, i) for i in settings.integrations.values() for name in (i.sample, i.reference)]
-    for name, analysis in uses:
-        if survey not in members(study, name):
-            continue
-        for column, key in column_keys(study, name, analysis).items():
-            indicator = study.layout(survey).indicators.get(column)
-            column = indicator.column if indicator else column
-            variable = indicator.variable() if indicator else Variable(column, "number_or_category")
-            if key.startswith("category:"):
-                variable = Variable(column, "category")
-            is_imputed = isinstance(analysis, Integration)
-            found[key] = replace(variable, use="imputed") if is_imputed else variable
-    return found | dict(_indicators_at_stake(study, survey))
-
-
-def _indicators_at_stake(study: "Study", survey: SurveyRow) -> Iterator[tuple[str, Variable]]:
-    """Those that are imputed, and those on which a multiplier rests, with their earlier steps."""
-    own = study.layout(survey).indicators
-    if any(each.sample == survey.survey for each in study.settings.integrations.values()):
-        for key, indicator in own.items():
-            yield f"indicator:{key}", replace(indicator.variable(), use="imputed")
-    for row in study.multipliers:
-        step = row.indicator if survey in members(study, row.survey) else None
-        while step and step in own and own[step].positive:
-            yield f"indicator:{step}", replace(own[step].variable(), use="size")
-            step = own[step].among
+def covariate_variables(
+    study: "Study", survey: SurveyRow, name: str, analysis: WithCovariates
+) -> dict[str, Variable]:
+    """The columns that an analysis of the sample `name` needs of a survey, if that is in it."""
+    found = {}
+    keys = column_keys(study, name, analysis) if survey in members(study, name) else {}
+    for column, key in keys.items():
+        indicator = study.layout(survey).indicators.get(column)
+        column = indicator.column if indicator else column
+        found[key] = indicator.variable() if indicator else Variable(column, "number_or_category")
+        if key.startswith("category:"):
+            found[key] = Variable(column, "category")
+    return found

@@ -17,6 +17,10 @@ DESIGNS: dict[str, type[Layout]] = {
 }
 
 
+def design_of(layout: Layout) -> str:
+    return next(design for design, model in DESIGNS.items() if isinstance(layout, model))
+
+
 def read_layout(given: Any) -> Layout:
     if isinstance(given, Layout):
         return given

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -19,6 +19,10 @@ def listed(value: object) -> object:
 
 Names = Annotated[list[str], BeforeValidator(listed)]
 Numbers = Annotated[list[float], BeforeValidator(listed)]
+
+Use = Literal["share", "grouping", "imputed", "size"]
+USES = get_args(Use)
+"""From the least that can hang on a blank to the most."""
 
 MANY_UNANSWERED = 0.1
 """A share of those asked that is more than ordinary refusals."""
@@ -58,7 +62,7 @@ class Variable:
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
     minimum: float | None = None
-    use: Literal["share", "grouping", "imputed", "size"] = "share"
+    use: Use = "share"
 
 
 class Indicator(Section):

@@ -1,42 +1,71 @@
-"""From a study's folder to one checked Study."""
+"""From a study's folder to a Study, with the keys and sheets that its steps add."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import create_model
 
 from hiddenpop.errors import Problems, suggest
 from hiddenpop.study.base import as_key, validate
-from hiddenpop.study.checks.all import check_study
 from hiddenpop.study.config_file import find_config, read_config
 from hiddenpop.study.designs import read_layout
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.names import folded
-from hiddenpop.study.rows import AreaRow, Row, SurveyRow
+from hiddenpop.study.rows import (
+    AreaRow,
+    DecisionRow,
+    ExpertRow,
+    MultiplierRow,
+    OtherEstimateRow,
+    Row,
+    SurveyRow,
+)
 from hiddenpop.study.settings import Settings
-from hiddenpop.study.sheets import SHEETS, read_sheet
-from hiddenpop.study.study import Study
+from hiddenpop.study.sheets import read_sheet
+from hiddenpop.study.study import Study, Topic
 
 
-def load_study(root: Path) -> Study:
-    """The study, or an InputError that lists every mistake in its settings and sheets."""
-    problems = Problems()
-    study = load_what_is_sound(root, problems)
-    problems.raise_any()
-    return study
+@dataclass(frozen=True)
+class Schema:
+    """All the keys and sheets that a study may have."""
+
+    topics: Sequence[Topic]
+
+    @cached_property
+    def settings(self) -> type[Settings]:
+        # Pydantic lists the last base's fields first.
+        keys = [topic.keys for topic in reversed(self.topics) if topic.keys]
+        return type("Settings", (*keys, Settings), {"__module__": __name__})
+
+    @cached_property
+    def sheets(self) -> tuple[type[Row], ...]:
+        methods = [*(method for topic in self.topics for method in topic.methods), "other"]
+        decisions = create_model(
+            "DecisionRow",
+            __base__=DecisionRow,
+            __doc__=DecisionRow.__doc__,
+            method=(Literal[*methods], DecisionRow.model_fields["method"]),
+        )
+        own = (model for topic in self.topics for model in topic.sheets)
+        return SurveyRow, ExpertRow, MultiplierRow, *own, OtherEstimateRow, decisions, AreaRow
 
 
-def load_what_is_sound(root: Path, problems: Problems) -> Study:
-    """The study less the parts that have mistakes, which are added to `problems`."""
+def read_study(root: Path, schema: Schema, problems: Problems) -> tuple[Study, set[str]]:
+    """The study less the parts that have mistakes, which go to `problems`, and those parts."""
     config = find_config(root)
     given: object = {}
     settings = None
     with problems.gather(f"config/{config.name}"):
         given = read_config(config)
-        settings = validate(Settings, given)
+        settings = validate(schema.settings, given)
     unsound = set() if settings else {"settings"}
-    settings = settings or Settings(layouts=_sound_layouts(given))
+    settings = settings or schema.settings(layouts=_sound_layouts(given))
     sheets = {}
-    for model in SHEETS:
+    for model in schema.sheets:
         before = len(problems)
         covariates = settings.national.covariates if model is AreaRow else ()
         sheets[model.sheet_name] = read_sheet(root, model, problems, covariates=covariates)
@@ -48,9 +77,7 @@ def load_what_is_sound(root: Path, problems: Problems) -> Study:
         if "settings" not in unsound:
             hint = suggest(row.layout, settings.layouts)
             problems.append(f"{row.origin}: config.yaml has no layout '{row.layout}'. {hint}")
-    study = Study(root, settings, **sheets)
-    problems.extend(check_study(study, unsound))
-    return study
+    return Study(root, settings, schema.topics, sheets), unsound
 
 
 def _sound_layouts(given: Any) -> dict[str, Layout]:
@@ -83,7 +110,7 @@ def _spelled_alike(settings: Settings, sheets: dict[str, list[Any]]) -> dict[str
 
     def respelled(row: Row) -> Row:
         columns = ("survey", "layout", "indicator", "population", "area", "expert", "stratum")
-        names = {c: spelled(c, getattr(row, c)) for c in columns if getattr(row, c, None)}
+        names = {c: spelled(c, cell) for c, cell in row if c in columns and cell}
         if isinstance(row, SurveyRow) and not row.population:
             names["population"] = spelled("population", row.survey)
         return row.model_copy(update=names)

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
 from hiddenpop.study.base import Section
-from hiddenpop.study.surveys import FilePath, SurveyFile
+from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.study.targets import Target
 
 
@@ -19,9 +19,6 @@ def _from_percent(level: object) -> object:
 Level = Annotated[float, BeforeValidator(_from_percent), Field(ge=0.5, lt=1)]
 Year = Annotated[int, Field(ge=1900, le=2200)]
 Size = Annotated[float, Field(ge=1, le=1e10)]
-Method = Literal[
-    "sspse", "sspse_plain", "multiplier", "crowd", "capture_recapture", "scale_up", "other"
-]
 
 
 class Row(Section):
@@ -37,6 +34,11 @@ class Row(Section):
         """What the manifest calls this row."""
         names = (str(getattr(self, column) or "") for column in self.identity)
         return f"sheet {self.sheet_name}: {' / '.join(names)}"
+
+    @property
+    def files(self) -> list[str]:
+        """The user's files that this row names."""
+        return []
 
     def _check_rising(self, *columns: str) -> None:
         given = [(name, getattr(self, name)) for name in columns if getattr(self, name)]
@@ -115,22 +117,6 @@ class MultiplierRow(Row):
     """`yes` if the count is itself an estimate, which adds Poisson error."""
 
 
-class CaptureRow(TargetRow):
-    """Files that say which lists each person is on."""
-
-    sheet_name = "captures"
-    identity = ("population", "area", "year", "file")
-
-    file: FilePath
-    """One column a list, holding 1 and 0 or yes and no."""
-    sheet: str | None = None
-    """The sheet of an Excel workbook."""
-    count: str | None = None
-    """The column of frequencies, if rows are patterns and not people."""
-    lists: str | None = None
-    """The lists' columns, with commas or semicolons between. By default all other columns."""
-
-
 class OtherEstimateRow(TargetRow):
     """Estimates made elsewhere. One with no interval has no weight unless a decision gives some."""
 
@@ -164,7 +150,7 @@ class DecisionRow(TargetRow):
     sheet_name = "decisions"
     identity = ("population", "area", "year", "method", "label")
 
-    method: Method
+    method: str
     """As in the `sizes` table."""
     label: str | None = None
     """As in the `sizes` table. If blank, the method's estimates that count by default."""

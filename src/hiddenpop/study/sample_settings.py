@@ -84,6 +84,11 @@ class Integration(WithCovariates):
     imputations: Annotated[int, Field(ge=2, le=1000)] = 10
     """How many times each imputation is drawn."""
 
+    @property
+    def leading(self) -> Method:
+        has_latent = not self.methods or "latent" in self.methods
+        return self.lead or ("latent" if has_latent else self.methods[-1])
+
     @model_validator(mode="after")
     def _runs_the_lead(self) -> Self:
         if self.lead and self.methods and self.lead not in self.methods:

@@ -1,18 +1,17 @@
-"""The settings in config.yaml. A field's docstring is its entry in the reference page."""
+"""The settings that several steps read. A field's docstring is its entry in the reference page."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hiddenpop.study.base import Section
+from hiddenpop.study.base import AnySection, Section
 from hiddenpop.study.designs import AnyLayout
 from hiddenpop.study.national import NationalSettings
-from hiddenpop.study.plan import PlanSettings
 from hiddenpop.study.rds import RdsSettings
-from hiddenpop.study.recapture import Recapture
 from hiddenpop.study.rows import Level
-from hiddenpop.study.sample_settings import Integration, Pool, Regression
-from hiddenpop.study.scale_up import ScaleUp
+from hiddenpop.study.sample_settings import Integration, Pool
+
+ErrorModel = Literal["log_normal", "cmp"]
 
 
 class PopulationSettings(Section):
@@ -21,7 +20,7 @@ class PopulationSettings(Section):
 
 
 class SspseSettings(Section):
-    error_model: Literal["log_normal", "cmp"] = "log_normal"
+    error_model: ErrorModel = "log_normal"
     """How reported network sizes scatter around visibility."""
     prior: Literal["median", "quartiles", "mean", "mode"] = "median"
     """What sets the prior: the average of the experts' `median` values, read as its median, mean
@@ -67,22 +66,19 @@ class Settings(Section):
     """Size estimates from the order of enrolment."""
     consensus: ConsensusSettings = Field(default_factory=ConsensusSettings)
     """How the estimates are combined."""
-    recaptures: dict[str, Recapture] = Field(default_factory=dict)
-    """Pairs of RDS surveys in which the second asks who took part in the first."""
-    scale_up: dict[str, ScaleUp] = Field(default_factory=dict)
-    """Network scale-up estimates from surveys of the general population."""
     national: NationalSettings = Field(default_factory=NationalSettings)
     """From the surveyed areas to every area in the `areas` sheet, and to the nation."""
     pools: dict[str, Pool] = Field(default_factory=dict)
     """Surveys joined into one weighted sample."""
     integrations: dict[str, Integration] = Field(default_factory=dict)
     """Convenience samples adjusted to a reference survey."""
-    regressions: dict[str, Regression] = Field(default_factory=dict)
-    """Regressions on any survey, pool or integration."""
-    plan: PlanSettings | None = None
-    """Candidate studies for the next round."""
     disclosure: DisclosureSettings = Field(default_factory=DisclosureSettings)
     """What is kept out of `reports/`."""
     share_with_group: str | None = None
     """A Unix group that may read and write `data/processed/`, `restricted/` and `logs/`. By default
     only their owner may."""
+
+    def of(self, keys: type[AnySection]) -> AnySection:
+        """A step's own keys, which a study's settings have beside these."""
+        assert isinstance(self, keys)
+        return self

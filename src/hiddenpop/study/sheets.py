@@ -8,28 +8,9 @@ from typing import Any
 from hiddenpop.errors import InputError, Problems
 from hiddenpop.study.base import as_key, validate
 from hiddenpop.study.cells import headings, lookalikes, read_cells
-from hiddenpop.study.rows import (
-    AreaRow,
-    CaptureRow,
-    DecisionRow,
-    ExpertRow,
-    MultiplierRow,
-    OtherEstimateRow,
-    Row,
-    SurveyRow,
-)
+from hiddenpop.study.rows import Row
 from hiddenpop.tables.read import read_table
 from hiddenpop.tables.table import Table
-
-SHEETS: tuple[type[Row], ...] = (
-    SurveyRow,
-    ExpertRow,
-    MultiplierRow,
-    CaptureRow,
-    OtherEstimateRow,
-    DecisionRow,
-    AreaRow,
-)
 
 
 def sheet_columns(model: type[Row]) -> list[str]:

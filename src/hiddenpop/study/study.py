@@ -1,16 +1,17 @@
 """A study: its settings and sheets, and what follows from them."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from hiddenpop.study import analyses, size_methods
-from hiddenpop.study.layouts import Layout, RdsLayout, Variable
+from hiddenpop.study import analyses
+from hiddenpop.study.base import Section
+from hiddenpop.study.layouts import USES, Layout, RdsLayout, Variable
 from hiddenpop.study.rows import (
     AreaRow,
-    CaptureRow,
     DecisionRow,
     ExpertRow,
     MultiplierRow,
@@ -22,24 +23,81 @@ from hiddenpop.study.rows import (
 from hiddenpop.study.settings import Settings
 from hiddenpop.study.targets import Target
 
+AnyRow = TypeVar("AnyRow", bound=Row)
 AnyTargetRow = TypeVar("AnyTargetRow", bound=TargetRow)
+
+
+class Estimate(NamedTuple):
+    """A size estimate that a run will make."""
+
+    target: Target
+    method: str
+    label: str = ""
+    """Blank if only the run can tell."""
+    samples: tuple[str, ...] = ()
+    """The surveys, pools or integrations that it takes to be independent of the target's others."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic:
+    """What one step adds to a study."""
+
+    keys: type[Section] | None = None
+    """Its keys at the top of config.yaml, which `settings.of(keys)` gives."""
+    sheets: Sequence[type[Row]] = ()
+    """Its sheets, whose rows `study.sheet(model)` gives."""
+    methods: Sequence[str] = ()
+    """The size methods that the decisions sheet may name."""
+    estimates: Callable[["Study"], Iterable[Estimate]] = lambda study: ()
+    variables: Callable[["Study", SurveyRow], Mapping[str, Variable]] = lambda study, survey: {}
+    """The columns that it needs of a survey, by their names in the table of respondents."""
+    taken_together: Callable[["Study"], Mapping[str, Sequence[str]]] = lambda study: {}
+    """Each analysis, in words, with the samples that it takes to be of different people."""
 
 
 @dataclass(frozen=True)
 class Study:
     root: Path
     settings: Settings
-    surveys: list[SurveyRow]
-    experts: list[ExpertRow]
-    multipliers: list[MultiplierRow]
-    captures: list[CaptureRow]
-    other_estimates: list[OtherEstimateRow]
-    decisions: list[DecisionRow]
-    areas: list[AreaRow]
+    topics: Sequence[Topic]
+    sheets: Mapping[str, list[Any]]
+
+    def sheet(self, model: type[AnyRow]) -> list[AnyRow]:
+        return self.sheets[model.sheet_name]
+
+    @property
+    def surveys(self) -> list[SurveyRow]:
+        return self.sheet(SurveyRow)
+
+    @property
+    def experts(self) -> list[ExpertRow]:
+        return self.sheet(ExpertRow)
+
+    @property
+    def multipliers(self) -> list[MultiplierRow]:
+        return self.sheet(MultiplierRow)
+
+    @property
+    def other_estimates(self) -> list[OtherEstimateRow]:
+        return self.sheet(OtherEstimateRow)
+
+    @property
+    def decisions(self) -> list[DecisionRow]:
+        return self.sheet(DecisionRow)
+
+    @property
+    def areas(self) -> list[AreaRow]:
+        return self.sheet(AreaRow)
 
     @property
     def rows(self) -> list[Row]:
-        return [row for sheet in vars(self).values() if isinstance(sheet, list) for row in sheet]
+        return [row for sheet in self.sheets.values() for row in sheet]
+
+    @property
+    def source_rows(self) -> list[TargetRow]:
+        """The rows, other than surveys, that bring evidence about a target."""
+        own = [row for t in self.topics for model in t.sheets for row in self.sheet(model)]
+        return [*(row for row in own if isinstance(row, TargetRow)), *self.other_estimates]
 
     def layout(self, survey: SurveyRow) -> Layout:
         return self.settings.layouts[survey.layout]
@@ -56,18 +114,25 @@ class Study:
 
     def extra_variables(self, survey: SurveyRow) -> dict[str, Variable]:
         """The columns that analyses outside its layout need of a survey."""
-        return analyses.variables(self, survey) | size_methods.variables(self, survey)
+        found: dict[str, Variable] = {}
+        for key, variable in (v for t in self.topics for v in t.variables(self, survey).items()):
+            # Where two steps read one column, the one with more at stake in its blanks prevails.
+            found[key] = max(found.get(key, variable), variable, key=lambda v: USES.index(v.use))
+        return found
 
     @property
     def rds_surveys(self) -> list[SurveyRow]:
         return [survey for survey in self.surveys if isinstance(self.layout(survey), RdsLayout)]
 
     @cached_property
+    def estimates(self) -> list[Estimate]:
+        outside = (Estimate(row.target, "other", row.label) for row in self.other_estimates)
+        return [*(each for topic in self.topics for each in topic.estimates(self)), *outside]
+
+    @cached_property
     def measured_targets(self) -> frozenset[Target]:
         """The targets about which some method has evidence."""
-        sources: list[TargetRow] = [*self.rds_surveys, *self.captures, *self.other_estimates]
-        own = (source.target for source in sources)
-        return frozenset([*own, *analyses.targets(self), *size_methods.targets(self)])
+        return frozenset(each.target for each in self.estimates)
 
     @cached_property
     def targets(self) -> tuple[Target, ...]:

@@ -1,1 +1,1 @@
-"""Mistakes that show only when settings and sheets are read together, by topic."""
+"""Mistakes that show only when the settings and sheets that all steps share are read together."""

@@ -1,13 +1,10 @@
 """Mistakes in what the sheets' rows refer to."""
 
-import filecmp
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
-from itertools import combinations
 from pathlib import Path
 
-from hiddenpop.errors import no_such, some, suggest
-from hiddenpop.study import analyses, size_methods
+from hiddenpop.errors import some, suggest
 from hiddenpop.study.rows import TargetRow
 from hiddenpop.study.study import Study
 from hiddenpop.study.targets import Target
@@ -27,30 +24,15 @@ def repeats(study: Study) -> Iterator[str]:
 
 
 def files(study: Study) -> Iterator[str]:
-    named = [(row, file) for row in study.surveys for file in row.files]
-    for row, file in [*named, *((row, row.file) for row in study.captures)]:
+    for row, file in ((each, file) for each in study.rows for file in each.files):
         if not (study.root / file).is_file():
             yield f"{row.origin}: there is no file {file}. {_nearest_file(study.root, file)}"
-
-
-def copied_lists(study: Study) -> Iterator[str]:
-    rows = [row for row in study.captures if (study.root / row.file).is_file()]
-    for first, second in combinations(rows, 2):
-        is_alike = all(
-            getattr(first, name) == getattr(second, name)
-            for name in ("population", "sheet", "lists")
-        )
-        if is_alike and filecmp.cmp(study.root / first.file, study.root / second.file, False):
-            yield (
-                f"{second.origin}: has the same lists as {first.origin}, which would count twice. "
-                "Check `file`, or remove one of the two rows."
-            )
 
 
 def years(study: Study) -> Iterator[str]:
     """A blank year means every year, which data cannot be from once their population has years."""
     measured = [*study.measured_targets, *(survey.target for survey in study.surveys)]
-    rows: list[TargetRow] = [*study.surveys, *study.captures, *study.other_estimates]
+    rows: list[TargetRow] = [*study.surveys, *study.source_rows]
     for target in sorted({each for each in measured if each.year is None}, key=Target.sort_key):
         own = {each.year for each in measured if each.population == target.population and each.year}
         origins = [row.origin for row in rows if row.target == target]
@@ -85,27 +67,9 @@ def _nearest_file(root: Path, file: str) -> str:
     return "Put it in data/raw/, and give its path from the study's folder."
 
 
-def multipliers(study: Study) -> Iterator[str]:
-    layouts = study.sample_layouts
-    for row in study.multipliers:
-        if row.survey not in layouts:
-            yield f"{row.origin}: {no_such('survey', row.survey, layouts)}"
-
-
-def indicators(study: Study) -> Iterator[str]:
-    for row in (row for row in study.multipliers if row.survey in study.sample_layouts):
-        indicators = study.sample_layouts[row.survey].indicators
-        shares = [name for name, i in indicators.items() if i.positive]
-        if row.indicator not in shares:
-            yield (
-                f"{row.origin}: '{row.indicator}' is not a yes-or-no indicator "
-                f"in {row.survey}. {suggest(row.indicator, shares)}"
-            )
-
-
 def spellings(study: Study) -> Iterator[str]:
     """A slip in a name would quietly part a target from an expert or an estimate."""
-    rows: list[TargetRow] = [*study.experts, *study.other_estimates, *study.captures]
+    rows: list[TargetRow] = [*study.experts, *study.source_rows]
     for column, declared, where in (
         ("population", {*study.settings.populations}, "under 'populations' in config.yaml"),
         ("area", {row.area for row in study.areas}, "in the areas sheet"),
@@ -137,16 +101,9 @@ def _is_slip(name: str, other: str) -> bool:
     )
 
 
-def quartiles(study: Study) -> Iterator[str]:
-    for row in study.experts:
-        if study.settings.sspse.prior == "quartiles" and not (row.q25 and row.q75):
-            yield f"{row.origin}: 'sspse.prior: quartiles' needs q25 and q75. Add them."
-
-
 def decisions(study: Study) -> Iterator[str]:
-    estimates = list(_estimates(study)) if study.decisions else []
     for row in study.decisions:
-        found = [each[1:] for each in estimates if row.target.covers(each[0])]
+        found = [(e.method, e.label) for e in study.estimates if row.target.covers(e.target)]
         labels = [label for method, label in found if method == row.method]
         if not found:
             hint = suggest(str(row.target), map(str, sorted(study.measured_targets, key=str)))
@@ -157,19 +114,3 @@ def decisions(study: Study) -> Iterator[str]:
         elif row.label and not {"", row.label.casefold()} & {label.casefold() for label in labels}:
             hint = suggest(row.label, labels)
             yield f"{row.origin}: there is no estimate '{row.method} {row.label}'. {hint}"
-
-
-def _estimates(study: Study) -> Iterator[tuple[Target, str, str]]:
-    """The target, method and label of each estimate. A blank label is one that only a run tells."""
-    for survey in study.rds_surveys:
-        yield from ((survey.target, method, "") for method in ("sspse", "sspse_plain"))
-        if "crowd_guess" in study.layout(survey).variables():
-            yield from ((survey.target, "crowd", label) for label in ("mean", "median"))
-    for count in study.multipliers:
-        if analyses.members(study, count.survey):
-            yield analyses.target(study, count.survey), "multiplier", count.indicator
-    seconds = [pair.second for pair in study.settings.recaptures.values()]
-    for row in [*study.captures, *(row for row in study.surveys if row.survey in seconds)]:
-        yield row.target, "capture_recapture", ""
-    yield from ((target, "scale_up", "") for target in size_methods.targets(study))
-    yield from ((row.target, "other", row.label) for row in study.other_estimates)

@@ -1,1 +1,0 @@
-"""Between a job's file and the library: what each step reads, calls and writes."""

@@ -1,0 +1,1 @@
+"""Running a study's jobs under Snakemake, and saying how that went."""

@@ -1,0 +1,113 @@
+"""Running the packaged workflow on a study, with a progress bar in place of Snakemake's log."""
+
+import io
+import re
+import runpy
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stderr
+from pathlib import Path
+
+from tqdm import tqdm
+
+from hiddenpop.errors import InputError, some
+from hiddenpop.pipeline.files import LOGS, workflow_home
+from hiddenpop.runner.launch import Run, sole_use
+from hiddenpop.runner.rules import callers_run
+from hiddenpop.runner.workers import dismiss_workers
+from snakemake_logger_plugin_hiddenpop import heard
+
+LOG = LOGS / "snakemake.log"
+
+
+def run_study(root: Path, options: Sequence[str] = ()) -> int:
+    """Bring the study's results up to date, say how that went, and give the exit code."""
+    with sole_use(root):
+        run = Run(root.resolve())
+        if not options and (run.stopped or not run.due):
+            if not run.stopped:
+                run.begin()
+            return run.end().announce(root)
+        with _progress_bar(), redirect_stderr(io.StringIO()) as transcript:
+            has_failed = _snakemake(run, options)
+        said = transcript.getvalue()
+        if heard.is_real:
+            (root / LOGS).mkdir(mode=0o700, exist_ok=True)
+            (root / LOG).write_text(said, encoding="utf-8")
+            return run.end(_complaint(said) if has_failed else None).announce(root)
+        if has_failed and not run.is_loaded:
+            raise InputError(
+                f"Snakemake refused the options {' '.join(options)}. See 'snakemake --help'. "
+                f"It said:\n{_last_lines(said, 1)}"
+            )
+        if run.stopped:
+            return run.stopped.show(root)
+        sys.stderr.write(said)
+        return int(has_failed)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    """It shows once a job has ended, so never for options that only look."""
+    shape = "{desc} {bar} {n} of {total} jobs, {elapsed}"
+    with tqdm(desc="Running", bar_format=shape, disable=None, file=sys.stderr, delay=0.1) as bar:
+
+        def move(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        heard.is_real, heard.failed_logs, heard.on_progress = False, [], move
+        yield
+
+
+def _snakemake(run: Run, options: Sequence[str]) -> bool:
+    """Run Snakemake's command in this process, so that one kill ends both. Gives whether it failed.
+
+    Its Python interface reads neither options nor profiles.
+    """
+    ours, token = sys.argv, callers_run.set(run)
+    sys.argv = ["snakemake", "--directory", str(run.root), *_arguments(options)]
+    try:
+        # Snakemake changes directory, and this changes back.
+        with chdir(Path.cwd()):
+            runpy.run_module("snakemake", run_name="__main__")
+    except SystemExit as end:
+        return bool(end.code)
+    finally:
+        sys.argv = ours
+        callers_run.reset(token)
+        dismiss_workers()
+    return False
+
+
+def _complaint(said: str) -> str:
+    if logs := dict.fromkeys(map(Path, heard.failed_logs)):
+        jobs = (log.relative_to(LOGS).with_suffix("").as_posix() for log in logs)
+        return (
+            f"These jobs were stopped: {some(jobs)}. They were interrupted, or ran out of memory "
+            f"or time; see {LOG}. The same command carries on from here."
+        )
+    return f"Snakemake stopped. Its log, {LOG}, ends:\n{_last_lines(said, 12)}"
+
+
+def _last_lines(said: str, count: int) -> str:
+    return "\n".join(said.strip().splitlines()[-count:])
+
+
+def _arguments(options: Sequence[str]) -> list[str]:
+    home = workflow_home()
+    return [
+        *("--snakefile", str(home / "Snakefile")),
+        *("--workflow-profile", str(home / "profiles" / "default")),
+        *_with_packaged_profiles(options, home / "profiles"),
+    ]
+
+
+def _with_packaged_profiles(options: Sequence[str], profiles: Path) -> list[str]:
+    """`--profile slurm` means the packaged profile, unless a folder here has that name."""
+    words = [word for option in options for word in re.split("(?<=^--profile)=", option)]
+    for position, word in enumerate(words[1:], start=1):
+        packaged = profiles / word.removeprefix("profiles/")
+        if words[position - 1] == "--profile" and packaged.is_dir() and not Path(word).exists():
+            words[position] = str(packaged)
+    return words

@@ -1,0 +1,118 @@
+"""Mistakes in the areas sheet, and in what the national settings refer to."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from hiddenpop.errors import no_such, setting, suggest
+from hiddenpop.steps.national.areas import areas_of, samples
+from hiddenpop.study.names import is_same
+from hiddenpop.study.national import KnownTotal
+from hiddenpop.study.rows import AreaRow
+from hiddenpop.study.study import Study
+from hiddenpop.study.targets import Target
+
+_WHOLE = re.compile(r"(?i)(grand |sub|national )?total:?|national|all( areas)?|итого|всего")
+
+
+def check(study: Study, unsound: set[str]) -> Iterator[str]:
+    if unsound:
+        return
+    yield from (f"{setting('national.' + key)}: {text}" for key, text in _settings(study))
+    yield from _slips(study)
+    yield from _totals(study)
+
+
+def _unknown(key: str, name: str | None, known: Iterable[str], what: str) -> list[tuple[str, str]]:
+    names = sorted(set(known))
+    if name is None or any(is_same(name, each) for each in names):
+        return []
+    return [(key, no_such(what, name, names))]
+
+
+def _settings(study: Study) -> Iterator[tuple[str, str]]:
+    settings, usable = study.settings.national, samples(study)
+    populations = {target.population for target in [*study.targets, *usable.values()]}
+    if not study.areas:
+        for key in ("covariates", "ratios", "known_totals"):
+            if getattr(settings, key):
+                yield key, "this needs the sheet config/areas.csv, with a row for every area."
+    for name in set(settings.covariates) & set(AreaRow.model_fields):
+        yield "covariates", f"'{name}' is one of the sheet's own columns. Copy it to a new one."
+    for at, ratio in enumerate(settings.ratios if study.areas else []):
+        yield from _unknown("ratios", ratio.population, populations, "population")
+        for stratum in (ratio.stratum, ratio.reference):
+            strata = (row.stratum for row in study.areas if row.stratum)
+            yield from _unknown("ratios", stratum, strata, "stratum")
+        for other in settings.ratios[:at]:
+            if is_same(other.stratum, ratio.stratum) and is_same(
+                other.population, ratio.population
+            ):
+                yield "ratios", f"'{ratio.stratum}' has two ratios for one population. Remove one."
+    for at, known in enumerate(settings.known_totals if study.areas else []):
+        yield from (("known_totals", text) for text in _known_total(study, known, at))
+    for name in settings.msm or []:
+        yield from _unknown("msm", name, populations, "population")
+    for population, surveys in settings.related.items():
+        yield from _unknown("related", population, populations, "population")
+        for name in surveys:
+            yield from _unknown(
+                f"related.{population}", name, usable, "survey with weights and indicators"
+            )
+        own = [t for s, t in usable.items() if any(is_same(s, name) for name in surveys)]
+        if any(is_same(target.population, population) for target in own):
+            yield (
+                f"related.{population}",
+                "name surveys of another population. Earlier rounds are borrowed by default.",
+            )
+
+
+def _known_total(study: Study, known: KnownTotal, position: int) -> Iterator[str]:
+    def is_about(other: KnownTotal | Target) -> bool:
+        return is_same(other.population, known.population) and other.year == known.year
+
+    name = str(Target(known.population, None, known.year))
+    rounds = {
+        target._replace(area=None)
+        for target in study.measured_targets
+        if target.area and len(areas_of(study, target.population, target.year)) > 1
+    }
+    if not any(map(is_about, rounds)):
+        yield f"'{name}' has no areas with estimates. {suggest(name, sorted(map(str, rounds)))}"
+    for each in filter(is_about, rounds):
+        adults = [row.adults or math.inf for row in areas_of(study, each.population, each.year)]
+        if known.total >= sum(adults):
+            yield f"'{name}' has a total above the adults in the areas sheet. Correct one."
+    if any(map(is_about, study.settings.national.known_totals[:position])):
+        yield f"'{name}' has two totals. Remove one."
+
+
+def _totals(study: Study) -> Iterator[str]:
+    """A row that sums the others would double the nation."""
+    for row in (row for row in study.areas if _WHOLE.fullmatch(row.area)):
+        others = [each for each in areas_of(study, row.population, row.year) if each is not row]
+        if others and (row.adults or 0) >= 0.9 * sum(each.adults or 0 for each in others):
+            yield f"{row.origin}: '{row.area}' would count the other areas again. Delete the row."
+
+
+def _slips(study: Study) -> Iterator[str]:
+    """A slip in a name would leave a population with no total, or count an area twice."""
+    places = {(t.population, t.area) for t in [*study.targets, *(s.target for s in study.surveys)]}
+    populations = {population for population, _ in places}
+    listed = {(row.population, row.area) for row in study.areas}
+    without_rows = sorted(populations - {population for population, _ in listed})
+    told: set[str] = set()
+    for row in study.areas:
+        if row.population not in populations | told:
+            told.add(row.population)
+            for near in get_close_matches(row.population, without_rows, n=1, cutoff=0.85):
+                yield f"{row.origin}: no data are on '{row.population}'. Did you mean '{near}'?"
+    for population, area in sorted((p, a) for p, a in places - listed if a):
+        rows = {r.area: r for r in study.areas if r.population == population}
+        spare = [name for name in rows if (population, name) not in places]
+        for near in get_close_matches(area, spare, n=1, cutoff=0.8):
+            yield (
+                f"{rows[near].origin}: no data are on '{near}', and '{area}' has no row. Spell "
+                f"them alike or, if they are two areas, add a row for '{area}'."
+            )

@@ -1,0 +1,31 @@
+"""Fit one regression, by every method that its sample allows."""
+
+from hiddenpop.errors import located, setting
+from hiddenpop.indicators.regression.study import regression_tables
+from hiddenpop.pipeline.store import Store, Tables
+from hiddenpop.steps.regression.jobs import Regress
+from hiddenpop.steps.samples.build import LoadedSample, load_sample
+
+
+def regress(job: Regress, store: Store) -> None:
+    store.write(fit(job, load_sample(store, job.sample)), regression=job.name)
+
+
+def fit(job: Regress, loaded: LoadedSample) -> Tables:
+    with located(setting(f"regressions.{job.name}")):
+        tables = regression_tables(
+            job.regression,
+            loaded.sample,
+            loaded.respondents,
+            job.columns,
+            drawn_by=job.drawn_by,
+            smallest_count=job.smallest_count,
+            level=job.level,
+            rng=job.seed,
+        )
+    if loaded.doubt and not job.drawn_by:
+        rows = tables["regressions"]
+        method = rows["method"] if loaded.is_weighted else "naive"
+        notes = (loaded.doubt + " " + rows["note"]).str.strip()
+        tables["regressions"] = rows.assign(method=method, note=notes)
+    return {name: table.assign(source=job.sample.name) for name, table in tables.items()}

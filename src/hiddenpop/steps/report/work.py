@@ -1,0 +1,52 @@
+"""Write reports/ and restricted/ from the result tables."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from hiddenpop.pipeline.files import (
+    ESTIMATES,
+    HEADLINE,
+    MANIFEST,
+    PUBLIC,
+    REPORTS,
+    RESTRICTED,
+    as_json,
+)
+from hiddenpop.pipeline.releases.changes import list_estimates, public_changes
+from hiddenpop.pipeline.releases.earlier import exposed_surveys, why_exposed
+from hiddenpop.pipeline.releases.manifest import files_of_surveys, public_manifest
+from hiddenpop.pipeline.releases.stored import Release
+from hiddenpop.pipeline.store import Store
+from hiddenpop.report.published import Published
+from hiddenpop.steps.load import SCHEMA
+from hiddenpop.steps.report.build import build_report, publish
+from hiddenpop.steps.report.jobs import Reports
+
+
+def report(job: Reports, store: Store) -> None:
+    manifest = json.loads(MANIFEST.read_bytes())
+    found = {name: store.find(name) for name in store.tables_of("results")}
+    tables = {name: table for name, table in found.items() if table is not None}
+    exact = Published(tables, SCHEMA.settings(**manifest["settings"]), manifest)
+    unguessable = {row.survey for row in exact.rows("noise_keys") if row.unguessable}
+    public = public_manifest(manifest, files_of_surveys(manifest, unguessable))
+    exposed = exposed_surveys(Path(), tables["indicators"], exact.settings.disclosure)
+    results = publish(exact, public, withheld=exposed)
+    estimates = list_estimates(results.tables)
+    if last := job.release:
+        since = public_changes(Path(), last["name"], Release("", manifest, estimates))
+        results = replace(results, since=since)
+    fonts = [*map(Path, job.fonts)]
+    built = build_report(results, exact, drawn=store.recall(), fonts=fonts)
+    built.headline["warnings"] += [why_exposed(*each) for each in exposed.items()]
+
+    store.remember(built.drawn)
+    kept = {
+        HEADLINE.name: as_json(built.headline),
+        ESTIMATES.name: as_json(list_estimates(tables)),
+        PUBLIC.name: as_json({"manifest": public, "estimates": estimates}),
+    }
+    store.write_files(kept)
+    store.write_files(built.files, REPORTS)
+    store.write_files(built.restricted, RESTRICTED)

@@ -1,0 +1,1 @@
+"""The study's result tables, gathered from all its jobs."""

@@ -1,0 +1,1 @@
+"""What the steps that weight a sample share with those that estimate from one."""

@@ -1,0 +1,118 @@
+"""The one job that reviews the whole study and combines each target's evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from hiddenpop.pipeline.job import Job, Stage, Told
+from hiddenpop.pipeline.releases.other_data import released_with_other_data
+from hiddenpop.steps.ingest.jobs import ingest_of
+from hiddenpop.study.analyses import members
+from hiddenpop.study.rows import DecisionRow, ExpertRow, OtherEstimateRow
+from hiddenpop.study.settings import ConsensusSettings, DisclosureSettings, SspseSettings
+from hiddenpop.study.study import Study
+from hiddenpop.study.targets import Target
+
+STAGE = Stage.CONSENSUS
+
+
+class Sources(Told):
+    """All that bears on one target."""
+
+    target: Target
+    jobs: list[str] = []
+    released: dict[str, list[str]] = {}
+    """By job, the releases that sized the target from other data."""
+    experts: list[ExpertRow] = []
+    decisions: list[DecisionRow] = []
+    outside: list[OtherEstimateRow] = []
+    adults: float | None = None
+
+
+class Weighing(Told):
+    """What makes cases of the targets' evidence."""
+
+    targets: list[Sources]
+    consensus: ConsensusSettings
+    sspse: SspseSettings
+    disclosure: DisclosureSettings
+    level: float
+
+
+class Surveyed(Told):
+    target: Target
+    layout: str
+    adults: float | None
+
+
+class Review(Told):
+    """What `review` is told of a study, by `hiddenpop check` and by a run alike."""
+
+    surveys: dict[str, Surveyed]
+    together: dict[str, list[str]]
+    """Each analysis, in words, with the surveys that it takes to be of different people."""
+    without_experts: list[Target]
+    """Those of RDS surveys."""
+    without_data: list[Target]
+
+
+class Triangulate(Job):
+    step = "triangulate"
+    weighing: Weighing
+    review: Review
+
+
+def jobs(study: Study, earlier: Sequence[Job]) -> Iterator[Triangulate]:
+    settings, released = study.settings, released_with_other_data(study, earlier)
+    targets = [
+        Sources(
+            target=target,
+            jobs=[job.id for job in earlier if job.target == target],
+            released=released.get(target, {}),
+            experts=study.experts_for(target),
+            decisions=study.decisions_for(target),
+            outside=[row for row in study.other_estimates if row.target == target],
+            adults=_adults(study, target),
+        )
+        for target in study.targets
+    ]
+    yield Triangulate(
+        weighing=Weighing(
+            targets=targets,
+            consensus=settings.consensus,
+            sspse=settings.sspse,
+            disclosure=settings.disclosure,
+            level=settings.level,
+        ),
+        review=review_of(study),
+        after=[
+            *(job.id for job in earlier if job.target),
+            *(ingest_of(survey.survey) for survey in study.surveys),
+        ],
+    )
+
+
+def review_of(study: Study) -> Review:
+    together: dict[str, list[str]] = defaultdict(list)
+    for topic in study.topics:
+        together |= {what: [*names] for what, names in topic.taken_together(study).items()}
+    for estimate in study.estimates:
+        together[f"the size of '{estimate.target}'"] += estimate.samples
+    rds = dict.fromkeys(survey.target for survey in study.rds_surveys)
+    return Review(
+        surveys={
+            row.survey: Surveyed(
+                target=row.target, layout=row.layout, adults=_adults(study, row.target)
+            )
+            for row in study.surveys
+        },
+        together={
+            what: sorted({survey.survey for name in {*names} for survey in members(study, name)})
+            for what, names in together.items()
+        },
+        without_experts=[target for target in rds if not study.experts_for(target)],
+        without_data=[target for target in study.targets if target not in study.measured_targets],
+    )
+
+
+def _adults(study: Study, target: Target) -> float | None:
+    return area.adults if (area := study.area_for(target)) else None
