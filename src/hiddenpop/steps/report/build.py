@@ -16,10 +16,10 @@ from hiddenpop.report.figures import draw_figures, figure_file
 from hiddenpop.report.html import render_html
 from hiddenpop.report.pdf import letters_without_font, render_pdf
 from hiddenpop.report.published import Published
-from hiddenpop.report.restricted import restricted_files
 from hiddenpop.report.spreadsheets import render_csv, render_workbook
 from hiddenpop.steps import parts
 from hiddenpop.steps.declared import TABLES
+from hiddenpop.steps.report.restricted import restricted_files
 
 CHAPTERS = (summary, since, *parts("chapter"), methods, provenance)
 
