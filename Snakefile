@@ -16,6 +16,19 @@ wildcard_constraints:
     name=r"[a-z0-9_-]+",
 
 
+# Snakemake removes a job's outputs before it runs, unless its rule has no body. So the report job
+# replaces these files all at once, and the last good report outlives a failure.
+rule reports:
+    """Bring reports/ up to date."""
+    default_target: True
+    input:
+        headline="data/processed/report/headline.json",
+        stale=study.stale("report"),
+    output:
+        study.reports(),
+    localrule: True
+
+
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/weight.smk"
 include: "workflow/rules/estimate.smk"

@@ -3,8 +3,8 @@ rule multiplier:
     input:
         unpack(study.inputs("multiplier", "respondents weights indicator_doubts")),
     output:
-        evidence="data/processed/multiplier/{name}/evidence.parquet",
         **study.results("data/processed/multiplier/{name}", "warnings"),
+        evidence="data/processed/multiplier/{name}/evidence.parquet",
     log:
         "logs/multiplier/{name}.log",
     group:
@@ -39,9 +39,9 @@ rule sspse:
         surveys="data/processed/ingest/{name}/surveys.parquet",
         stale=study.stale("sspse"),
     output:
+        **study.results("data/processed/sspse/{name}", "network_fit"),
         evidence="data/processed/sspse/{name}/evidence.parquet",
         variants="data/processed/sspse/{name}/variants.parquet",
-        **study.results("data/processed/sspse/{name}", "network_fit"),
     log:
         "logs/sspse/{name}.log",
     group:
@@ -58,11 +58,11 @@ rule captures:
         raw=ancient(study.raw("captures")),
         stale=study.stale("captures"),
     output:
-        evidence="data/processed/captures/{name}/evidence.parquet",
         **study.results(
             "data/processed/captures/{name}",
             "captures capture_counts capture_models list_dependence noise_keys warnings",
         ),
+        evidence="data/processed/captures/{name}/evidence.parquet",
     log:
         "logs/captures/{name}.log",
     group:
@@ -78,8 +78,8 @@ rule recapture:
     input:
         unpack(study.inputs("recapture", "respondents surveys survey_doubts")),
     output:
-        evidence="data/processed/recapture/{name}/evidence.parquet",
         **study.results("data/processed/recapture/{name}", "recaptures"),
+        evidence="data/processed/recapture/{name}/evidence.parquet",
     log:
         "logs/recapture/{name}.log",
     group:
@@ -96,11 +96,11 @@ rule scale_up:
         unpack(study.inputs("scale_up", "respondents weights survey_doubts")),
         raw=ancient(study.raw("scale_up")),
     output:
-        evidence="data/processed/scale_up/{name}/evidence.parquet",
         **study.results(
             "data/processed/scale_up/{name}",
             "scale_up_groups scale_up_degrees hold_out noise_keys",
         ),
+        evidence="data/processed/scale_up/{name}/evidence.parquet",
     log:
         "logs/scale_up/{name}.log",
     group:

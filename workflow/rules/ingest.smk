@@ -4,9 +4,9 @@ rule ingest:
         raw=ancient(study.raw("ingest")),
         stale=study.stale("ingest"),
     output:
+        **study.results("data/processed/ingest/{name}", "surveys findings warnings trees"),
         respondents="data/processed/ingest/{name}/respondents.parquet",
         marks="data/processed/ingest/{name}/marks.parquet",
-        **study.results("data/processed/ingest/{name}", "surveys findings warnings trees"),
     log:
         "logs/ingest/{name}.log",
     group:

@@ -33,7 +33,11 @@ rule plan_ranking:
 rule plan_fieldwork:
     """Trace a survey under way, and forecast what more respondents would add."""
     input:
-        unpack(study.inputs("plan_fieldwork", "respondents evidence variants survey_doubts pools noise_keys")),
+        unpack(
+            study.inputs(
+                "plan_fieldwork", "respondents evidence variants survey_doubts pools noise_keys"
+            )
+        ),
     output:
         **study.results(
             "data/processed/plan_fieldwork/{name}",

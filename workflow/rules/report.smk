@@ -3,8 +3,8 @@ rule results:
     input:
         unpack(study.inputs("results", study.result_tables)),
     output:
-        manifest="data/processed/results/manifest.json",
         **study.gathered(),
+        manifest="data/processed/results/manifest.json",
     log:
         "logs/results.log",
     group:
@@ -34,16 +34,3 @@ rule report:
         **study.needs("report", megabytes=2000, minutes=20),
     run:
         study.run(input, output)
-
-
-# Snakemake removes a job's outputs before it runs, unless its rule has no body. So the report job
-# replaces these files all at once, and the last good report outlives a failure.
-rule reports:
-    """Bring reports/ up to date."""
-    default_target: True
-    localrule: True
-    input:
-        headline="data/processed/report/headline.json",
-        stale=study.stale("report"),
-    output:
-        study.reports(),

@@ -1,7 +1,9 @@
 rule triangulate:
     """Rate each estimate against the experts, and combine each target's into a consensus."""
     input:
-        unpack(study.inputs("triangulate", "evidence variants survey_doubts pools noise_keys marks")),
+        unpack(
+            study.inputs("triangulate", "evidence variants survey_doubts pools noise_keys marks")
+        ),
     output:
         **study.results(
             "data/processed/triangulate",

@@ -4,15 +4,15 @@ rule weight:
         respondents="data/processed/ingest/{name}/respondents.parquet",
         stale=study.stale("weight"),
     output:
-        weights="data/processed/weight/{name}/weights.parquet",
-        indicator_doubts="data/processed/weight/{name}/indicator_doubts.parquet",
-        survey_doubts="data/processed/weight/{name}/survey_doubts.parquet",
         **study.results(
             "data/processed/weight/{name}",
             "indicators comparisons noise_keys diagnostics network_sizes recruitment_by_wave "
             "recruitment_by_seed degree_by_enrolment convergence bottlenecks sensitivity "
             "homophily differential_activity heaping",
         ),
+        weights="data/processed/weight/{name}/weights.parquet",
+        indicator_doubts="data/processed/weight/{name}/indicator_doubts.parquet",
+        survey_doubts="data/processed/weight/{name}/survey_doubts.parquet",
     log:
         "logs/weight/{name}.log",
     group:
@@ -29,12 +29,12 @@ rule design_weight:
         respondents="data/processed/ingest/{name}/respondents.parquet",
         stale=study.stale("design_weight"),
     output:
-        weights="data/processed/design_weight/{name}/weights.parquet",
-        indicator_doubts="data/processed/design_weight/{name}/indicator_doubts.parquet",
         **study.results(
             "data/processed/design_weight/{name}",
             "indicators comparisons associations samples noise_keys warnings",
         ),
+        weights="data/processed/design_weight/{name}/weights.parquet",
+        indicator_doubts="data/processed/design_weight/{name}/indicator_doubts.parquet",
     log:
         "logs/design_weight/{name}.log",
     group:
@@ -50,12 +50,12 @@ rule composite_weight:
     input:
         unpack(study.inputs("composite_weight", "respondents weights indicators")),
     output:
-        weights="data/processed/composite_weight/{name}/weights.parquet",
-        indicator_doubts="data/processed/composite_weight/{name}/indicator_doubts.parquet",
         **study.results(
             "data/processed/composite_weight/{name}",
             "indicators comparisons associations samples noise_keys warnings pools",
         ),
+        weights="data/processed/composite_weight/{name}/weights.parquet",
+        indicator_doubts="data/processed/composite_weight/{name}/indicator_doubts.parquet",
     log:
         "logs/composite_weight/{name}.log",
     group:
@@ -71,13 +71,13 @@ rule integrate:
     input:
         unpack(study.inputs("analyse", "respondents weights")),
     output:
-        weights="data/processed/analyse/{name}/weights.parquet",
-        indicator_doubts="data/processed/analyse/{name}/indicator_doubts.parquet",
-        imputed="data/processed/analyse/{name}/imputed.parquet",
         **study.results(
             "data/processed/analyse/{name}",
             "indicators samples noise_keys warnings covariates balance overlap",
         ),
+        weights="data/processed/analyse/{name}/weights.parquet",
+        indicator_doubts="data/processed/analyse/{name}/indicator_doubts.parquet",
+        imputed="data/processed/analyse/{name}/imputed.parquet",
     log:
         "logs/analyse/{name}.log",
     group:

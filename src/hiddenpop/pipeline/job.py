@@ -94,14 +94,14 @@ class Job(Told):
     name: str = ""
     target: Target | None = None
     """The target whose consensus reads this job's `evidence`, and what bears on that."""
-    files: Sequence[str] = Field((), exclude=True)
+    files: Sequence[str] = Field(default=(), exclude=True)
     """The user's files that it reads."""
-    after: Sequence[str] = Field((), exclude=True)
+    after: Sequence[str] = Field(default=(), exclude=True)
     """The ids of the jobs whose tables it reads."""
-    uses: Sequence[str] = Field((), exclude=True)
+    uses: Sequence[str] = Field(default=(), exclude=True)
     """The manifest's names for the settings and sheet rows behind its fields, such as
     `setting layouts.bbs` or a row's `key`. `hiddenpop diff` names them as causes."""
-    gives: Sequence[Mapping[str, object]] = Field((), exclude=True)
+    gives: Sequence[Mapping[str, object]] = Field(default=(), exclude=True)
     """Which rows of the result tables are its work: those that match one of these. A column that
     a table lacks counts as None."""
 

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from hiddenpop.errors import InputError, some
 from hiddenpop.pipeline.files import LOGS, workflow_home
+from hiddenpop.pipeline.job import receipt_file
 from hiddenpop.runner.launch import Run, sole_use
 from hiddenpop.runner.rules import callers_run
 from hiddenpop.runner.workers import dismiss_workers
@@ -34,6 +35,8 @@ def run_study(root: Path, options: Sequence[str] = ()) -> int:
         if heard.is_real:
             (root / LOGS).mkdir(mode=0o700, exist_ok=True)
             (root / LOG).write_text(said, encoding="utf-8")
+            # Only options can ask for less than the report.
+            has_failed |= not options and not (root / receipt_file("report")).exists()
             return run.end(_complaint(said) if has_failed else None).announce(root)
         if has_failed and not run.is_loaded:
             raise InputError(

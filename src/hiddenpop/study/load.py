@@ -44,11 +44,12 @@ class Schema:
     @cached_property
     def sheets(self) -> tuple[type[Row], ...]:
         methods = [*(method for topic in self.topics for method in topic.methods), "other"]
+        choices: Any = Literal[*methods]
         decisions = create_model(
             "DecisionRow",
             __base__=DecisionRow,
             __doc__=DecisionRow.__doc__,
-            method=(Literal[*methods], DecisionRow.model_fields["method"]),
+            method=(choices, DecisionRow.model_fields["method"]),
         )
         own = (model for topic in self.topics for model in topic.sheets)
         return SurveyRow, ExpertRow, MultiplierRow, *own, OtherEstimateRow, decisions, AreaRow

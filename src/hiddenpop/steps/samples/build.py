@@ -124,7 +124,7 @@ def _by_design(recipe: DesignRecipe, respondents: pd.DataFrame) -> LoadedSample:
 
 def build_pool(recipe: PoolRecipe, loaded: Sequence[LoadedSample]) -> LoadedSample:
     parts = {part.name: each for part, each in zip(recipe.parts, loaded, strict=True)}
-    overlap = recipe.overlap and {
+    overlap = {
         name: parts[name].respondents[f"overlap:{recipe.name}"].astype(float).rename(column)
         for name, column in recipe.overlap.items()
     }
@@ -132,7 +132,7 @@ def build_pool(recipe: PoolRecipe, loaded: Sequence[LoadedSample]) -> LoadedSamp
         sample = pool(
             {name: each.sample for name, each in parts.items()},
             factors=recipe.factors,
-            overlap=overlap,
+            overlap=overlap or None,
             population_sizes=recipe.population_sizes,
         )
     return LoadedSample(sample, stack([each.respondents for each in loaded]))

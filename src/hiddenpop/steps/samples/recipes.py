@@ -1,7 +1,7 @@
 """What a job is told so that it can rebuild a weighted sample, whose variance no table holds."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -59,9 +59,9 @@ class JoinedRecipe(Recipe):
 class PoolRecipe(JoinedRecipe):
     kind: Literal["pool"] = "pool"
     factors: Literal["effective_size", "size", "equal"] | dict[str, float] | None
-    overlap: dict[str, str | None] | None
+    overlap: dict[str, str | None]
     """Each part's column."""
-    population_sizes: dict[str, float | None] | None
+    population_sizes: dict[str, float] | None
 
 
 class IntegrationRecipe(JoinedRecipe):
@@ -88,7 +88,7 @@ class SampleJob(Job):
     level: float
 
 
-def shared_fields(study: Study, recipe: Recipe) -> dict:
+def shared_fields(study: Study, recipe: Recipe) -> dict[str, Any]:
     """The fields of a `SampleJob`."""
     name = recipe.name
     return {
@@ -151,8 +151,8 @@ def pool_recipe(study: Study, name: str, pool: Pool) -> PoolRecipe:
         uses=[f"setting pools.{name}", *(row.key for row in rows), *_uses(parts)],
         parts=parts,
         factors=pool.factors,
-        overlap={p: pool.overlap_column(p) for p in pool.surveys} if pool.overlap else None,
-        population_sizes=sizes,
+        overlap={p: pool.overlap_column(p) for p in pool.surveys} if pool.overlap else {},
+        population_sizes={part: size for part, size in sizes.items() if size} if sizes else None,
     )
 
 
