@@ -25,18 +25,6 @@ layouts:
     groups:
       age_group: {column: age, cuts: [25]}
     by: [gender, age_group]
-  second_survey:
-    design: rds
-    id: pid
-    recruiter: recruiter_id
-    degree: network_size
-    date: interview_date
-    missing: {network_size: [999]}
-  how_many_known:
-    design: probability
-    weight: weight
-    strata: district
-    cluster: block
   phone:
     design: probability
     weight: weight
@@ -58,6 +46,18 @@ layouts:
     indicators:
       smokes: {column: smoking, positive: [Yes]}
       wellbeing: {column: wellbeing, mean: true}
+  second_survey:
+    design: rds
+    id: pid
+    recruiter: recruiter_id
+    degree: network_size
+    date: interview_date
+    missing: {network_size: [999]}
+  how_many_known:
+    design: probability
+    weight: weight
+    strata: district
+    cluster: block
   clinic:
     design: outcome_based
     outcome: overdose
@@ -70,6 +70,15 @@ populations:
     definition: Men aged 18 or over who had sex with a man in the past year.
   People who inject drugs:
     definition: People aged 18 or over who injected drugs in the past three months.
+
+pools:
+  phone_both_years: {surveys: [phone_2025, phone_2026]}
+
+integrations:
+  events_adjusted:
+    sample: events_2026
+    reference: phone_both_years
+    covariates: [age, sex, region]
 
 recaptures:
   two_surveys: {first: pwid_lomvik_2026, second: pwid_lomvik_2026_second, column: in_first_survey}
@@ -88,26 +97,19 @@ scale_up:
         population: Female sex workers
         transmission: {estimate: 0.6, se: 0.08}
 
-national:  # Every area in areas.csv is simulated, and so is the rural ratio.
-  covariates: [venues_per_10000]
-  ratios:
-    - {stratum: rural, ratio: 0.4, lower: 0.2, upper: 0.8}
-  related:
-    Female sex workers: [pwid_kestrava_2026, pwid_lomvik_2026, pwid_orsenne_2026]
-
-pools:
-  phone_both_years: {surveys: [phone_2025, phone_2026]}
-integrations:
-  events_adjusted:
-    sample: events_2026
-    reference: phone_both_years
-    covariates: [age, sex, region]
 regressions:
   smoking: {survey: phone_both_years, outcome: smokes, covariates: [age, sex]}
   overdose_risk:
     survey: clinic_2026
     outcome: overdose
     covariates: [homeless, years_injecting]
+
+national:  # Every area in areas.csv is simulated, and so is the rural ratio.
+  covariates: [venues_per_10000]
+  ratios:
+    - {stratum: rural, ratio: 0.4, lower: 0.2, upper: 0.8}
+  related:
+    Female sex workers: [pwid_kestrava_2026, pwid_lomvik_2026, pwid_orsenne_2026]
 
 plan:
   targets:

@@ -4,8 +4,8 @@ import hiddenpop
 
 LAYERS = (
     "errors notes arrays likelihood covariates tables study ingest weights indicators size "
-    "disclosure triangulate simulate plan report example pipeline steps runner commands cli __main__ "
-    "__init__"
+    "disclosure triangulate simulate plan report example pipeline steps runner commands cli "
+    "__main__ __init__"
 )
 
 

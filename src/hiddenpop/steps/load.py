@@ -23,9 +23,7 @@ def load_study(root: Path) -> Study:
 def load_what_is_sound(root: Path, problems: Problems) -> Study:
     """The study less the parts that have mistakes, which are added to `problems`."""
     study, unsound = read_study(root, SCHEMA, problems)
-    problems.extend(check_study(study, unsound))
-    for module in staged("checks"):
-        problems.extend(module.check(study, unsound))
+    problems.extend(check_study(study, unsound, (module.check for module in staged("checks"))))
     return study
 
 

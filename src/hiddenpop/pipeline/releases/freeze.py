@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -27,27 +27,25 @@ from hiddenpop.pipeline.files import (
     remove,
     write_whole,
 )
-from hiddenpop.pipeline.job import job_file, receipt_file
-from hiddenpop.pipeline.jobs.all import all_jobs
+from hiddenpop.pipeline.job import Job, job_file, receipt_file
 from hiddenpop.pipeline.privacy import protect, tighten
 from hiddenpop.pipeline.releases.earlier import exposed_surveys, unchecked, why_exposed
 from hiddenpop.pipeline.releases.stored import FORMAT, RECORD, Release, records
 from hiddenpop.report.spreadsheets import render_csv
 from hiddenpop.study.config_file import find_config
-from hiddenpop.study.sheets import SHEETS, sheet_columns
+from hiddenpop.study.sheets import sheet_columns
 from hiddenpop.study.study import Study
 
 KEPT_TABLES = ("indicators.parquet", "noise_keys.parquet")
 
 
-def current_results(study: Study) -> tuple[Release, Release]:
+def current_results(root: Path, every: Sequence[Job]) -> tuple[Release, Release]:
     """The exact results and the public ones, or a refusal if they are stale."""
-    root = study.root
-    *jobs, report = all_jobs(study)
+    *jobs, report = every
     if (root / job_file("report")).exists():
         # A release made since the last run changes the next report, but makes nothing stale.
         told = json.loads((root / job_file("report")).read_bytes())["spec"]
-        report = replace(report, spec={**report.spec, "release": told["release"]})
+        report = report.model_copy(update={"release": told["release"]})
     texts = job_texts(root, [*jobs, report])
     if not all(is_current(root, job, texts[job]) for job in ("results", "report")):
         raise InputError(
@@ -60,7 +58,7 @@ def current_results(study: Study) -> tuple[Release, Release]:
     return Release("", manifest, estimates), Release("", **public)
 
 
-def freeze(study: Study, name: str) -> Path:
+def freeze(study: Study, jobs: Sequence[Job], name: str) -> Path:
     """Only what the report's job published is copied, and so nothing private."""
     root, earlier = study.root, records(study.root)
     if not re.fullmatch(r"\w([\w .-]{0,60}\w)?", name):
@@ -70,7 +68,7 @@ def freeze(study: Study, name: str) -> Path:
         raise InputError(
             f"The release '{name}' exists, and is never overwritten. Pick another name."
         )
-    exact, now = current_results(study)
+    exact, now = current_results(root, jobs)
     _refuse_if_unsafe(study, exact)
     published = map(Path, json.loads((root / receipt_file("report")).read_bytes())["files"])
     files = {
@@ -132,9 +130,9 @@ def _settings(study: Study) -> bytes:
 def _sheets(study: Study) -> dict[str, bytes]:
     """Written afresh, since a workbook's other tabs and columns may hold anything."""
     files = {}
-    for model in SHEETS:
-        if rows := [public_row(row.model_dump()) for row in study.rows if isinstance(row, model)]:
+    for name, own in study.sheets.items():
+        if rows := [public_row(row.model_dump()) for row in own]:
             covariates = pd.DataFrame([row.get("covariates", {}) for row in rows])
-            table = pd.DataFrame(rows)[sheet_columns(model)].join(covariates)
-            files[f"config/{model.sheet_name}.csv"] = render_csv(table)
+            table = pd.DataFrame(rows)[sheet_columns(type(own[0]))].join(covariates)
+            files[f"config/{name}.csv"] = render_csv(table)
     return files

@@ -24,7 +24,7 @@ def build_manifest(study: Study, jobs: Sequence[Job]) -> dict[str, Any]:
     """
     settings = study.settings.model_dump(mode="json")
     rows = {row.key: row.model_dump(mode="json") for row in study.rows}
-    versions = {name: number for job in jobs for name, number in software(job.step).items()}
+    versions = {name: number for job in jobs for name, number in software(job.package).items()}
     versions |= {name: version(name) for name in ("hiddenpop", "snakemake")}
     versions["Python"] = platform.python_version()
     ingredients = {
@@ -32,7 +32,7 @@ def build_manifest(study: Study, jobs: Sequence[Job]) -> dict[str, Any]:
         **{f"setting {key}": value for key, value in _flattened(settings)},
         **rows,
         **{f"version of {name}": number for name, number in versions.items()},
-        **{_code(job.step): software(job.step)["hiddenpop"] for job in jobs},
+        **{_code(job.step): software(job.package)["hiddenpop"] for job in jobs},
     }
     return {
         "settings": settings,
@@ -97,7 +97,7 @@ def _code(step: str) -> str:
 def _job_recipes(jobs: Sequence[Job]) -> Iterator[dict[str, Any]]:
     behind: dict[str, set[str]] = {}
     for job in jobs:
-        libraries = (f"version of {name}" for name in software(job.step))
+        libraries = (f"version of {name}" for name in software(job.package))
         own = {*job.uses, *(f"file {name}" for name in job.files), _code(job.step), *libraries}
         behind[job.id] = own.union(["setting level"], *(behind[other] for other in job.after))
         gives = [*job.gives, *(_consensus(job.target) if job.target else ())]
