@@ -3,7 +3,6 @@ import re
 from itertools import pairwise
 
 import pytest
-from matplotlib.figure import Figure as Canvas
 from pypdf import PdfReader
 
 from hiddenpop.report import words
@@ -11,6 +10,7 @@ from hiddenpop.report.document import Document, Figure, Heading, Number, Table
 from hiddenpop.report.figures import figure_key
 from hiddenpop.report.html import MOST_AT_ONCE, render_html
 from hiddenpop.report.pdf import render_pdf
+from hiddenpop.report.plots.plot import Plot
 from hiddenpop.report.plots.style import name_rows
 from hiddenpop.report.table_layout import PAGE, table_layout
 from hiddenpop.steps.triangulate import plots as sizes
@@ -52,9 +52,9 @@ def test_a_small_table_is_not_stretched_and_text_keeps_clear_of_a_figure():
 
 
 def test_long_labels_keep_to_two_lines_and_stay_distinct():
-    axes = Canvas().add_subplot()
-    name_rows(axes, [LONG + "one", LONG + "two", 80 * "x"], width=17)
-    labels = [label.get_text() for label in axes.get_yticklabels()]
+    plot = Plot(3, 2)
+    name_rows(plot, [LONG + "one", LONG + "two", 80 * "x"], width=17)
+    labels = plot.y.names
     assert all(label.count("\n") <= 1 for label in labels)
     assert all(one != other for one, other in pairwise(labels))
 

@@ -77,7 +77,7 @@ class Number(str):
 
 @dataclass(frozen=True)
 class Figure:
-    """A figure is drawn, by `draw(axes, **data)`, only if its data are new since the last run."""
+    """A figure is drawn, by `draw(plot, **data)`, only if its data are new since the last run."""
 
     caption: str
     alt: str

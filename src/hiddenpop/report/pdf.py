@@ -6,7 +6,6 @@ import subprocess
 import sys
 import unicodedata
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -69,10 +68,10 @@ def letters_without_font(text: str, fonts: Sequence[Path] = ()) -> str:
 
 
 def _own_font() -> Path:
-    """The figures' font, which comes with matplotlib. Importing that would take longer."""
-    matplotlib = find_spec("matplotlib")
-    assert matplotlib and matplotlib.origin
-    return Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf" / "DejaVuSans.ttf"
+    """The figures' font, which comes with matplotlib, though Typst's process needs neither."""
+    import matplotlib as mpl
+
+    return Path(mpl.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
 
 
 if __name__ == "__main__":

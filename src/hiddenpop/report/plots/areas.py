@@ -5,36 +5,39 @@ from collections.abc import Sequence
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.report.plots.plot import Plot, Scale, Style
 from hiddenpop.report.plots.style import (
     BLUE,
     GREY,
     VERMILION,
-    Axes,
     intervals,
     name_rows,
     percent_scale,
+    upright,
 )
 
 
 def shares_by_area(
-    axes: Axes, *, names: Sequence[str], direct: FloatArray, modelled: FloatArray
+    plot: Plot, *, names: Sequence[str], direct: FloatArray, modelled: FloatArray
 ) -> None:
     """`direct` and `modelled` hold a row an area: the share of adults and its interval."""
     rows, surveyed = np.arange(len(names)), ~np.isnan(direct[:, 0])
-    own = {"color": GREY, "marker": "s", "label": "Direct"}
-    intervals(axes, rows[surveyed] - 0.17, *direct[surveyed].T, **own)
-    intervals(axes, rows[surveyed] + 0.17, *modelled[surveyed].T, color=BLUE, label="Shrunken")
+    own, shrunken = (
+        Style(colour=GREY, marker="s", label="Direct"),
+        Style(colour=BLUE, label="Shrunken"),
+    )
+    intervals(plot, rows[surveyed] - 0.17, direct[surveyed], own)
+    intervals(plot, rows[surveyed] + 0.17, modelled[surveyed], shrunken)
     if not surveyed.all():
-        predicted = {"color": VERMILION, "markerfacecolor": "white", "label": "Predicted"}
-        intervals(axes, rows[~surveyed], *modelled[~surveyed].T, **predicted)
-    axes.set_xlim(left=0)
-    percent_scale(axes, "Share of adults", along="x")
-    name_rows(axes, names)
+        predicted = Style(colour=VERMILION, is_hollow=True, label="Predicted")
+        intervals(plot, rows[~surveyed], modelled[~surveyed], predicted)
+    plot.x = percent_scale("Share of adults", 0)
+    name_rows(plot, names)
 
 
-def changes(axes: Axes, *, names: Sequence[str], points: FloatArray) -> None:
+def changes(plot: Plot, *, names: Sequence[str], points: FloatArray) -> None:
     """`points` holds a row a share: its change and that change's interval."""
-    axes.axvline(0, color=GREY, linestyle=":")
-    intervals(axes, np.arange(len(names)), *(100 * points).T)
-    axes.set_xlabel("Change, in percentage points")
-    name_rows(axes, names)
+    upright(plot, 0)
+    intervals(plot, range(len(names)), 100 * points)
+    plot.x = Scale("Change, in percentage points", steps=8)
+    name_rows(plot, names)

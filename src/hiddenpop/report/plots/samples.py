@@ -1,24 +1,28 @@
 """Figures of pools, of adjusted convenience samples and of regressions."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from hiddenpop.report.plots.plot import ACROSS, Plot, Scale, Style
 from hiddenpop.report.plots.style import (
     BLUE,
     GREY,
     INK,
     PALE,
+    SHADE,
     VERMILION,
-    Axes,
     intervals,
     log_scale,
     name_rows,
     percent_scale,
     series_styles,
     short,
+    stairs,
+    upright,
 )
 
 MOST_ROWS, MOST_SERIES = 28, 5
@@ -27,55 +31,60 @@ BALANCED = 0.1
 
 
 def side_by_side(
-    axes: Axes, *, names: Sequence[str], series: Mapping[str, Mapping[str, Sequence[float]]]
+    plot: Plot, *, names: Sequence[str], series: Mapping[str, Mapping[str, Sequence[float]]]
 ) -> None:
     """Shares with their intervals. The last series is the pool."""
     shifts = np.linspace(-0.28, 0.28, len(series))
-    for shift, (label, shares), style in zip(shifts, series.items(), series_styles(), strict=False):
-        figures = np.array([shares.get(name, [np.nan] * 3) for name in names], dtype=float)
-        style |= {"markerfacecolor": "white", "markersize": 4}
-        if shift == shifts[-1]:
-            style = {"color": INK, "marker": "D"}
-        intervals(axes, np.arange(len(names)) + shift, *figures.T, label=short(label, 40), **style)
-    name_rows(axes, names)
-    percent_scale(axes, "Share of the population", along="x")
+    for shift, (label, shares), own in zip(shifts, series.items(), series_styles(), strict=False):
+        style = (
+            Style(colour=INK, marker="D")
+            if shift == shifts[-1]
+            else replace(own, is_hollow=True, size=4)
+        )
+        figures = [shares.get(name, [np.nan] * 3) for name in names]
+        intervals(
+            plot, np.arange(len(names)) + shift, figures, replace(style, label=short(label, 40))
+        )
+    name_rows(plot, names)
+    plot.x = percent_scale("Share of the population")
 
 
-def balance(axes: Axes, *, names: Sequence[str], gaps: Mapping[str, ArrayLike]) -> None:
-    axes.axvspan(-BALANCED, BALANCED, color="#ececec", linewidth=0)
-    axes.axvline(0, color=GREY, linewidth=0.6)
-    marks = [(VERMILION, "o", "white", 0), (BLUE, "s", BLUE, -0.15), (INK, "^", INK, 0.15)]
-    for (label, values), (colour, marker, face, shift) in zip(gaps.items(), marks, strict=False):
-        rows = np.arange(len(names)) + shift
-        axes.plot(np.asarray(values), rows, marker, color=colour, markerfacecolor=face, label=label)
-    name_rows(axes, _with_short_columns(names))
-    axes.set_xlabel("Volunteers less the reference, in standard deviations")
+def balance(plot: Plot, *, names: Sequence[str], gaps: Mapping[str, ArrayLike]) -> None:
+    plot.box((-BALANCED, BALANCED), ACROSS, SHADE)
+    upright(plot, 0, Style(colour=GREY, width=0.6))
+    marks = [(VERMILION, "o", 0), (BLUE, "s", -0.15), (INK, "^", 0.15)]
+    for (label, values), (colour, marker, shift) in zip(gaps.items(), marks, strict=False):
+        style = Style(colour=colour, dash=None, marker=marker, is_hollow=not shift, label=label)
+        plot.add(values, np.arange(len(names)) + shift, style)
+    name_rows(plot, _with_short_columns(names))
+    plot.x = Scale("Volunteers less the reference, in standard deviations", steps=8)
 
 
-def overlap(axes: Axes, *, bands: pd.DataFrame) -> None:
+def overlap(plot: Plot, *, bands: pd.DataFrame) -> None:
     """Densities, since bands with few people are merged and so differ in width."""
     edges = np.append(bands["lower"], bands["upper"].iloc[-1])
-    for column, label, style in (
-        ("reference_share", "Reference", {"color": PALE, "fill": True}),
-        ("sample_share", "Volunteers", {"color": VERMILION, "linestyle": "--", "linewidth": 1.3}),
-        ("adjusted_share", "Volunteers, weighted", {"color": BLUE, "linewidth": 1.3}),
+    for column, style in (
+        ("reference_share", Style(colour=PALE, is_filled=True, label="Reference")),
+        ("sample_share", Style(colour=VERMILION, dash="dashed", label="Volunteers")),
+        ("adjusted_share", Style(colour=BLUE, label="Volunteers, weighted")),
     ):
-        axes.stairs(bands[column] / np.diff(edges), edges, label=label, **style)
-    axes.set(xlim=(0, 1), yticks=[], xlabel="Resemblance to the volunteers")
-    axes.spines["left"].set_visible(False)
+        plot.add(*stairs(edges, bands[column] / np.diff(edges)), style)
+    plot.x = Scale("Resemblance to the volunteers", 0, 1, steps=5)
+    plot.y = Scale(start=0, is_drawn=False)
 
 
 def effects(
-    axes: Axes, *, names: Sequence[str], figures: Sequence[Sequence[float]], is_odds: bool
+    plot: Plot, *, names: Sequence[str], figures: Sequence[Sequence[float]], is_odds: bool
 ) -> None:
     values = np.exp(figures) if is_odds else np.array(figures)
-    axes.axvline(float(is_odds), color=GREY, linestyle=":")
-    intervals(axes, np.arange(len(names)), *values.T)
-    name_rows(axes, _with_short_columns(names))
-    if is_odds:
-        log_scale(axes, [1, *values.ravel()], "Odds ratio (log scale)")
-    else:
-        axes.set_xlabel("Coefficient")
+    upright(plot, float(is_odds))
+    intervals(plot, range(len(names)), values)
+    name_rows(plot, _with_short_columns(names))
+    plot.x = (
+        log_scale([1, *values.ravel()], "Odds ratio (log scale)")
+        if is_odds
+        else Scale("Coefficient", steps=8)
+    )
 
 
 def _with_short_columns(terms: Sequence[str]) -> list[str]:

@@ -1,25 +1,36 @@
 """Figures of capture-recapture."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from hiddenpop.report.plots.style import BLUE, GREY, INK, Axes, intervals, log_scale, name_rows
+from hiddenpop.report.plots.plot import Plot, Style
+from hiddenpop.report.plots.style import (
+    BLUE,
+    GREY,
+    GUIDE,
+    INK,
+    intervals,
+    log_scale,
+    name_rows,
+    upright,
+)
 from hiddenpop.steps.triangulate.plots import SCALE
 
-MARKS: dict[str, dict[str, str]] = {
-    "estimate": {"label": "The estimate", "color": INK, "marker": "D"},
-    "averaged": {"label": "Weighs in the average", "color": BLUE},
-    "other": {"label": "For comparison", "color": GREY, "markerfacecolor": "white"},
+MARKS = {
+    "estimate": Style(label="The estimate", colour=INK, marker="D"),
+    "averaged": Style(label="Weighs in the average", colour=BLUE),
+    "other": Style(label="For comparison", colour=GREY, is_hollow=True),
 }
 
 
-def across_models(axes: Axes, *, models: pd.DataFrame) -> None:
+def across_models(plot: Plot, *, models: pd.DataFrame) -> None:
     figures = models[["estimate", "lower", "upper"]].to_numpy(dtype=float, copy=True)
-    log_scale(axes, figures, SCALE)
-    # An interval with no upper end runs off the right edge.
-    figures[np.isnan(figures[:, 2]), 2] = axes.get_xlim()[1]
-    axes.axvline(figures[0, 0], color=GREY, linestyle=":", linewidth=0.8)
-    for role, mark in MARKS.items():
+    plot.x = log_scale(figures, SCALE)
+    figures[np.isnan(figures[:, 2]), 2] = np.inf
+    upright(plot, figures[0, 0], replace(GUIDE, width=0.8))
+    for role, style in MARKS.items():
         if len(rows := np.flatnonzero(models["role"] == role)):
-            intervals(axes, rows, *figures[rows].T, **mark)
-    name_rows(axes, models["label"].tolist(), width=50)
+            intervals(plot, rows, figures[rows], style)
+    name_rows(plot, models["label"].tolist(), width=50)

@@ -1,16 +1,18 @@
 """Figures of precision against sample size, planned and achieved."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from hiddenpop.report.plots.plot import ACROSS, Plot, Scale, Style
 from hiddenpop.report.plots.style import (
     BLUE,
     GREY,
     INK,
+    PALEST_BLUE,
     VERMILION,
-    Axes,
     log_scale,
     percent_scale,
     series_styles,
@@ -18,49 +20,51 @@ from hiddenpop.report.plots.style import (
 
 
 def precision_curves(
-    axes: Axes, *, designs: pd.DataFrame, today: float, goal: float | None
+    plot: Plot, *, designs: pd.DataFrame, today: float, goal: float | None
 ) -> None:
     """`designs` has the columns kind, people, ratio and log_width_error."""
     reach = np.exp(2 * designs["log_width_error"])
     designs = designs.assign(low=designs["ratio"] / reach, high=designs["ratio"] * reach)
     kinds = designs.sort_values("people", kind="stable").groupby("kind")
     for (kind, rows), style in zip(kinds, series_styles(), strict=False):
-        axes.plot(rows["people"], rows["ratio"], label=kind, **style)
-        axes.vlines(rows["people"], rows["low"], rows["high"], color=style["color"], linewidth=0.6)
-    axes.axhline(today, color=GREY, linewidth=0.8, label="With no new study")
+        people = rows["people"]
+        plot.add(people, rows["ratio"], replace(style, label=str(kind)))
+        plot.segments(
+            (people, people), (rows["low"], rows["high"]), Style(colour=style.colour, width=0.6)
+        )
+    plot.add(ACROSS, today, Style(colour=GREY, width=0.8, label="With no new study"))
     if goal:
-        axes.axhline(goal, color=INK, linestyle=":", linewidth=0.8, label="Goal")
+        plot.add(ACROSS, goal, Style(colour=INK, dash="dotted", width=0.8, label="Goal"))
     spanned = [*designs["low"], *designs["high"], today, goal or today]
-    log_scale(axes, spanned, "Upper end ÷ lower end", along="y")
-    _people_scale(axes, "People surveyed or captured")
+    plot.x = Scale("People surveyed or captured", 0, steps=8)
+    plot.y = log_scale(spanned, "Upper end ÷ lower end")
 
 
-def share_margins(axes: Axes, *, samples: Sequence[int], margins: dict[str, list[float]]) -> None:
+def share_margins(plot: Plot, *, samples: Sequence[int], margins: dict[str, list[float]]) -> None:
     for (label, curve), style in zip(margins.items(), series_styles(), strict=False):
-        axes.plot(samples, curve, label=label, **style | {"marker": None})
-    axes.set_ylim(0, None)
-    percent_scale(axes, "Margin (±)")
-    _people_scale(axes, "Respondents")
+        plot.add(samples, curve, replace(style, marker=None, label=label))
+    plot.x, plot.y = Scale("Respondents", 0), percent_scale("Margin (±)", 0)
 
 
-def enrolment(axes: Axes, *, points: pd.DataFrame, scale: str, label: str) -> None:
+def enrolment(plot: Plot, *, points: pd.DataFrame, scale: str, label: str) -> None:
     """`points` has the columns people, more, estimate, lower and upper."""
     past, ahead = points[points["more"] == 0], points[points["more"] > 0]
-    axes.fill_between(past["people"], past["lower"], past["upper"], color=BLUE, alpha=0.2, lw=0)
-    axes.plot(past["people"], past["estimate"], "o-", color=BLUE, markersize=2.5, label="So far")
+    band = past.dropna(subset=["lower", "upper"])
+    plot.area(
+        [*band["people"], *band["people"][::-1]],
+        [*band["lower"], *band["upper"][::-1]],
+        PALEST_BLUE,
+    )
+    plot.add(
+        past["people"], past["estimate"], Style(colour=BLUE, marker="o", size=2.5, label="So far")
+    )
     if len(ahead):
-        axes.vlines(ahead["people"], ahead["lower"], ahead["upper"], color=VERMILION)
-        style = {"color": VERMILION, "markerfacecolor": "white", "label": "Forecast"}
-        axes.plot(ahead["people"], ahead["estimate"], "s", **style)
+        people, line = ahead["people"], Style(colour=VERMILION)
+        plot.segments((people, people), (ahead["lower"], ahead["upper"]), line)
+        style = replace(line, dash=None, marker="s", is_hollow=True, label="Forecast")
+        plot.add(people, ahead["estimate"], style)
+    plot.x = Scale(label, 0)
     if scale == "size":
-        log_scale(axes, points[["lower", "upper"]].to_numpy(float), "People (log scale)", along="y")
+        plot.y = log_scale(points[["lower", "upper"]], "People (log scale)")
     elif scale == "share":
-        percent_scale(axes, "")
-    else:
-        axes.locator_params(axis="y", nbins=4)
-    _people_scale(axes, label)
-
-
-def _people_scale(axes: Axes, label: str) -> None:
-    axes.set(xlabel=label, xlim=(0, None))
-    axes.xaxis.set_major_formatter("{x:,.0f}")
+        plot.y = percent_scale("")

@@ -1,30 +1,43 @@
 """Figures of recruitment. No person in them is marked by an answer."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.report.plots.style import BLUE, GREY, VERMILION, Axes
+from hiddenpop.report.plots.plot import Plot, Scale, Style
+from hiddenpop.report.plots.style import (
+    BLUE,
+    GREY,
+    POINT,
+    VERMILION,
+)
 
 
-def tree(axes: Axes, *, recruiter: IntArray, wave: IntArray) -> None:
-    x, recruits = _across(recruiter, wave), np.flatnonzero(recruiter >= 0)
-    ends = np.column_stack([recruiter[recruits], recruits])
-    links = (np.column_stack([v[ends], np.full(len(ends), np.nan)]).ravel() for v in (x, wave))
-    axes.plot(*links, color=GREY, linewidth=0.4)
-    axes.plot(x[recruits], wave[recruits], "o", color=BLUE, markersize=1.3, markeredgewidth=0)
-    axes.plot(x[recruiter < 0], wave[recruiter < 0], "s", color=VERMILION, markersize=3)
-    axes.set(xticks=[], ylabel="Wave", ylim=(wave.max() + 0.5, -0.5))
-    axes.locator_params(axis="y", integer=True, nbins=6)
-    axes.spines["bottom"].set_visible(False)
+def tree(plot: Plot, *, recruiter: IntArray, wave: IntArray) -> None:
+    x, recruits = _across(recruiter, wave), recruiter >= 0
+    above = recruiter[recruits]
+    plot.segments(
+        (x[above], x[recruits]), (wave[above], wave[recruits]), Style(colour=GREY, width=0.4)
+    )
+    plot.add(x[recruits], wave[recruits], replace(POINT, size=1.1))
+    plot.add(x[~recruits], wave[~recruits], Style(colour=VERMILION, dash=None, marker="s", size=3))
+    plot.x = Scale(is_drawn=False)
+    plot.y = Scale("Wave", wave.max() + 0.5, -0.5, steps=6, is_whole=True)
 
 
 def degree_by_enrolment(
-    axes: Axes, *, enrolled: IntArray, mean: FloatArray, geometric_mean: FloatArray
+    plot: Plot, *, enrolled: IntArray, mean: FloatArray, geometric_mean: FloatArray
 ) -> None:
-    axes.plot(enrolled, mean, "s--", color=GREY, markersize=2.5, linewidth=0.8, label="Mean")
-    axes.plot(enrolled, geometric_mean, "o-", color=BLUE, markersize=3, label="Geometric mean")
-    axes.set(xlabel="People enrolled", ylabel="Network size", ylim=(0, 1.1 * mean.max()))
-    axes.locator_params(nbins=4)
+    plot.add(
+        enrolled,
+        mean,
+        Style(colour=GREY, dash="dashed", width=0.8, marker="s", size=2.5, label="Mean"),
+    )
+    plot.add(
+        enrolled, geometric_mean, Style(colour=BLUE, marker="o", size=3, label="Geometric mean")
+    )
+    plot.x, plot.y = Scale("People enrolled"), Scale("Network size", 0, 1.1 * mean.max())
 
 
 def _across(recruiter: IntArray, wave: IntArray) -> FloatArray:

@@ -1,16 +1,26 @@
 """Figures of network scale-up."""
 
+from dataclasses import replace
+
 import pandas as pd
 
-from hiddenpop.report.plots.style import GREY, Axes, intervals, log_scale, name_rows
+from hiddenpop.report.plots.plot import ACROSS, Plot
+from hiddenpop.report.plots.style import (
+    GUIDE,
+    SHADE,
+    intervals,
+    log_scale,
+    name_rows,
+    upright,
+)
 
 
-def hold_out(axes: Axes, *, ratios: pd.DataFrame, tolerated: float) -> None:
+def hold_out(plot: Plot, *, ratios: pd.DataFrame, tolerated: float) -> None:
     """`ratios` has each `group`'s estimate and interval, over its true size."""
     figures = ratios[["estimate", "lower", "upper"]].to_numpy(dtype=float)
     band = [1 / tolerated, tolerated]
-    log_scale(axes, [*figures.ravel(), *band], "Estimate over true size (log scale)")
-    axes.axvspan(*band, color="#ececec", linewidth=0, label=f"Within a factor of {tolerated:g}")
-    axes.axvline(1, color=GREY, linestyle=":", label="Exactly right")
-    intervals(axes, range(len(figures)), *figures.T)
-    name_rows(axes, ratios["group"].tolist(), width=40)
+    plot.x = log_scale([*figures.ravel(), *band], "Estimate over true size (log scale)")
+    plot.box(band, ACROSS, SHADE, f"Within a factor of {tolerated:g}")
+    upright(plot, 1, replace(GUIDE, label="Exactly right"))
+    intervals(plot, range(len(figures)), figures)
+    name_rows(plot, ratios["group"].tolist(), width=40)

@@ -1,31 +1,36 @@
 """Figures of size estimates and of beliefs about size."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.report.plots.plot import ACROSS, Plot, Scale, Style
 from hiddenpop.report.plots.style import (
     BLUE,
     GREY,
+    GUIDE,
     INK,
+    PALEST_BLUE,
+    SHADE,
     VERMILION,
-    Axes,
     intervals,
     log_scale,
     name_rows,
+    upright,
 )
 from hiddenpop.size.stored import read_distribution
 
 Outline = Mapping[str, Any]
 SCALE = "People (log scale)"
-MARKS: dict[str, dict[str, str]] = {
-    "ok": {"label": "Passed its checks", "color": BLUE},
-    "doubtful": {"label": "Doubtful", "color": VERMILION, "markerfacecolor": "white"},
-    "excluded": {"label": "Excluded", "color": GREY, "marker": "x"},
-    "consensus": {"label": "Consensus", "color": INK, "marker": "D"},
+MARKS = {
+    "ok": Style(label="Passed its checks", colour=BLUE),
+    "doubtful": Style(label="Doubtful", colour=VERMILION, is_hollow=True),
+    "excluded": Style(label="Excluded", colour=GREY, marker="x"),
+    "consensus": Style(label="Consensus", colour=INK, marker="D"),
 }
 
 
@@ -56,7 +61,7 @@ def outline(row: Any) -> Outline:
 
 
 def all_methods(
-    axes: Axes,
+    plot: Plot,
     *,
     names: Sequence[str],
     figures: FloatArray,
@@ -66,46 +71,44 @@ def all_methods(
     median: float,
 ) -> None:
     """`figures` holds each row's estimate and interval, and `kinds` its key in `MARKS`."""
-    log_scale(axes, [*figures.ravel(), *widest, median], SCALE)
+    plot.x = log_scale([*figures.ravel(), *widest, median], SCALE)
     for ends, label, shade in (
-        (widest, "Any expert's range", "#ececec"),
+        (widest, "Any expert's range", SHADE),
         (agreed, "Every expert's range", "#d2d2d2"),
     ):
         if np.isfinite(ends).all() and (ends is widest or list(ends) != list(widest)):
-            axes.axvspan(*ends, color=shade, linewidth=0, label=label)
+            plot.box(ends, ACROSS, shade, label)
     if np.isfinite(median):
-        axes.axvline(median, color=GREY, linestyle=":", label="Experts' median")
-    # A lower bound runs off the right edge.
+        upright(plot, median, replace(GUIDE, label="Experts' median"))
     is_open = np.isnan(figures[:, :1]) & [False, False, True]
-    figures = np.where(is_open, axes.get_xlim()[1], figures)
-    for kind, mark in MARKS.items():
+    figures = np.where(is_open, np.inf, figures)
+    for kind, style in MARKS.items():
         if len(rows := np.flatnonzero(np.equal(kinds, kind))):
-            intervals(axes, rows, *figures[rows].T, **mark)
-    name_rows(axes, names, width=40)
+            intervals(plot, rows, figures[rows], style)
+    name_rows(plot, names, width=40)
 
 
-def prior_and_posterior(axes: Axes, *, posterior: Outline, prior: Outline | None = None) -> None:
+def prior_and_posterior(plot: Plot, *, posterior: Outline, prior: Outline | None = None) -> None:
+    sizes = posterior["sizes"]
+    plot.area([sizes[0], *sizes, sizes[-1]], np.pad(posterior["density"], 1), PALEST_BLUE)
     if prior:
-        axes.plot(prior["sizes"], prior["density"], "--", color=GREY, label="Prior")
-    axes.fill_between(posterior["sizes"], posterior["density"], color=BLUE, alpha=0.2, linewidth=0)
-    axes.plot(posterior["sizes"], posterior["density"], color=BLUE, label="Posterior")
-    log_scale(axes, np.concatenate([each["sizes"] for each in (prior, posterior) if each]), SCALE)
-    axes.set(yticks=[], ylim=(0, None))
-    axes.spines["left"].set_visible(False)
+        plot.add(prior["sizes"], prior["density"], Style(colour=GREY, dash="dashed", label="Prior"))
+    plot.add(sizes, posterior["density"], Style(colour=BLUE, label="Posterior"))
+    spanned = np.concatenate([each["sizes"] for each in (prior, posterior) if each])
+    plot.x, plot.y = log_scale(spanned, SCALE, most=5), Scale(start=0, is_drawn=False)
 
 
-def mirrored(axes: Axes, *, years: Mapping[str, Mapping[str, Outline]]) -> None:
+def mirrored(plot: Plot, *, years: Mapping[str, Mapping[str, Outline]]) -> None:
     curves = [curve for pair in years.values() for curve in pair.values()]
     tallest = max(curve["density"].max() for curve in curves)
     for position, pair in enumerate(years.values()):
         for kind, curve in pair.items():
             side, colour = (-0.45, "#cccccc") if kind == "prior" else (0.45, BLUE)
-            edge = position + side * curve["density"] / tallest
-            label = None if position else kind.capitalize()
-            axes.fill_betweenx(
-                curve["sizes"], position, edge, color=colour, linewidth=0, label=label
-            )
+            edge = position + side * np.pad(curve["density"], 1) / tallest
+            sizes = np.pad(curve["sizes"], 1, mode="edge")
+            plot.area(edge, sizes, colour, "" if position else kind.capitalize())
     medians = [pair["posterior"]["median"] for pair in years.values()]
-    axes.plot(medians, "o-", color=INK, markerfacecolor="white", linewidth=0.8, label="Median")
-    axes.set_xticks(range(len(years)), list(years))
-    log_scale(axes, np.concatenate([curve["sizes"] for curve in curves]), SCALE, along="y")
+    style = Style(colour=INK, width=0.8, marker="o", is_hollow=True, label="Median")
+    plot.add(range(len(years)), medians, style)
+    plot.x = Scale(ticks=range(len(years)), names=list(years))
+    plot.y = log_scale(np.concatenate([curve["sizes"] for curve in curves]), SCALE)
