@@ -61,7 +61,7 @@ class Scale:
 
     def share_of_way(self, values: ArrayLike, ends: tuple[float, float]) -> FloatArray:
         """From 0 at the start to 1 at the end."""
-        inside = np.append(np.clip(np.asarray(values, dtype=float), *sorted(ends)), ends)
+        inside = np.append(np.asarray(values, dtype=float), ends).clip(min(ends), max(ends))
         placed = np.log(inside) if self.is_log else inside
         return np.asarray((placed[:-2] - placed[-2]) / (placed[-1] - placed[-2]))
 
