@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hiddenpop.errors import InputError
-from hiddenpop.ingest.captures import REPEATED_IDS, read_lists
+from hiddenpop.ingest.captures import read_lists
+from hiddenpop.notes.ingest import IngestNote
 
 PEOPLE = pd.DataFrame([[1, 0]] * 5 + [[0, 1]] * 4 + [[1, 1]] * 3, columns=["clinic", "outreach"])
 PATTERNS = {(True, False): 5, (False, True): 4, (True, True): 3}
@@ -76,7 +77,9 @@ def test_named_lists_leave_other_columns_alone(read):
 
 
 def test_a_person_in_two_rows_raises_a_doubt(read):
-    assert read(PEOPLE.assign(client_id=[*range(20, 31), 20])).doubts == (REPEATED_IDS,)
+    assert read(PEOPLE.assign(client_id=[*range(20, 31), 20])).doubts == (
+        IngestNote.REPEATED_IDS(),
+    )
 
 
 @pytest.mark.parametrize(

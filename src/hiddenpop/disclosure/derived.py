@@ -48,7 +48,7 @@ def _subtracted(
 ) -> pd.DataFrame:
     first, second = ({name: side[name].to_numpy() for name in NUMBERS} for side in (one, other))
     found = dict(differences(first, second, correlation))
-    del found["note"]
+    del found["note"], found["notes"]
     for name in ("difference", "lower", "upper"):
         found[name] = _rounded(rows, found[name], found["se"], np.minimum(one["n"], other["n"]))
     found["differs"] = (found["lower"] > 0) | (found["upper"] < 0)

@@ -4,7 +4,7 @@ Each cell is moved once, by a few people's worth of noise that all its estimator
 interval is then made afresh, since the exact one's width would give the exact share back.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,16 @@ from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.disclosure.noise import Noise
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
-from hiddenpop.indicators.rows import NO_VARIATION
+from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes import Note, Notes
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.indicators import IndicatorNote
+from hiddenpop.notes.tables import with_notes
+from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.size.multiplier import USUAL_DESIGN_EFFECT
 from hiddenpop.study.settings import DisclosureSettings
 
-WITHHELD = "Withheld to protect respondents."
+WITHHELD = DisclosureNote.WITHHELD()
 CELL = ["survey", "indicator", "category", "by", "group", "statistic"]
 QUESTION = ["survey", "indicator", "by", "group"]
 FIGURES = ["n", "numerator", "estimate", "se", "lower", "upper", "design_effect"]
@@ -29,12 +34,8 @@ INTERVAL_REACH = 2.8
 """In binomial standard errors: a 95% interval with a design effect of 2."""
 
 
-def few_behind(limits: DisclosureSettings) -> str:
-    return f"Fewer than {limits.mark_below} people are behind this figure."
-
-
-def bound_note(bound: object, share: float) -> str:
-    return f"{bound.capitalize()} {100 * share:g}%." if isinstance(bound, str) else ""
+def few_behind(limits: DisclosureSettings) -> Note:
+    return DisclosureNote.FEW_BEHIND(limit=limits.mark_below)
 
 
 def protect_indicators(
@@ -44,7 +45,7 @@ def protect_indicators(
 
     Rows keep their index. All figures of the `withheld` surveys go.
     """
-    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart"])])
+    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart", "notes"])])
     rows = rows.astype(dict.fromkeys([*CELL, "among"], "str")).assign(bound=pd.Series(dtype="str"))
     if rows.empty:
         return rows.reindex(columns=[*rows, *PRIVATE])
@@ -69,7 +70,7 @@ def protect_indicators(
     rows["numerator"] = np.minimum(noise.counts(rows["survey"], rows["numerator"]), people)
     rows = rows.assign(n=people, **pd.concat([shares, others]))
     rows["numerator"] = rows["numerator"].mask(rows["bound"].notna())
-    rows["note"] = _notes(rows, noise.limits).mask(hidden, WITHHELD)
+    rows = noted_only(with_notes(rows, _notes(rows, noise.limits)), hidden, WITHHELD)
     for column in (*FIGURES, "bound", "status", "noisy"):
         rows[column] = rows[column].mask(hidden)
     rows["solid"] &= ~hidden
@@ -200,8 +201,12 @@ def _means(
     return pd.DataFrame(rounded | {"se": se}, rows.index)
 
 
-def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> pd.Series:
-    ends = pd.Series(map(bound_note, rows["bound"], rows["estimate"]), rows.index, dtype="str")
-    own = rows["note"].fillna("").str.replace(NO_VARIATION, "").str.strip()
-    marks = np.where(rows["n"] < limits.mark_below, f" {few_behind(limits)}", "")
-    return (ends + " " + own + marks).str.replace("  ", " ").str.strip()
+def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> Iterator[Notes]:
+    """That the answers show no variation would tell the exact share, so that note goes."""
+    bounds, few = {"under": DisclosureNote.UNDER, "over": DisclosureNote.OVER}, few_behind(limits)
+    columns = (rows[name].tolist() for name in ("bound", "estimate", "n", "notes", "note"))
+    for bound, share, n, cell, text in zip(*columns, strict=True):
+        end = [bounds[bound](percent=round(100 * share, 6))] if bound in bounds else []
+        own = notes_or_text(cell, text)
+        kept = (note for note in own if note.kind is not IndicatorNote.NO_VARIATION)
+        yield (*end, *kept, *[few] * (n < limits.mark_below))

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places
 from hiddenpop.disclosure.rules import Gate, sources
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes.disclosure import DisclosureNote
 
 GAP_PLACES = 2
 
@@ -31,10 +32,8 @@ def coefficients(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     figures = {name: to_error(values, se / 5) for name, values in figures.items()} | {
         "se": rough(se)
     }
-    return table.assign(
-        **{name: np.where(few, np.nan, values) for name, values in figures.items()},
-        note=table["note"].mask(few & table["estimate"].notna(), WITHHELD),
-    )
+    table = noted_only(table, few & table["estimate"].notna(), DisclosureNote.WITHHELD())
+    return table.assign(**{name: np.where(few, np.nan, values) for name, values in figures.items()})
 
 
 def tests(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.disclosure.noise import DESIGN, Noise
 from hiddenpop.disclosure.rounding import percents, rough
 from hiddenpop.disclosure.tables import Public, ResultTable
+from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes.disclosure import DisclosureNote
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,7 @@ def _with_figures(table: pd.DataFrame, declared: ResultTable, gate: Gate) -> pd.
         return table.assign(**figures)
     few = noise.too_few(surveys, table["n"])
     table = table.assign(**{name: np.where(few, np.nan, v) for name, v in figures.items()})
-    if "note" in table:
-        table["note"] = table["note"].astype("str").mask(few, WITHHELD)
-    return table
+    return noted_only(table, few, DisclosureNote.WITHHELD())
 
 
 def sources(table: pd.DataFrame) -> pd.Series:

@@ -1,6 +1,6 @@
 """Whether two sets of categories are related, allowing for the design."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,9 @@ from scipy import special
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError
 from hiddenpop.indicators.means import joint_means
+from hiddenpop.notes import Notes, text_of
+from hiddenpop.notes.indicators import IndicatorNote
+from hiddenpop.notes.tables import with_notes
 from hiddenpop.weights.columns import as_series
 from hiddenpop.weights.respondents import under
 from hiddenpop.weights.sample import WeightedSample
@@ -31,7 +34,11 @@ class Association:
     denominator_df: float = np.nan
     p_value: float = np.nan
     first_order_p_value: float = np.nan
-    note: str = ""
+    notes: Notes = ()
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)
 
 
 def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> Association:
@@ -49,7 +56,7 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
     height, width = len(row_levels), len(column_levels)
     if min(height, width) < 2:
         name = one.name if height < 2 else other.name
-        return Association(n, note=f"There is nothing to compare: '{name}' does not vary.")
+        return Association(n, notes=(IndicatorNote.NOTHING_TO_TEST(column=str(name)),))
     if height * width > MOST_CELLS:
         raise InputError(
             f"'{one.name}' by '{other.name}' has {height * width:,} cells; the most that can be "
@@ -77,18 +84,12 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
         effects = np.eye(df) * np.trace(covariance(scaled)) / (filled.sum() - 1)
     trace = np.trace(effects)
     if trace < 1e-10:
-        return Association(
-            n, chi_square, note="The design shows no sampling error to test against."
-        )
+        return Association(n, chi_square, notes=(IndicatorNote.NO_ERROR_TO_TEST(),))
     statistic, top = chi_square / trace, trace**2 / (effects * effects.T).sum()
     bottom = top * sample.degrees_of_freedom
     doubts = {
-        "Some combinations are rare, so the test is only a rough guide.": (
-            not shares.all() or (n * expected < 5).mean() > 0.2
-        ),
-        "With so few clusters, the test finds a link by chance more often than it should.": (
-            sample.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM
-        ),
+        IndicatorNote.RARE_CELLS(): (not shares.all() or (n * expected < 5).mean() > 0.2),
+        IndicatorNote.FEW_CLUSTERS(): sample.degrees_of_freedom < FEW_DEGREES_OF_FREEDOM,
     }
     return Association(
         n,
@@ -100,7 +101,7 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
         if np.isfinite(bottom)
         else special.chdtrc(top, top * statistic),
         special.chdtrc(df, df * statistic),
-        " ".join(doubt for doubt, holds in doubts.items() if holds),
+        tuple(doubt for doubt, holds in doubts.items() if holds),
     )
 
 
@@ -116,9 +117,10 @@ def association_table(sample: WeightedSample, respondents: pd.DataFrame) -> pd.D
             counts = answers.groupby([answers, groups]).size()
             cells = answers.nunique() * groups.nunique()
             if cells > min(MOST_CELLS, MOST_ENTRIES / len(answers)):
-                test = Association(counts.sum(), note="There are too many groups to test at once.")
+                test = Association(counts.sum(), notes=(IndicatorNote.TOO_MANY_GROUPS(),))
             else:
                 test = rao_scott(sample, answers, groups)
-            rows.append((indicator, by, counts.min(), *astuple(test)))
+            rows.append((indicator, by, counts.min(), *vars(test).values()))
     columns = ["indicator", "grouping", "numerator", *(field.name for field in fields(Association))]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns)
+    return with_notes(table, table["notes"])

@@ -8,7 +8,9 @@ import pandas as pd
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import EVERYONE, InputError
 from hiddenpop.indicators.means import critical_value, ratio
+from hiddenpop.indicators.note_columns import first_note
 from hiddenpop.indicators.rows import KEYS, lead_rows
+from hiddenpop.notes.indicators import IndicatorNote
 
 
 def combine_areas(
@@ -66,7 +68,7 @@ def combine_areas(
         se=reach(by_area("se"), 1),
         lower=np.where(is_share, lower.clip(0, 1), lower),
         upper=np.where(is_share, upper.clip(0, 1), upper),
-        note=np.where(areas < len(tables), "Areas where nobody here answered are left out.", ""),
+        **first_note({IndicatorNote.AREAS_LEFT_OUT(): areas < len(tables)}),
     )
 
 

@@ -13,7 +13,9 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import check_level
 from hiddenpop.indicators.answers import Grouping, read_answers, read_groupings
 from hiddenpop.indicators.means import domain_means, joint_means, ratio
+from hiddenpop.indicators.note_columns import first_note
 from hiddenpop.indicators.rows import KEYS, describe_means, label_rows, lead_rows
+from hiddenpop.notes.indicators import IndicatorNote
 from hiddenpop.weights.sample import WeightedSample
 
 NUMBERS = ["n", "numerator", "estimate", "se", "lower", "upper"]
@@ -82,5 +84,5 @@ def differences(first: Estimates, second: Estimates, correlation: FloatArray) ->
         "lower": lower,
         "upper": upper,
         "differs": (lower > 0) | (upper < 0),
-        "note": np.where(np.isnan(lower), "Too few people answered to compare these.", ""),
+        **first_note({IndicatorNote.TOO_FEW_TO_COMPARE(): np.isnan(lower)}),
     }

@@ -13,24 +13,23 @@ from hiddenpop.indicators.means import (
     share_interval,
     shows_variation,
 )
+from hiddenpop.indicators.note_columns import first_note
+from hiddenpop.notes.indicators import IndicatorNote
+from hiddenpop.notes.tables import notes_in, with_notes
+from hiddenpop.notes.verbatim import as_notes
 
 COLUMNS = [
     *("indicator", "category", "by", "group", "statistic", "estimator", "default", "n"),
     *("numerator", "estimate", "se", "lower", "upper", "design_effect", "weight_share", "note"),
-    "apart",
+    *("notes", "apart"),
 ]
-NO_VARIATION = (
-    "The answers show no variation to measure, so the interval rests on their number alone."
-)
 
 
 def with_status(rows: pd.DataFrame, doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """Mark the rows of indicators in doubt, with the reasons first in their notes."""
-    reasons = pd.Series([" ".join(doubts.get(name, ())) for name in rows["indicator"]], rows.index)
-    return rows.assign(
-        note=(reasons + " " + rows["note"]).str.strip(),
-        status=np.where(reasons == "", "ok", "doubtful"),
-    )
+    reasons = [as_notes(doubts.get(name, ())) for name in rows["indicator"]]
+    notes = (first + own for first, own in zip(reasons, notes_in(rows), strict=True))
+    return with_notes(rows, notes).assign(status=np.where([*map(bool, reasons)], "doubtful", "ok"))
 
 
 def in_order(rows: pd.DataFrame, answers: Answers) -> pd.DataFrame:
@@ -50,11 +49,9 @@ def describe_means(
     )
     reach = critical_value(level, degrees_of_freedom) * se
     notes = {
-        "Nobody here answered this question.": np.isnan(estimate),
-        "Too few people or clusters to give an interval.": np.isnan(
-            np.where(is_share, lower, reach)
-        ),
-        NO_VARIATION: is_share & ~shows_variation(estimate, se),
+        IndicatorNote.NO_ANSWERS(): np.isnan(estimate),
+        IndicatorNote.NO_INTERVAL(): np.isnan(np.where(is_share, lower, reach)),
+        IndicatorNote.NO_VARIATION(): is_share & ~shows_variation(estimate, se),
     }
     return {
         "n": means.n.astype(np.int64),
@@ -65,7 +62,7 @@ def describe_means(
         "upper": np.where(is_share, upper, estimate + reach),
         "design_effect": means.design_effect,
         "weight_share": means.weight_share,
-        "note": np.select(list(notes.values()), list(notes), ""),
+        **first_note(notes),
     }
 
 
@@ -80,7 +77,7 @@ def label_rows(
     return pd.DataFrame(
         {name: pd.array(column, dtype="str") for name, column in text.items()}
         | {name: column.ravel() for name, column in numbers.items()}
-        | {"note": pd.array(numbers["note"].ravel(), dtype="str")}
+        | {name: pd.array(numbers[name].ravel(), dtype="str") for name in ("note", "notes")}
     )
 
 

@@ -9,6 +9,8 @@ from hiddenpop.indicators.association import association_table
 from hiddenpop.indicators.comparisons import compare_groups
 from hiddenpop.indicators.rows import with_status
 from hiddenpop.indicators.table import indicator_table
+from hiddenpop.notes import Notes, encode, text_of
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.weights.sample import (
     WeightedSample,
     clusters_of,
@@ -30,7 +32,7 @@ def sample_tables(
     quantiles: Mapping[str, Sequence[float]] = {},
     doubts: Mapping[str, Sequence[str]] = {},
 ) -> dict[str, pd.DataFrame]:
-    """`indicators`, `comparisons` and `associations`. `doubts` are sentences about indicators."""
+    """`indicators`, `comparisons` and `associations`. `doubts` are notes about indicators."""
     if respondents.filter(regex="^indicator:").empty:
         return {}
     groups = respondents.filter(regex="^group:")
@@ -45,7 +47,7 @@ def sample_tables(
     return {name: with_status(table, doubts) for name, table in tables.items() if len(table)}
 
 
-def describe_sample(sample: WeightedSample) -> pd.DataFrame:
+def describe_sample(sample: WeightedSample, doubts: Notes = ()) -> pd.DataFrame:
     """One row on the design and its weights. `lone_strata` may name small places."""
     n, clusters = len(sample.weights), np.nan
     if found := clusters_of(sample):
@@ -55,7 +57,9 @@ def describe_sample(sample: WeightedSample) -> pd.DataFrame:
         "effective_n": effective_size(sample.weights),
         "clusters": float(clusters if clusters < n else np.nan),
         "degrees_of_freedom": float(np.nan_to_num(sample.degrees_of_freedom, posinf=np.nan)),
-        "note": " ".join(notes_of(sample)),
+        **note_cells(notes_of(sample)),
         "lone_strata": ", ".join(lone_strata_of(sample)),
+        "doubt": text_of(doubts),
+        "doubts": encode(doubts),
     }
     return pd.DataFrame([row])

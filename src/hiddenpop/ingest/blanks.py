@@ -14,9 +14,11 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray
-from hiddenpop.errors import InputError, row_list, some
+from hiddenpop.errors import InputError, row_list
 from hiddenpop.ingest.problems import FileProblems
 from hiddenpop.ingest.sources import Sources
+from hiddenpop.notes.ingest import IngestNote
+from hiddenpop.notes.names import any_of, some_names
 from hiddenpop.study.layouts import MANY_UNANSWERED, Variable
 
 FEWEST_BLANKS = 5
@@ -26,6 +28,7 @@ MANY_BESIDE_TICKS = 0.05
 BLANK_AFTER_A_SKIP = 0.95
 """Interviewers now and then ask a question that they should have skipped."""
 CHANCE_OF_A_SKIP = 1e-4
+_UNEXPLAINED = ("skipped_question", "many_blanks", "only_yes_or_blank")
 
 
 @dataclass(frozen=True)
@@ -78,20 +81,16 @@ def review_blanks(
                 if rows.any():
                     name = key.partition(":")[2] or question.column
                     found[kind][name] = rows
-                    after = f" (blank by the answer to {gates})" * (kind == "skipped_question")
-                    details[kind].append(f"'{question.column}'{after}")
+                    details[kind].append(
+                        IngestNote.SKIPPED_COLUMN(column=question.column, gates=gates)
+                        if kind == "skipped_question"
+                        else f"'{question.column}'"
+                    )
     for kind, rows_by_name in found.items():
-        columns = some(dict.fromkeys(details[kind]), most=30)
-        mend = _MENDS.get(kind, "")
-        sources.note(kind, np.any([*rows_by_name.values()], axis=0), f"Columns: {columns}.{mend}")
+        columns = IngestNote.COLUMNS(columns=some_names(dict.fromkeys(details[kind]), most=30))
+        mends = [IngestNote.SAY_WHAT_BLANK_MEANS()] * (kind in _UNEXPLAINED)
+        sources.note(kind, np.any([*rows_by_name.values()], axis=0), columns, *mends)
     return {kind: list(rows_by_name) for kind, rows_by_name in found.items()}
-
-
-_SAY_WHICH = (
-    ' Say what a blank means: `among` if they were not asked, "" under `negative` if it is a no, '
-    'or "" under `missing` if they gave no answer.'
-)
-_MENDS = dict.fromkeys(["skipped_question", "many_blanks", "only_yes_or_blank"], _SAY_WHICH)
 
 
 def _kind(
@@ -157,7 +156,7 @@ def _skipped(
         _, key, level = found
         left &= questions[key].levels != level
         gates.append(f"'{questions[key].column}'")
-    return blank & ~left, " or ".join(dict.fromkeys(gates))
+    return blank & ~left, any_of([*dict.fromkeys(gates)]) if gates else ""
 
 
 def _skips(

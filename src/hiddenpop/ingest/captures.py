@@ -12,6 +12,8 @@ from hiddenpop.errors import InputError, Problems, located, row_list, some
 from hiddenpop.ingest.codes import repeats
 from hiddenpop.ingest.guess import named_like
 from hiddenpop.ingest.sources import require_rows
+from hiddenpop.notes import Notes
+from hiddenpop.notes.ingest import IngestNote
 from hiddenpop.tables.column import NO_VALUE, Column
 from hiddenpop.tables.names import NO_HEADER
 from hiddenpop.tables.read import read_table
@@ -25,10 +27,6 @@ _PERSONAL = r"(^|_)(\w*name|nom|nombre|initials|alias|phone|dob|birth\w*|age)$"
 _NEVER_LISTS = r"^(sex|gender|female|male)$|(^|_)(notes?|comments?|remarks?)$"
 _COUNT = r"^(counts?|freq\w*|total|people|persons)$"
 _OR_NAME_THEM = "If it is not a list, name the lists under `lists` in the captures sheet."
-REPEATED_IDS = (
-    "Some ids are in more than one row of the file. If those rows are one person, the estimate is "
-    "too large: give each person a single row."
-)
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Lists:
 
     histories: pd.DataFrame
     counts: FloatArray
-    doubts: tuple[str, ...]
+    doubts: Notes
 
 
 def read_lists(
@@ -74,7 +72,7 @@ def read_lists(
             people = np.ones(len(table))
             _check_rows_are_people(table, others, histories)
     totals = pd.Series(people).groupby([histories[name] for name in names]).sum()
-    doubts = (REPEATED_IDS,) if not count and _has_repeated_ids(table, others) else ()
+    doubts = (IngestNote.REPEATED_IDS(),) if not count and _has_repeated_ids(table, others) else ()
     return Lists(totals.index.to_frame(index=False), totals.to_numpy(), doubts)
 
 

@@ -14,6 +14,7 @@ from hiddenpop.ingest.missing import Missing
 from hiddenpop.ingest.problems import FileProblems
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.ingest.suspicious import note_suspicious_answers
+from hiddenpop.notes.ingest import IngestNote
 from hiddenpop.study.layouts import Layout, Variable
 
 # What respondents said, as against the design's weights and counts.
@@ -110,6 +111,5 @@ def _note_yes_outside(
             sources.note(
                 "yes_outside_among",
                 said_yes & members & ~question.applies,
-                f"It is column '{question.column}'. If the programme's count includes such people, "
-                "give the multiplier an indicator with no `among`.",
+                IngestNote.DROP_AMONG(column=question.column),
             )

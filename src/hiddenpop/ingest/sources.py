@@ -15,6 +15,8 @@ from hiddenpop.ingest.codes import find_codes, quote_codes, read_codes, repeats
 from hiddenpop.ingest.findings import Findings
 from hiddenpop.ingest.identifying import check_publishable
 from hiddenpop.ingest.problems import FileProblems, in_file
+from hiddenpop.notes import Note
+from hiddenpop.notes.ingest import IngestNote
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.tables.column import Column
@@ -65,8 +67,8 @@ class Sources:
         with self.table_of(name) as table:
             return read_codes(table, name)
 
-    def note(self, kind: str, which: BoolArray, detail: str = "", *, quote: str = "") -> None:
-        self.findings.add(kind, self.file, self.rows[which], detail, quote=quote)
+    def note(self, kind: str, which: BoolArray, *details: Note, quote: str = "") -> None:
+        self.findings.add(kind, self.file, self.rows[which], *details, quote=quote)
 
 
 def read_main(root: Path, source: SurveyFile, layout: Layout, names: Sequence[str]) -> Table:
@@ -126,7 +128,7 @@ def join_sources(
             gathered = supplied if set(supplied) <= set(many) else []
             sources.tables[label] = _aligned(table, keys, ids, kept, gathered, label, findings)
             unmatched = sources.tables[label].rows == 0
-            sources.note("unmatched_respondent", unmatched, f"The second file is {label}.")
+            sources.note("unmatched_respondent", unmatched, IngestNote.SECOND_FILE(file=label))
     problems.raise_any()
     return sources
 

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import IntArray
-from hiddenpop.errors import Problems, row_list, some
+from hiddenpop.errors import Problems, row_list
 from hiddenpop.ingest import rds
 from hiddenpop.ingest.answers import source_column
 from hiddenpop.ingest.codes import quote_codes, repeats
-from hiddenpop.ingest.findings import DESCRIPTIONS, Findings
+from hiddenpop.ingest.findings import Findings, warning
 from hiddenpop.ingest.missing import Missing, split_codes
 from hiddenpop.ingest.problems import FileProblems, in_file
 from hiddenpop.ingest.questions import of_everyone, read_questions, studied
 from hiddenpop.ingest.sources import Sources, check_categories, join_sources, read_main
+from hiddenpop.notes import Notes
 from hiddenpop.study.layouts import Layout, RdsLayout, Variable
 from hiddenpop.study.surveys import SurveyFile
 
@@ -35,7 +36,7 @@ class Ingested:
     findings: pd.DataFrame
     ordered_by: rds.OrderedBy
     quotes: list[str]
-    warnings: list[str]
+    warnings: Notes
     rows: IntArray
 
 
@@ -124,9 +125,6 @@ def _check_ids(sources: Sources, name: str, *, needed: bool) -> None:
     problems.raise_any()
 
 
-def _warnings(findings: Findings, questions: Mapping[str, list[str]]) -> list[str]:
+def _warnings(findings: Findings, questions: Mapping[str, list[str]]) -> Notes:
     kinds = dict.fromkeys(finding.kind for finding in findings if finding.severity == "warning")
-    return [
-        DESCRIPTIONS[kind] + (f" Questions: {some(questions[kind])}." if kind in questions else "")
-        for kind in kinds
-    ]
+    return tuple(warning(kind, questions.get(kind, ())) for kind in kinds)

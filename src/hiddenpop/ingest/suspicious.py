@@ -7,10 +7,11 @@ import numpy as np
 from pandas.api.extensions import ExtensionArray
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import some
 from hiddenpop.ingest.answers import group_of, source_column, within
 from hiddenpop.ingest.bounds import are_results
 from hiddenpop.ingest.sources import Sources
+from hiddenpop.notes.ingest import IngestNote
+from hiddenpop.notes.names import some_names
 from hiddenpop.study.layouts import Group, Variable
 
 
@@ -50,7 +51,7 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
     if not which.any():
         return
     results = are_results(column, np.bincount(column.codes, which, len(column.values)) > 0)
-    mend = f"Where one stands for a result in '{name}', write that result's number in its place."
-    if codes := some(f"{code:.15g}" for code in np.unique(numbers[which & ~results[column.codes]])):
-        mend += f" If they mean no answer, add `missing: {{{name}: [{codes}]}}` to the layout."
-    sources.note("suspicious_code", which, mend)
+    mends = [IngestNote.WRITE_RESULT(column=name)]
+    if codes := [f"{code:.15g}" for code in np.unique(numbers[which & ~results[column.codes]])]:
+        mends.append(IngestNote.DECLARE_MISSING(column=name, codes=some_names(codes)))
+    sources.note("suspicious_code", which, *mends)

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.covariates import design_matrix, fit_logistic
 from hiddenpop.errors import InputError, some
+from hiddenpop.notes.weights import WeightNote
 from hiddenpop.weights.columns import as_series, crossed_levels, select, yes_rows
 from hiddenpop.weights.margins import MOST_LEVELS
 from hiddenpop.weights.reweighted import ReweightedSample, multiply, reweight
@@ -49,10 +50,7 @@ def adjust_for_nonresponse(
         chance = fit.probabilities[cells, 1]
         matrix, inverse = design.matrix, fit.inverse_information()
         levers, fit_weights = answered - chance, weights * answered * (1 - chance) / chance
-    doubt = (
-        f"People of some kinds responded less than {LOW_RESPONSE:.0%} of the time. The few who did "
-        "stand for many who did not, and may be unlike them."
-    )
+    doubt = WeightNote.LOW_RESPONSE(share=LOW_RESPONSE)
     return reweight(
         sample,
         answered / chance,
@@ -92,8 +90,4 @@ def trim(sample: WeightedSample, *, cap: float = 5.0, floor: float = 0.0) -> Rew
     scale = np.exp(optimize.brentq(excess, *ends, xtol=1e-14))
     factors[used] = np.clip(relative * scale, floor, cap) / relative
     moved = np.abs(factors[used] - 1) @ relative / len(relative) / 2
-    note = (
-        f"Trimming extreme weights moved {moved:.1%} of the total weight to other respondents. "
-        "That steadies the estimates, but can bias them."
-    )
-    return multiply(sample, factors, notes=(note,))
+    return multiply(sample, factors, notes=(WeightNote.TRIMMED(share=round(moved, 3)),))

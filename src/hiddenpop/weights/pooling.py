@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import EVERYONE, InputError, check_choice, located, some
+from hiddenpop.notes import Notes
+from hiddenpop.notes.weights import WeightNote
 from hiddenpop.weights.columns import as_series, yes_rows
 from hiddenpop.weights.reweighted import reweight
 from hiddenpop.weights.sample import (
@@ -36,7 +38,7 @@ class PooledSample(WeightedSample):
     degrees_of_freedom: float
     members: tuple[WeightedSample, ...]
     table: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: Notes
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
@@ -134,7 +136,11 @@ def pool(
             "by_population_size": by_population_size,
         }
     )
-    notes = tuple(f"{name}: {note}" for name in names for note in notes_of(samples[name]))
+    notes = tuple(
+        WeightNote.IN_SURVEY(survey=name, note=note)
+        for name in names
+        for note in notes_of(samples[name])
+    )
     # Each member's Σw² stands in for its part of the variance.
     squares = np.array([member.weights @ member.weights for member in members])
     freedom = satterthwaite(squares, np.array([member.degrees_of_freedom for member in members]))

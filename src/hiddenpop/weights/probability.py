@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray, IntArray, Seed
 from hiddenpop.covariates import level_name
 from hiddenpop.errors import InputError, some
+from hiddenpop.notes import Note, Notes
+from hiddenpop.notes.weights import WeightNote
 from hiddenpop.weights.columns import as_series, checked_weights, level_codes, pair_codes, sum_by
 from hiddenpop.weights.sample import WeightedSample
 
@@ -53,7 +55,7 @@ class ProbabilitySample(WeightedSample):
     weights: FloatArray
     degrees_of_freedom: float
     stages: tuple[Stage, ...]
-    notes: tuple[str, ...] = ()
+    notes: Notes = ()
     lone_strata: tuple[str, ...] = ()
     """The strata that have one cluster. They may be small places, so `notes` do not name them."""
 
@@ -226,13 +228,16 @@ def _fractions(
     return sizes / population
 
 
-def _lone_unit_note(groups: pd.Series, units: pd.Series | None, depth: int) -> str:
-    unit = "respondent" if units is None else f"cluster of '{units.name}'"
-    where = f"in some {'clusters' if depth else 'strata'} of '{groups.name}'"
-    return (
-        f"There is a single {unit} {where}. It is compared with the whole survey, which tends to "
-        "widen the intervals. Merging it with a similar group would avoid that."
-    )
+def _lone_unit_note(groups: pd.Series, units: pd.Series | None, depth: int) -> Note:
+    if units is None:
+        kind = (
+            WeightNote.RESPONDENT_ALONE_IN_CLUSTER
+            if depth
+            else WeightNote.RESPONDENT_ALONE_IN_STRATUM
+        )
+        return kind(groups=str(groups.name))
+    kind = WeightNote.CLUSTER_ALONE_IN_CLUSTER if depth else WeightNote.CLUSTER_ALONE_IN_STRATUM
+    return kind(units=str(units.name), groups=str(groups.name))
 
 
 def _degrees_of_freedom(stages: list[Stage]) -> float:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, Problems, check_choice, some
+from hiddenpop.notes import Notes
 from hiddenpop.weights.columns import checked_weights, rows_by
 from hiddenpop.weights.sample import WeightedSample, notes_of
 
@@ -25,7 +26,7 @@ class ReplicateSample(WeightedSample):
     replicates: FloatArray
     scale: FloatArray
     about_mean: bool
-    notes: tuple[str, ...] = ()
+    notes: Notes = ()
 
     def covariance(self, values: FloatArray) -> FloatArray:
         spread = self._spread(self.replicates.T @ values, self.weights @ values)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.notes import Notes
 from hiddenpop.weights.columns import sum_by
 from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
 
@@ -27,7 +28,7 @@ class ReweightedSample(WeightedSample):
     levers: FloatArray
     fit_weights: FloatArray
     inverse: FloatArray
-    notes: tuple[str, ...]
+    notes: Notes
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
@@ -92,7 +93,7 @@ def reweight(
     levers: FloatArray,
     fit_weights: FloatArray,
     inverse: FloatArray,
-    notes: tuple[str, ...] = (),
+    notes: Notes = (),
 ) -> ReweightedSample:
     """The sample with its weights multiplied by `factors`; see ReweightedSample."""
     return ReweightedSample(
@@ -109,9 +110,7 @@ def reweight(
     )
 
 
-def multiply(
-    sample: WeightedSample, factors: FloatArray, *, notes: tuple[str, ...] = ()
-) -> ReweightedSample:
+def multiply(sample: WeightedSample, factors: FloatArray, *, notes: Notes = ()) -> ReweightedSample:
     """The sample with its weights multiplied by factors that are taken as fixed."""
     return reweight(
         sample,

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
+from hiddenpop.notes import Notes
 
 
 class WeightedSample(ABC):
@@ -33,7 +34,7 @@ class WeightedSample(ABC):
         return np.full(count, self.degrees_of_freedom)
 
 
-def notes_of(sample: WeightedSample) -> tuple[str, ...]:
+def notes_of(sample: WeightedSample) -> Notes:
     """What a reader should be told about the sample's design."""
     return getattr(sample, "notes", ())
 

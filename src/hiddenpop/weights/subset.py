@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
+from hiddenpop.notes import Notes
 from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
 
 
@@ -18,7 +19,7 @@ class Subset(WeightedSample):
     kept: BoolArray
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> Notes:
         return notes_of(self.base)
 
     @property

@@ -10,6 +10,8 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.indicators.answers import Answers, read_answers
 from hiddenpop.indicators.association import MOST_CELLS, rao_scott
 from hiddenpop.indicators.means import joint_means, ratio
+from hiddenpop.notes import Notes
+from hiddenpop.notes.convenience import ConvenienceNote
 from hiddenpop.weights.pooling import pool
 from hiddenpop.weights.sample import WeightedSample, effective_size
 
@@ -119,13 +121,13 @@ def overlap(
     )
 
 
-def overlap_doubt(
+def overlap_doubts(
     stacked: pd.DataFrame,
     scores: tuple[FloatArray, FloatArray],
     adjusted: WeightedSample,
     reference: WeightedSample,
-) -> str:
-    """Why the adjusted estimates are doubtful, or nothing.
+) -> Notes:
+    """Why the adjusted estimates are doubtful, if they are.
 
     A person is beyond the convenience sample if they resemble it less than any of its members, or
     have a number outside its range. Of like samples, 1 / (n + 1) passes each limit by chance.
@@ -137,13 +139,7 @@ def overlap_doubt(
     beyond |= scores[1] < scores[0].min() * (1 - 1e-9)
     share = reference.weights @ beyond / reference.weights.sum()
     if share > MOST_BEYOND + (2 * numbers.shape[1] + 1) / (n + 1):
-        return (
-            f"About {share:.0%} of the population is unlike anybody in the convenience sample, so "
-            "their answers are a guess. Recruit such people, or report on a narrower population."
-        )
+        return (ConvenienceNote.UNLIKE_VOLUNTEERS(share=round(share, 2)),)
     if effective_size(adjusted.weights) < LEAST_EFFECTIVE_SIZE:
-        return (
-            f"Once weighted, the convenience sample is worth fewer than {LEAST_EFFECTIVE_SIZE} "
-            "people. Recruit more of the kinds of people that it has few of."
-        )
-    return ""
+        return (ConvenienceNote.SMALL_EFFECTIVE_SIZE(limit=LEAST_EFFECTIVE_SIZE),)
+    return ()

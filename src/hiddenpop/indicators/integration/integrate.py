@@ -19,6 +19,7 @@ from hiddenpop.indicators.integration.imputed import impute, like_sample
 from hiddenpop.indicators.integration.rows import estimate_rows, for_matched, marked
 from hiddenpop.indicators.rows import in_order
 from hiddenpop.indicators.table import indicator_table
+from hiddenpop.notes import Notes
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.propensity import CommonTerms, adjust, average, common_terms
 from hiddenpop.weights.sample import WeightedSample
@@ -39,8 +40,13 @@ class Integration:
     """As `mass_impute` gives, by the lead method or else the last imputation asked for. Private."""
     sample: WeightedSample
     """The convenience sample under propensity weights if `ipw` leads, and else calibrated."""
-    doubt: str
-    """Why the overlap is poor, or nothing."""
+    doubts: Notes
+    """Why the overlap is poor, if it is."""
+
+    @property
+    def doubt(self) -> str:
+        """The one doubt that there can be, or nothing."""
+        return self.doubts[0] if self.doubts else ""
 
 
 def integrate(
@@ -114,18 +120,18 @@ def integrate(
 
     stacked = diagnostics.stack(sample_frame, reference_frame, covariates)
     comparison = diagnostics.compare(stacked, naive, reference)
-    doubt = diagnostics.overlap_doubt(stacked, (own, other), adjusted, reference)
+    doubts = diagnostics.overlap_doubts(stacked, (own, other), adjusted, reference)
     table = in_order(pd.concat(tables), read_answers(sample_frame))
     if not (matched := np.all([each.matched for each in terms], axis=0)).all():
         table = for_matched(table, sample_frame[matched], fewest)
     return Integration(
-        marked(table, lead, doubt),
+        marked(table, lead, doubts),
         comparison,
         diagnostics.balance(stacked, comparison, weighted, reference),
         diagnostics.overlap((own, other), adjusted, reference),
         imputed,
         adjusted,
-        doubt,
+        doubts,
     )
 
 

@@ -12,13 +12,13 @@ from hiddenpop.indicators.integration.estimates import (
     Estimates,
 )
 from hiddenpop.indicators.means import domain_means, ratio
+from hiddenpop.indicators.note_columns import noted_first, noted_only
 from hiddenpop.indicators.rows import KEYS, describe_means, label_rows
 from hiddenpop.indicators.table import indicator_table
+from hiddenpop.notes import Notes
+from hiddenpop.notes.convenience import ConvenienceNote
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.sample import WeightedSample
-
-UNMATCHED = "This does not speak for volunteers in a category that nobody in the reference is in."
-TOO_FEW_MATCHED = "Too few of these volunteers are in a category that the reference has."
 
 
 def estimate_rows(
@@ -55,18 +55,17 @@ def for_matched(table: pd.DataFrame, matched: pd.DataFrame, fewest: int) -> pd.D
     counted = indicator_table(probability_sample(np.ones(len(matched))), matched, estimator="")
     n = table[KEYS].merge(counted[[*KEYS, "n"]], how="left")["n"].to_numpy()
     adjusted = (table["estimator"] != "naive") & (table["n"] > 0)
-    table.loc[adjusted, "note"] = (UNMATCHED + " " + table["note"]).str.strip()
+    table = noted_first(table, adjusted, (ConvenienceNote.UNMATCHED(),))
     thin = adjusted & (n < table["n"]) & (n < fewest)
     table.loc[thin, ["estimate", "se", "lower", "upper", "design_effect"]] = np.nan
-    table.loc[thin, "note"] = TOO_FEW_MATCHED
-    return table
+    return noted_only(table, thin, ConvenienceNote.TOO_FEW_MATCHED())
 
 
-def marked(table: pd.DataFrame, lead: str, doubt: str) -> pd.DataFrame:
+def marked(table: pd.DataFrame, lead: str, doubts: Notes) -> pd.DataFrame:
     """With the lead as the default, and poor overlap noted on every adjusted estimate."""
     table = table.assign(default=table["estimator"] == lead, status="ok")
-    if doubt:
+    if doubts:
         affected = (table["estimator"] != "naive") & table["estimate"].notna()
         table.loc[affected, "status"] = "doubtful"
-        table.loc[affected, "note"] = (doubt + " " + table["note"]).str.strip()
+        table = noted_first(table, affected, doubts)
     return table

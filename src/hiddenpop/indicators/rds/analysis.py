@@ -17,6 +17,7 @@ from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict
 from hiddenpop.indicators.rds.traits import stack_answers
 from hiddenpop.indicators.rows import in_order, with_status
 from hiddenpop.indicators.table import indicator_table
+from hiddenpop.notes import Note, Notes, encode, text_of
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.weights.rds import rds_weights
 from hiddenpop.weights.rds_tree import Tree
@@ -29,10 +30,10 @@ class RdsAnalysis:
     """The sample under the lead estimator's weights."""
     estimator: str
     """The lead estimator."""
-    doubts: dict[str, tuple[str, ...]]
-    """For every indicator, the sentences of the failed diagnostics that bear on it."""
-    bottleneck: str | None
-    """A sentence, if the survey as a whole seems to have reached separate communities."""
+    doubts: dict[str, Notes]
+    """For every indicator, the notes of the failed diagnostics that bear on it."""
+    bottleneck: Note | None
+    """A note, if the survey as a whole seems to have reached separate communities."""
     tables: dict[str, pd.DataFrame]
 
 
@@ -72,7 +73,7 @@ def analyse_rds(
     verdicts, plots = _diagnose(survey, sample, lead, size, level)
     failed = [verdict for verdict in verdicts if verdict.passed is False]
     doubts = {
-        name: tuple(verdict.sentence for verdict in failed if verdict.indicator in (None, name))
+        name: sum((each.notes for each in failed if each.indicator in (None, name)), ())
         for name in answers.columns
     }
     # This verdict is about the population size; each indicator has had a test of its own.
@@ -83,7 +84,7 @@ def analyse_rds(
         "network_sizes": recruitment.network_sizes(survey),
         "diagnostics": _verdict_table([divided, *verdicts]),
     }
-    bottleneck = divided.sentence if divided.passed is False else None
+    bottleneck = divided.notes[0] if divided.passed is False else None
     return RdsAnalysis(sample, lead, doubts, bottleneck, tables | plots)
 
 
@@ -122,5 +123,10 @@ def _diagnose(
 
 def _verdict_table(verdicts: list[Verdict]) -> pd.DataFrame:
     types = {"indicator": "str", "category": "str", "check": "str", "value": float}
-    types |= {"passed": "boolean", "sentence": "str", "n": np.int64, "numerator": float}
-    return pd.DataFrame([vars(verdict) for verdict in verdicts])[list(types)].astype(types)
+    types |= {"passed": "boolean", "sentence": "str", "notes": "str"}
+    types |= {"n": np.int64, "numerator": float}
+    rows = [
+        vars(each) | {"sentence": text_of(each.notes), "notes": encode(each.notes)}
+        for each in verdicts
+    ]
+    return pd.DataFrame(rows)[list(types)].astype(types)

@@ -10,7 +10,6 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import some
 from hiddenpop.indicators.answers import read_answers
 from hiddenpop.indicators.means import ratio
 from hiddenpop.indicators.rds.survey import (
@@ -21,7 +20,10 @@ from hiddenpop.indicators.rds.survey import (
     Verdict,
     block_ends,
     blocks,
+    either,
 )
+from hiddenpop.notes.names import some_names
+from hiddenpop.notes.rds import RdsNote
 from hiddenpop.weights.columns import sum_by
 
 LAST_ANSWERS = 50
@@ -59,13 +61,8 @@ def convergence(survey: Survey) -> Diagnosis:
         "convergence",
         value,
         (value > survey.tolerance) & (gap > CHANCE_ERRORS * chance),
-        lambda _, failed: (
-            "The estimate was still moving when recruitment stopped, so more recruitment could "
-            "change it. Treat it as provisional."
-            if failed
-            else "The last people enrolled moved the estimate little, or no more than chance would."
-        ),
-        unchecked="Too little is known of the order of enrolment to check this.",
+        either(RdsNote.STILL_MOVING, RdsNote.CONVERGED),
+        unchecked=RdsNote.ORDER_UNKNOWN,
     )
     ends = [block_ends(turns, survey.block) for turns in np.diff(counts, axis=0, prepend=0).T]
     columns = np.repeat(np.arange(len(ends)), [len(each) for each in ends])
@@ -110,15 +107,9 @@ def bottlenecks(survey: Survey) -> Diagnosis:
         "bottleneck",
         chance,
         chance < FALSE_ALARM / tests,
-        lambda _, failed: (
-            "Chains from different seeds give different answers, as if they had reached separate "
-            "communities. The estimate depends on which chains grew; consider reporting each "
-            "community apart."
-            if failed
-            else "Chains from different seeds agree about as well as chance allows."
-        ),
+        either(RdsNote.CHAINS_DIFFER, RdsNote.CHAINS_AGREE),
         severity=-chance,
-        unchecked="There are too few chains of any size to compare.",
+        unchecked=RdsNote.TOO_FEW_CHAINS,
     )
     chain = blocks(survey.chain, survey.block)
     weights = survey.weights[:, None]
@@ -157,14 +148,13 @@ def homophily(survey: Survey) -> Diagnosis:
         np.where(enough, survey.correlation, np.nan),
         survey.correlation > STRONG_CORRELATION,
         lambda value, failed: (
-            "People nearly always recruited others with the same answer, so the estimate largely "
-            "reflects the choice of seeds. Next time use more varied seeds and longer chains."
+            RdsNote.STRONG_HOMOPHILY()
             if failed
-            else "People tended to recruit others with the same answer; the interval allows for it."
+            else RdsNote.SOME_HOMOPHILY()
             if value > 0.2
-            else "People showed little preference for recruiting others with the same answer."
+            else RdsNote.LITTLE_HOMOPHILY(),
         ),
-        unchecked="Too few recruiters and their recruits both answered for this to be checked.",
+        unchecked=RdsNote.TOO_FEW_PAIRS,
     )
     data = {
         "n": pairs,
@@ -189,10 +179,9 @@ def differential_activity(survey: Survey) -> Diagnosis:
         activity,
         None,
         lambda value, _: (
-            f"People with this answer know {value:.1f} times as many others as the rest do. The "
-            "weights correct for that, so do not quote the unweighted share."
+            (RdsNote.ACTIVITY_DIFFERS(ratio=round(float(value), 1)), RdsNote.QUOTE_WEIGHTED())
             if abs(np.log(value)) > np.log(1.25)
-            else "People with this answer know about as many others as the rest do."
+            else (RdsNote.ACTIVITY_ALIKE(),)
         ),
         severity=np.abs(np.log(activity)),
     )
@@ -216,15 +205,13 @@ def whole_bottleneck(survey: Survey) -> Verdict:
     chances = np.concatenate([chain_differences(each) for each in (survey, groups)])
     n, tested = len(survey.weights), np.count_nonzero(~np.isnan(chances))
     if not tested:
-        sentence = "There are too few chains or answers to look for separate communities."
-        return Verdict("bottleneck", np.nan, None, sentence, n)
+        return Verdict("bottleneck", np.nan, None, (RdsNote.DIVISION_UNKNOWN(),), n)
     names = pd.concat([survey.answers.labels, groups.answers.labels])["indicator"]
     dividing = names[chances * tested < FALSE_ALARM].unique()
-    sentence = (
-        f"Parts of the sample gave sharply different answers ({some(dividing, most=5)}), as if it "
-        "had reached separate communities. Parts of the population may have been missed."
+    note = (
+        RdsNote.DIVIDED(questions=some_names(dividing, most=5))
         if len(dividing)
-        else "The chains show no sign of having reached separate communities."
+        else RdsNote.UNDIVIDED()
     )
     chance = min(float(np.nanmin(chances)) * tested, 1.0)
-    return Verdict("bottleneck", chance, not len(dividing), sentence, n)
+    return Verdict("bottleneck", chance, not len(dividing), (note,), n)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from hiddenpop.indicators.means import ratio
 from hiddenpop.indicators.rds.survey import Diagnosis, Survey, Verdict, block_ends, blocks
+from hiddenpop.notes.rds import RdsNote
 
 MOST_NEAR_SEEDS = 0.5
 HEAVIEST_SHARE, HEAVIEST_OVER_MEAN = 0.1, 10
@@ -18,27 +19,17 @@ def waves(survey: Survey) -> Diagnosis:
     wave = pd.Series(survey.tree.wave)
     near = float(np.mean(wave <= 1))
     passed = near <= MOST_NEAR_SEEDS
-    sentence = (
-        "Most people were recruited beyond the seeds' own contacts."
-        if passed
-        else "Most people are seeds or were recruited by one, so this is closer to a convenience "
-        "sample than to a respondent-driven one. Check the links between recruiters and recruits."
-    )
+    note = RdsNote.BEYOND_SEEDS() if passed else RdsNote.NEAR_SEEDS()
     table = wave.groupby(blocks(survey.tree.wave, survey.block)).agg(
         first_wave="min", last_wave="max", n="size"
     )
-    return Diagnosis([Verdict("waves", near, passed, sentence, len(wave))], table)
+    return Diagnosis([Verdict("waves", near, passed, (note,), len(wave))], table)
 
 
 def chains(survey: Survey) -> Diagnosis:
     """People by chain, largest first. The value is the largest chain's share."""
     largest = float(np.mean(survey.chain == 0))
-    sentence = (
-        "Most people descend from the same seed, so communities that its chain never reached "
-        "may be missing. Check the sample against what you know of the population."
-        if largest > 0.5
-        else "No chain holds most of the sample."
-    )
+    note = RdsNote.ONE_LARGE_CHAIN() if largest > 0.5 else RdsNote.NO_LARGE_CHAIN()
     people = pd.DataFrame(
         {
             "chain": blocks(survey.chain, survey.block) + 1,
@@ -49,19 +40,15 @@ def chains(survey: Survey) -> Diagnosis:
     table = people.groupby("chain", as_index=False).agg(
         seeds=("seed", "sum"), waves=("wave", "max"), n=("wave", "size")
     )
-    return Diagnosis([Verdict("chains", largest, None, sentence, len(people))], table)
+    return Diagnosis([Verdict("chains", largest, None, (note,), len(people))], table)
 
 
 def largest_weight(survey: Survey) -> Verdict:
     """The share of all the weight that the heaviest respondent carries."""
     share, n = float(survey.weights.max() / survey.weights.sum()), len(survey.weights)
     passed = share <= max(HEAVIEST_SHARE, HEAVIEST_OVER_MEAN / n)
-    sentence = f"The largest weight is {share:.1%} of the total" + (
-        "."
-        if passed
-        else ", so the estimates hang on very few answers. Check the smallest network sizes."
-    )
-    return Verdict("largest_weight", share, passed, sentence, n)
+    note = (RdsNote.LARGEST_WEIGHT if passed else RdsNote.DOMINANT_WEIGHT)(share=round(share, 3))
+    return Verdict("largest_weight", share, passed, (note,), n)
 
 
 def network_sizes(survey: Survey) -> pd.DataFrame:
@@ -88,13 +75,8 @@ def heaping(survey: Survey) -> Diagnosis:
     large = reports > 5
     n, count = int(large.sum()), float(is_round[large].sum())
     share = count / n if n else np.nan
-    sentence = (
-        "Many people rounded their network size to a multiple of 5, so the sizes are rough. "
-        "Asking for the count in several smaller steps gives better weights."
-        if share > ROUNDED
-        else "Reported network sizes show little rounding."
-    )
-    return Diagnosis([Verdict("heaping", share, None, sentence, n, count)], table)
+    note = RdsNote.HEAPED() if share > ROUNDED else RdsNote.NOT_HEAPED()
+    return Diagnosis([Verdict("heaping", share, None, (note,), n, count)], table)
 
 
 def degree_by_enrolment(survey: Survey) -> Diagnosis:
@@ -115,15 +97,9 @@ def degree_by_enrolment(survey: Survey) -> Diagnosis:
 
     (size_variance, both), (_, rank_variance) = np.cov(people["log"], people["rank"], ddof=0)
     trend = float(ratio(both, np.sqrt(size_variance * rank_variance) * (np.ptp(degrees) > 0)))
-    sentence = "Network size shows no clear trend with enrolment."
+    note = RdsNote.DEGREES_LEVEL()
     if trend * np.sqrt(len(people)) < -2:
-        sentence = (
-            "Later recruits know fewer people, as expected when a survey reaches a good part of "
-            "its population."
-        )
+        note = RdsNote.DEGREES_FALL()
     elif trend * np.sqrt(len(people)) > 2:
-        sentence = (
-            "Later recruits know more people, which the weights do not expect. Check whether the "
-            "question, the interviewers or the site changed."
-        )
-    return Diagnosis([Verdict("degree_by_enrolment", trend, None, sentence, len(people))], table)
+        note = RdsNote.DEGREES_RISE()
+    return Diagnosis([Verdict("degree_by_enrolment", trend, None, (note,), len(people))], table)

@@ -7,8 +7,10 @@ import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.indicators.means import ratio
-from hiddenpop.indicators.rds.survey import FEWEST_ALIKE, Diagnosis, Survey, Verdict, blocks
+from hiddenpop.indicators.rds.survey import FEWEST_ALIKE, Diagnosis, Survey, Verdict, blocks, either
 from hiddenpop.ingest.degrees import repair_degrees
+from hiddenpop.notes import Notes
+from hiddenpop.notes.rds import RdsNote
 from hiddenpop.weights.rds import rds_weights
 
 UNUSUAL_SEEDS = 2.5
@@ -31,14 +33,14 @@ def to_population_size(survey: Survey, size: float | None, margin: FloatArray) -
             shift,
             None,
             lambda value, _: (
-                "If the survey reached a large part of its population, the estimate would change. "
-                "Use Gile's weights, with the experts' population size, to allow for that."
+                RdsNote.SIZE_COULD_MATTER()
                 if value > survey.tolerance
-                else "The estimate hardly depends on the size of the population."
+                else RdsNote.SIZE_CANNOT_MATTER(),
             ),
         )
         return Diagnosis(verdicts, table)
-    return Diagnosis(_judge(survey, "population_size", shift, margin, _SIZE), table)
+    describe = either(RdsNote.SIZE_MATTERS, RdsNote.SIZE_MATTERS_LITTLE)
+    return Diagnosis(_judge(survey, "population_size", shift, margin, describe), table)
 
 
 def to_missing_degrees(
@@ -54,7 +56,8 @@ def to_missing_degrees(
     shift, table = _rerun(survey, "missing_degree", scenarios, np.isnan(reports))
     if not np.isnan(reports).any():
         return Diagnosis([], table[:0])
-    return Diagnosis(_judge(survey, "missing_degree", shift, margin, _MISSING), table)
+    describe = either(RdsNote.MISSING_MATTER, RdsNote.MISSING_MATTER_LITTLE)
+    return Diagnosis(_judge(survey, "missing_degree", shift, margin, describe), table)
 
 
 def to_seeds(survey: Survey) -> Diagnosis:
@@ -79,42 +82,21 @@ def to_seeds(survey: Survey) -> Diagnosis:
         "seeds",
         value,
         (value > survey.tolerance) & (pull > UNUSUAL_SEEDS * chance),
-        lambda _, failed: (
-            "The seeds were unusual on this question, and the chains were too short to forget "
-            "them, so the estimate leans towards the seeds. For a share, compare the HCG or RDS-I "
-            "estimate, which depend on them less."
-            if failed
-            else "The seeds have no more pull on the estimate than the interval allows for."
-        ),
-        unchecked="The seeds are too few for their pull to be judged without exposing them.",
+        either(RdsNote.UNUSUAL_SEEDS, RdsNote.ORDINARY_SEEDS),
+        unchecked=RdsNote.TOO_FEW_SEEDS,
     )
     return Diagnosis(verdicts, table[table["n"] > 0])
 
 
-_SIZE = (
-    "Halving or doubling the number of people assumed to be outside the sample",
-    "Check the experts' size before using it.",
-)
-_MISSING = (
-    "Filling in missing network sizes another way",
-    "Recover the missing sizes if you can.",
-)
-
-
 def _judge(
-    survey: Survey, check: str, shift: FloatArray, margin: FloatArray, words: tuple[str, str]
+    survey: Survey,
+    check: str,
+    shift: FloatArray,
+    margin: FloatArray,
+    describe: Callable[[float, bool], Notes],
 ) -> list[Verdict]:
-    change, advice = words
-    return survey.verdicts(
-        check,
-        shift,
-        (shift > survey.tolerance) & (shift * survey.unit > margin),
-        lambda _, failed: (
-            f"{change} moves the estimate by more than its margin of error. {advice}"
-            if failed
-            else f"{change} moves the estimate little, or by less than its margin of error."
-        ),
-    )
+    failed = (shift > survey.tolerance) & (shift * survey.unit > margin)
+    return survey.verdicts(check, shift, failed, describe)
 
 
 def _rerun(

@@ -9,12 +9,14 @@ import pandas as pd
 from hiddenpop.arrays import FloatArray, IntArray, Seed
 from hiddenpop.indicators.answers import Answers, Grouping
 from hiddenpop.indicators.means import domain_means, ratio
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.rds import estimators
 from hiddenpop.indicators.rds.bootstraps import bootstrap_errors, recruit_again, salganik
 from hiddenpop.indicators.rds.hcg import hcg, hcg_influence
 from hiddenpop.indicators.rds.survey import FEWEST_ALIKE
 from hiddenpop.indicators.rds.traits import Stack, Traits
 from hiddenpop.indicators.rows import describe_means, label_rows
+from hiddenpop.notes.rds import RdsNote
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.weights.rds import rds_sample
 from hiddenpop.weights.rds_bootstrap import check_replicates
@@ -29,8 +31,6 @@ ESTIMATORS = {
     "crude": "crude",
 }
 INFLUENCE = {"rds_i": estimators.rds_i_influence, "hcg": hcg_influence}
-NO_SIZE = "This estimator needs a population size; give the experts' range for this population."
-NO_MIXING = "This estimator needs more recruitment between people with different answers."
 
 
 def weighted_samples(
@@ -103,10 +103,10 @@ def share_rows(
             level=level,
             degrees_of_freedom=np.inf if classic else sample.degrees_of_freedom,
         )
-        reason = NO_MIXING if base in samples else NO_SIZE
-        numbers["note"] = np.where(np.isnan(estimate) & (means.n > 0), reason, numbers["note"])
-        rows = label_rows(answers.labels, everybody, numbers)[answers.is_share]
-        parts.append(rows.assign(estimator=estimator))
+        reason = RdsNote.NO_MIXING() if base in samples else RdsNote.NO_SIZE()
+        undefined = np.isnan(estimate[0]) & (means.n[0] > 0)
+        rows = noted_only(label_rows(answers.labels, everybody, numbers), undefined, reason)
+        parts.append(rows[answers.is_share].assign(estimator=estimator))
     return pd.concat(parts)
 
 

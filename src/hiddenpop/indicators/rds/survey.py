@@ -10,11 +10,12 @@ import pandas as pd
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.indicators.answers import Answers
 from hiddenpop.indicators.means import ratio
+from hiddenpop.notes import Kind, Notes
+from hiddenpop.notes.rds import RdsNote
 from hiddenpop.weights.rds_tree import Tree
 
 # With fewer answers, or fewer on the rarer side, a check says little and could point to a person.
 FEWEST_ANSWERS, FEWEST_ALIKE = 25, 5
-TOO_FEW = "Too few people gave each answer for this to be checked."
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,16 @@ class Verdict:
     check: str
     value: float
     passed: bool | None
-    sentence: str
+    notes: Notes
     n: int
     numerator: float = np.nan
     indicator: str | None = None
     category: str | None = None
+
+
+def either(failed: Kind, passed: Kind) -> Callable[[float, bool], Notes]:
+    """Describes a check that says only whether it failed."""
+    return lambda _, has_failed: (failed() if has_failed else passed(),)
 
 
 @dataclass(frozen=True)
@@ -119,10 +125,10 @@ class Survey:
         check: str,
         value: FloatArray,
         failed: BoolArray | None,
-        sentence: Callable[[float, bool], str],
+        describe: Callable[[float, bool], Notes],
         *,
         severity: FloatArray | None = None,
-        unchecked: str = TOO_FEW,
+        unchecked: Kind = RdsNote.TOO_FEW_ANSWERS,
     ) -> list[Verdict]:
         """A verdict for each indicator, from its worst column. `value` is NaN if `unchecked`."""
         value = np.where(self.checkable, value, np.nan)
@@ -132,14 +138,16 @@ class Survey:
         categories = self.answers.labels["category"].to_numpy(na_value=None)
         for name, columns in self.answers.columns.items():
             at = max(columns, key=lambda column: (fails[column], severity[column]))
-            passed, words = None, unchecked if self.checkable[columns].any() else TOO_FEW
+            reason = unchecked if self.checkable[columns].any() else RdsNote.TOO_FEW_ANSWERS
+            notes: Notes = (reason(),)
+            passed = None
             if not np.isnan(value[at]):
                 passed = None if failed is None else not fails[at]
-                words = sentence(value[at], fails[at])
+                notes = describe(value[at], fails[at])
             numerator = self.numerator[at] if self.answers.is_share[at] else np.nan
             n = int(self.n[at])
             verdicts.append(
-                Verdict(check, value[at], passed, words, n, numerator, name, categories[at])
+                Verdict(check, value[at], passed, notes, n, numerator, name, categories[at])
             )
         return verdicts
 

@@ -8,8 +8,10 @@ import pandas as pd
 from hiddenpop.arrays import Seed
 from hiddenpop.errors import check_between, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.regression.model import Kind, read_model
 from hiddenpop.indicators.regression.wild import wild_critical_values
+from hiddenpop.notes.regression import RegressionNote
 from hiddenpop.weights.sample import WeightedSample, clusters_of, notes_of
 
 MOST_REPLICATES = 1_000_000
@@ -50,11 +52,8 @@ def design_regression(
             critical = wild_critical_values(
                 fit, cluster_of_row, strata, level=level, replicates=replicates, rng=rng
             )
-            notes.append(
-                "With few clusters or people, intervals come from a wild cluster bootstrap."
-            )
+            notes.append(RegressionNote.WILD_BOOTSTRAP())
     table = read.table("design", fit.coefficients, covariance, critical, notes)
     unsure = table[["lower", "upper"]].isna().any(axis=1)
     table.loc[unsure, ["se", "lower", "upper"]] = np.nan
-    table.loc[unsure, "note"] = "Too few clusters bear on this term to give an interval."
-    return table
+    return noted_only(table, unsure, RegressionNote.NO_INTERVAL())

@@ -11,6 +11,9 @@ from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.covariates import MOST_TERMS, ModelMatrix, design_matrix, fit_categories, level_name
 from hiddenpop.errors import InputError, check_choice
 from hiddenpop.likelihood import Fit
+from hiddenpop.notes import Note
+from hiddenpop.notes.regression import RegressionNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.weights.columns import select
 
 Kind = Literal["linear", "logit", "probit", "multinomial"]
@@ -62,15 +65,12 @@ class Model:
         estimate: FloatArray,
         covariance: FloatArray,
         critical: float | FloatArray,
-        notes: Sequence[str] = (),
+        notes: Sequence[Note] = (),
     ) -> pd.DataFrame:
         """A row a coefficient. `critical` is how many errors the interval reaches down and up."""
         terms = self.design.terms
         if self.levels and np.bincount(self.outcome).min() < FEW_EVENTS_A_TERM * (len(terms) - 1):
-            notes = [
-                *notes,
-                "The rarest outcome is scarce for so many terms, so effects may be overstated.",
-            ]
+            notes = [*notes, RegressionNote.FEW_EVENTS()]
         se = np.sqrt(np.maximum(np.diag(covariance), 0))
         down, up = np.broadcast_to(critical, (2, len(se)))
         plain = not self.levels or self.levels in (("0", "1"), ("False", "True"))
@@ -85,7 +85,7 @@ class Model:
                 "lower": estimate - down * se,
                 "upper": estimate + up * se,
                 "n": len(self.outcome),
-                "note": " ".join(notes),
+                **note_cells(notes),
             }
         )
 

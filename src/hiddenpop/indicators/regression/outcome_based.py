@@ -9,16 +9,16 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.covariates import INTERCEPT
 from hiddenpop.errors import InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.regression.cells import Cells, Counts, read_cells, weigh_cells
 from hiddenpop.indicators.regression.model import Kind, Model, read_model
 from hiddenpop.likelihood import Fit
+from hiddenpop.notes import Note
+from hiddenpop.notes.regression import RegressionNote
 from hiddenpop.weights.columns import select, sum_by
 
 # Coefficients and their covariance.
 Estimate = tuple[FloatArray, FloatArray]
-
-NAIVE = "This ignores how the sample was drawn, and is shown only for comparison."
-NEEDS_SHARES = "needs the population's count or share of each outcome."
 
 
 def outcome_based_regression(
@@ -50,7 +50,7 @@ def outcome_based_regression(
             "logit, probit or multinomial."
         )
     critical = critical_value(level)
-    naive = read.table("naive", *_plain(read), critical, [NAIVE])
+    naive = read.table("naive", *_plain(read), critical, [RegressionNote.NAIVE()])
     if population_counts is None and random_part is None:
         return _without_shares(frame, read, covariates, strata, naive, critical)
     cells = read_cells(frame, read, population_counts, strata, random_part)
@@ -62,7 +62,7 @@ def outcome_based_regression(
         if estimate := _conditional(read, cells, efficient=method == "efficient"):
             tables.append(read.table(method, *estimate, critical))
         else:
-            reason = "The model cannot be reconciled with the population's shares."
+            reason = RegressionNote.IRRECONCILABLE()
             tables.append(_withhold(naive.assign(method=method), True, reason))
     return pd.concat(tables, ignore_index=True)
 
@@ -148,7 +148,7 @@ def _without_shares(
     critical: FloatArray,
 ) -> pd.DataFrame:
     """Unknown rates shift only a logit's intercept, and its strata's (Prentice and Pyke 1979)."""
-    conditional = _withhold(naive, True, f"A probit {NEEDS_SHARES}")
+    conditional = _withhold(naive, True, RegressionNote.PROBIT_NEEDS_SHARES())
     if model.kind != "probit":
         if strata is not None:
             frame = frame.assign(**{strata: select(frame, [strata])[strata].astype("category")})
@@ -157,20 +157,19 @@ def _without_shares(
         conditional = model.table("cml", *_plain(model), critical)
         design = model.design
         shifted = np.array(design.terms)[np.isin(design.columns, [INTERCEPT, strata or INTERCEPT])]
-        reason = f"This term reflects how many of each outcome were recruited; it {NEEDS_SHARES}"
+        reason = RegressionNote.TERM_NEEDS_SHARES()
         conditional = _withhold(conditional, conditional["term"].isin(shifted), reason)
         naive = _withhold(naive, naive["term"].isin(shifted), reason)
     tables = [
         naive,
-        _withhold(naive.assign(method="wesml"), True, f"Weighting {NEEDS_SHARES}"),
+        _withhold(naive.assign(method="wesml"), True, RegressionNote.WEIGHTING_NEEDS_SHARES()),
         conditional.assign(method="cml"),
         conditional.assign(method="efficient"),
     ]
     return pd.concat(tables, ignore_index=True)
 
 
-def _withhold(table: pd.DataFrame, rows: pd.Series | bool, reason: str) -> pd.DataFrame:
+def _withhold(table: pd.DataFrame, rows: pd.Series | bool, reason: Note) -> pd.DataFrame:
     table, chosen = table.copy(), np.broadcast_to(rows, len(table))
     table.loc[chosen, ["estimate", "se", "lower", "upper"]] = np.nan
-    table.loc[chosen, "note"] = reason
-    return table
+    return noted_only(table, chosen, reason)

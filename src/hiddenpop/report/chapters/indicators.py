@@ -5,13 +5,21 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import WITHHELD, bound_note, few_behind
+from hiddenpop.notes import decode, text_of
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.tables import has_note
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Number, Paragraph, Table
 from hiddenpop.report.published import Published
 
 GROUPS_A_TABLE, ESTIMATORS_A_TABLE = 3, 4
 MOST_DIFFERENCES, MOST_NOTES = 12, 5
+SHOWN_IN_CELLS = (
+    DisclosureNote.WITHHELD,
+    DisclosureNote.FEW_BEHIND,
+    DisclosureNote.UNDER,
+    DisclosureNote.OVER,
+)
 
 
 def indicator_tables(
@@ -21,7 +29,7 @@ def indicator_tables(
     rows = results.rows("indicators", survey=survey)
     lead = [row for row in rows if row.default]
     whole = _in_reading_order([row for row in lead if pd.isna(row.by)])
-    if all(row.note == WITHHELD for row in whole):
+    if all(_is_withheld(row) for row in whole):
         if whole:
             yield Paragraph("So few people are behind each estimate that all are withheld.")
         return
@@ -35,7 +43,7 @@ def indicator_tables(
     yield Table.of(
         f"Estimates for {survey}: {estimators}" + ", beside the others" * bool(others and beside),
         (_whole_row(results, row) | (others.get(_key(row), {}) if beside else {}) for row in whole),
-        footnote=_marks(results, whole) + _notes(results, whole, doubts_told),
+        footnote=_marks(results, whole) + _notes(whole, doubts_told),
     )
     if not beside:
         yield Table.of(
@@ -47,12 +55,16 @@ def indicator_tables(
                 }
                 | others[_key(row)]
                 for row in whole
-                if _key(row) in others and row.note != WITHHELD
+                if _key(row) in others and not _is_withheld(row)
             ),
             footnote="Each has its interval in tables/indicators.csv.",
         )
     yield from _group_tables(results, survey, whole, [row for row in lead if pd.notna(row.by)])
     yield from _differences(results, survey)
+
+
+def _is_withheld(row: Any) -> bool:
+    return has_note(row, DisclosureNote.WITHHELD)
 
 
 def _key(row: Any) -> tuple[str, ...]:
@@ -72,7 +84,7 @@ def _in_reading_order(rows: Sequence[Any]) -> list[Any]:
 
 
 def _estimate(results: Published, row: Any) -> Number:
-    if row.note == WITHHELD:
+    if _is_withheld(row):
         return Number("withheld")
     shown = words.with_interval(row, words.style_of(row))
     if not shown:
@@ -102,18 +114,17 @@ def _marks(results: Published, rows: Sequence[Any]) -> str:
         "* Doubtful.": any(row.status == "doubtful" for row in rows),
         results.few_people: any("†" in results.marks(row, row.n) for row in rows),
         f"Withheld: about {limits.withhold_below} people or fewer are behind it, or it would show "
-        "the answers of a few.": any(row.note == WITHHELD for row in rows),
+        "the answers of a few.": any(_is_withheld(row) for row in rows),
     }
     return " ".join(meaning for meaning, used in meanings.items() if used)
 
 
-def _notes(results: Published, rows: Sequence[Any], doubts_told: bool) -> str:
+def _notes(rows: Sequence[Any], doubts_told: bool) -> str:
     """Each different note once, with the indicators that it is about."""
-    few = few_behind(results.settings.disclosure)
     about: dict[str, dict[str, None]] = {}
     for row in rows:
-        note = row.note.removesuffix(few).removeprefix(bound_note(row.bound, row.estimate)).strip()
-        if note not in ("", WITHHELD) and not (doubts_told and row.status == "doubtful"):
+        note = text_of(each for each in decode(row.notes) if each.kind not in SHOWN_IN_CELLS)
+        if note and not (doubts_told and row.status == "doubtful"):
             about.setdefault(note, {})[words.spaced(row.indicator)] = None
     notes = [f" For {words.some_of(list(names))}: {note}" for note, names in about.items()]
     more = " Other notes are in tables/indicators.csv." * (len(notes) > MOST_NOTES)
@@ -124,7 +135,7 @@ def _group_tables(
     results: Published, survey: str, whole: Sequence[Any], rows: Sequence[Any]
 ) -> Iterator[Block]:
     """A pair of columns a group. A group that holds everybody would only repeat the whole."""
-    everybody = {_key(row): row for row in whole if row.note != WITHHELD}
+    everybody = {_key(row): row for row in whole if not _is_withheld(row)}
     groupings: dict[str, dict[str, dict[tuple[str, ...], Any]]] = {}
     for row in rows:
         if _key(row) in everybody:
@@ -134,7 +145,7 @@ def _group_tables(
         hidden = [
             name
             for name, cells in groups.items()
-            if name not in shown and any(cell.note == WITHHELD for cell in cells.values())
+            if name not in shown and any(_is_withheld(cell) for cell in cells.values())
         ]
         if len(shown) == 1 and all(c.n == everybody[k].n for k, c in groups[shown[0]].items()):
             continue

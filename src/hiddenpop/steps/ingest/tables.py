@@ -2,6 +2,7 @@
 
 from hiddenpop.disclosure import diagnostics, findings, models
 from hiddenpop.disclosure.tables import (
+    NOTES,
     SURVEY,
     TARGET,
     Public,
@@ -33,6 +34,7 @@ TABLES = {
             "severity": text("", Public.YES),
             "rows": text(""),
             "message": text(""),
+            "notes": text(""),
             "count": whole("", Public.COUNT),
         },
         protect=findings.findings,
@@ -43,6 +45,7 @@ TABLES = {
         columns={
             "about": text("", Public.YES),
             "text": text("", Public.YES),
+            "notes": NOTES["notes"],
         },
         protect=findings.warnings,
     ),

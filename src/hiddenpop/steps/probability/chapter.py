@@ -1,23 +1,16 @@
-"""Probability surveys, outcome-based samples and pools: their designs and estimates."""
+"""Probability surveys and outcome-based samples: their designs and estimates."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.notes import decode, text_of
+from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
-from hiddenpop.report.document import Block, Figure, Heading, Notice, Paragraph, Table
-from hiddenpop.report.plots import samples as plots
-from hiddenpop.report.plots.style import rows_height
+from hiddenpop.report.document import Block, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.layouts import Layout
 from hiddenpop.study.sample_layouts import OutcomeBasedLayout, ProbabilityLayout, is_weighted
 
-FACTORS = {
-    "effective_size": "in proportion to its effective sample size",
-    "size": "in proportion to its sample size",
-    "equal": "equally",
-}
 MOST_FIGURES = 20
 
 
@@ -56,20 +49,16 @@ def chapter(results: Published) -> Iterator[Block]:
         yield Heading(name, 2)
         yield Paragraph(" ".join(_design(layout)))
         yield from estimates(results, name)
-        yield _tests(results, name)
-    for place, name in enumerate(pools):
-        yield Heading(f"Pool: {name}", 2)
-        yield from _pool(results, name, with_figure=place < MOST_FIGURES)
-        yield from estimates(results, name)
-        yield _tests(results, name)
+        yield tests_table(results, name)
 
 
 def estimates(results: Published, name: str) -> Iterator[Block]:
     """A sample's indicators, after what a reader should know of its design."""
     [row] = results.rows("samples", survey=name)
-    notes = [text for text in (row.doubt, row.note) if text not in ("", WITHHELD)]
+    doubts = notes_or_text(row.doubts, row.doubt)
+    notes = [text_of(each) for each in (doubts, decode(row.notes)) if each]
     yield Notice("Before you use these figures", notes)
-    yield from indicator_tables(results, name, doubts_told=bool(row.doubt))
+    yield from indicator_tables(results, name, doubts_told=bool(doubts))
 
 
 def _design(layout: Layout) -> Iterator[str]:
@@ -111,62 +100,7 @@ def _design(layout: Layout) -> Iterator[str]:
     yield f"Intervals allow for {words.listed(features)}."
 
 
-def _pool(results: Published, name: str, *, with_figure: bool) -> Iterator[Block]:
-    pool, rows = results.settings.pools[name], results.rows("pools", pool=name)
-    rule = pool.factors or "effective_size"
-    how = FACTORS[rule] if isinstance(rule, str) else "as the settings say"
-    if pool.overlap:
-        how = f"in full for people whom only it could reach, and {how} for those in both frames"
-    elif rows[0].by_population_size:
-        how = "in proportion to the size of its population"
-    yield Paragraph(
-        f"This pool joins {words.listed(pool.surveys)} into one sample. Each survey counts {how}, "
-        "and keeps its own design in the intervals. Where the surveys differ, the pool gives their "
-        "average."
-    )
-    yield Table.of(
-        f"{name}: each survey's factor, and the effective sample gained by pooling",
-        (
-            {
-                "Survey": row.survey,
-                "Respondents (about)": words.count(row.n),
-                "Effective size": words.count(row.effective_n),
-                "Factor": words.percent(row.factor),
-                "Effective size of the pool": words.count(row.pooled_effective_n),
-                "Gained over this survey alone": words.count(row.effective_n_gained),
-            }
-            for row in rows
-        ),
-    )
-    shares = {
-        survey: _shares(results, survey) for survey in [*pool.surveys[: plots.MOST_SERIES], name]
-    }
-    if with_figure and (names := list(shares[name])[: plots.MOST_ROWS // len(shares)]):
-        yield Figure(
-            f"{name}: the pool beside its surveys, with {results.level} intervals",
-            "; ".join(
-                f"{words.spaced(indicator)} in {survey}: {words.percent(own[indicator][0])}"
-                for indicator in names
-                for survey, own in shares.items()
-                if indicator in own
-            ),
-            plots.side_by_side,
-            {"names": names, "series": shares},
-            wide=True,
-            height=rows_height(len(names) * len(shares) // 2 + 2),
-        )
-
-
-def _shares(results: Published, survey: str) -> dict[str, list[Any]]:
-    rows = results.rows("indicators", survey=survey, default=True, by=None, category=None)
-    return {
-        row.indicator: [row.estimate, row.lower, row.upper]
-        for row in rows
-        if row.statistic == "share" and words.text(row.estimate)
-    }
-
-
-def _tests(results: Published, name: str) -> Table:
+def tests_table(results: Published, name: str) -> Table:
     return Table.of(
         f"{name}: do the answers differ between groups?",
         (
@@ -175,7 +109,7 @@ def _tests(results: Published, name: str) -> Table:
                 "By": words.spaced(row.grouping),
                 "F": words.number(row.statistic),
                 "p": words.p_value(row.p_value),
-                "Note": row.note,
+                "Note": text_of(decode(row.notes)),
             }
             for row in results.rows("associations", survey=name)
         ),

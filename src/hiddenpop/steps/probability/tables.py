@@ -96,6 +96,7 @@ TABLES = {
             **NOTES,
             "lone_strata": text(""),
             "doubt": text("", Public.YES),
+            "doubts": text("", Public.WORDED),
         },
         protect=models.designs,
     ),

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.ingest.findings import DESCRIPTIONS
+from hiddenpop.ingest.findings import description
+from hiddenpop.notes import decode
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Block, Bullets, Heading, Number, Paragraph, Table
@@ -97,7 +98,7 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
     )
     yield Bullets(
         [
-            DESCRIPTIONS[row.kind].replace(".", f": {results.about(row.count)}.", 1)
+            description(row.kind, results.about(row.count))
             for row in results.rows("findings", survey=survey.survey)
         ]
         + _missing_answers(results, survey, checks)
@@ -107,10 +108,10 @@ def _section(results: Published, survey: Any, checks: Checks) -> Iterator[Block]
         return
     if not results.rows("indicators", survey=survey.survey):
         yield Paragraph("The layout lists no indicators, so only recruitment is checked.")
-    # A check that failed on a withheld category is not in the box, so its sentence goes below.
-    told = {row.sentence for row in checks.failed}
-    doubts = [row.note for row in checks.lead if row.status == "doubtful"]
-    doubts_told = all(any(sentence in note for sentence in told) for note in doubts)
+    # A check that failed on a withheld category is not in the box, so its note goes below.
+    told = {note.kind for row in checks.failed for note in decode(row.notes)}
+    doubts = [decode(row.notes) for row in checks.lead if row.status == "doubtful"]
+    doubts_told = all(any(note.kind in told for note in notes) for notes in doubts)
     yield from indicator_tables(results, survey.survey, doubts_told=doubts_told)
     yield from diagnostics(checks)
 

@@ -2,6 +2,7 @@
 
 from hiddenpop.disclosure import diagnostics
 from hiddenpop.disclosure.tables import (
+    NOTES,
     SURVEY,
     Public,
     ResultTable,
@@ -22,6 +23,7 @@ TABLES = {
             "value": number(""),
             "passed": truth("", Public.YES),
             "sentence": text("", Public.YES),
+            "notes": NOTES["notes"],
             "n": whole(""),
             "numerator": number(""),
         },

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
 from hiddenpop.report import words
 from hiddenpop.report.document import Notice
 from hiddenpop.report.published import Published
@@ -83,12 +84,14 @@ class Checks:
     def notice(self) -> Notice:
         about = defaultdict(list)
         for row in self.failed:
-            about[row.check, row.sentence].append(words.spaced(row.indicator) or "whole survey")
+            about[row.check, decode(row.notes)].append(
+                words.spaced(row.indicator) or "whole survey"
+            )
         return Notice(
             "Failed checks",
             [
-                f"{CHECKS[check]} ({words.some_of(n, 12)}). {text}"
-                for (check, text), n in about.items()
+                f"{CHECKS[check]} ({words.some_of(n, 12)}). {text_of(notes)}"
+                for (check, notes), n in about.items()
             ],
         )
 
@@ -98,20 +101,19 @@ class Checks:
         about = defaultdict(list)
         for row in [row for row in rows if pd.notna(row.indicator)] or rows:
             named = words.indicator_name(row) if check == "differential_activity" else row.indicator
-            about[row.passed is False, row.sentence].append(words.spaced(named))
+            about[row.passed is False, decode(row.notes)].append(words.spaced(named))
         order = sorted(about, key=lambda key: (not key[0], len(about[key])))
         shown = order if len(order) <= MOST_SENTENCES else order[: MOST_SENTENCES - 1] + order[-1:]
-        sentences = []
-        for failed, sentence in shown:
-            names = about[failed, sentence]
-            who = f"For {words.some_of(list(map(_quoted, names)), MOST_NAMES)}"
-            if shown == order and (failed, sentence) == order[-1] and len(names) > 2 and not failed:
-                who = "For the rest"
-            if any(names) and (failed or len(order) > 1):
-                sentence = f"{who}, {sentence[0].lower()}{sentence[1:]}"
-            sentences.append("FAILED. " * failed + sentence)
+        sentences: list[str] = []
+        for failed, notes in shown:
+            names = about[failed, notes]
+            who = f"For {words.some_of(list(map(_quoted, names)), MOST_NAMES)}: "
+            if shown == order and (failed, notes) == order[-1] and len(names) > 2 and not failed:
+                who = "For the rest: "
+            is_named = any(names) and (failed or len(order) > 1)
+            sentences += ["FAILED. " * failed + who * is_named + notes[0], *notes[1:]]
         # Advice that several of them end with is given once.
-        once = dict.fromkeys(words.sentences(" ".join(sentences)))
+        once = dict.fromkeys(sentences)
         return " ".join([*once, *["More are in tables/diagnostics.csv."] * (shown != order)])
 
     def rows(self, table: str, lead: Any = None) -> list[Any]:

@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.covariates import INTERCEPT
-from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.notes import text_of
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
@@ -47,7 +49,7 @@ def chapter(results: Published) -> Iterator[Block]:
         if models and pd.notna(models[0].n) and results.rows("regressions", regression=name):
             yield from _regression(results, name, models[0], with_figure=place < MOST_FIGURES)
         else:
-            yield Paragraph(WITHHELD)
+            yield Paragraph(DisclosureNote.WITHHELD())
 
 
 def _regression(results: Published, name: str, model: Any, *, with_figure: bool) -> Iterator[Block]:
@@ -62,12 +64,12 @@ def _regression(results: Published, name: str, model: Any, *, with_figure: bool)
         + " For a number, it is for one unit more. "
         + _how(methods, two_phase=given.two_phase)
     )
-    notes = (row.note for row in rows if row.method == methods[0] and pd.notna(row.estimate))
+    notes = (_note(row) for row in rows if row.method == methods[0] and pd.notna(row.estimate))
     yield Notice("Before you use these figures", list(dict.fromkeys(filter(None, notes))))
     terms: dict[str, dict[str, Any]] = {}
     for row in rows:
         terms.setdefault(_label(row, model), {})[row.method] = row
-    reasons = (row.note for row in rows if pd.isna(row.estimate))
+    reasons = (_note(row) for row in rows if pd.isna(row.estimate))
     yield Table.of(
         f"{name}: {'odds ratios' if is_odds else 'coefficients'} ({results.level} intervals)",
         (
@@ -93,6 +95,10 @@ def _regression(results: Published, name: str, model: Any, *, with_figure: bool)
             wide=True,
             height=rows_height(len(drawn)),
         )
+
+
+def _note(row: Any) -> str:
+    return text_of(notes_or_text(row.notes, row.note))
 
 
 def _how(methods: list[str], *, two_phase: bool) -> str:
