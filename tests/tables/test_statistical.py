@@ -106,6 +106,28 @@ def test_statas_long_strings_are_read_and_stop_nothing_if_unused(path):
         read_table(path, columns=["story"])
 
 
+@pytest.mark.parametrize(
+    ("write", "cells", "declared"),
+    [
+        (pyreadstat.write_sav, [1, 1, None, 9, 9], {"missing_ranges": {"art": [9]}}),
+        (
+            pyreadstat.write_sav,
+            [1, 1, None, 8, 9],
+            {"missing_ranges": {"art": [{"lo": 7, "hi": 9}]}},
+        ),
+        (pyreadstat.write_sav, ["1", "1", "", "R", "R"], {"missing_ranges": {"art": ["R"]}}),
+        (pyreadstat.write_dta, [1, 1, None, "r", "r"], {"missing_user_values": {"art": ["r"]}}),
+    ],
+)
+def test_a_declared_refusal_is_no_answer_where_a_blank_is_a_no(path, write, cells, declared):
+    write(pd.DataFrame({"row": range(5), "art": cells}), path, **declared)
+    art = {"column": "art", "positive": [1], "negative": [""]}
+    layout = Layout(id="row", indicators={"art": art})
+    answers = ingest_survey(path.parent, SurveyFile(file="s"), layout).respondents["indicator:art"]
+    assert (answers.sum(), (~answers).sum(), answers.isna().sum()) == (2, 1, 2)
+    assert read_table(path).text("art").notna().sum() == 2
+
+
 def test_statas_lettered_missing_values_count_only_where_the_study_names_them(path):
     pyreadstat.write_dta(
         pd.DataFrame({"knows": pd.Series([1, 2, "a", "b", np.nan], dtype=object), "n": range(5)})[

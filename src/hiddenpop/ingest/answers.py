@@ -31,6 +31,13 @@ def source_column(variable: Variable, groups: Mapping[str, Group]) -> str:
     return group.column if group else variable.column
 
 
+def named_answers(variable: Variable, groups: Mapping[str, Group]) -> list[str]:
+    """The cells of its source column to which the study gives a meaning."""
+    if group := group_of(variable, groups):
+        return [answer for answers in group.merge.values() for answer in answers]
+    return [*variable.positive, *variable.negative]
+
+
 def read_variable(
     sources: Sources,
     variable: Variable,

@@ -10,6 +10,7 @@ from hiddenpop.errors import InputError
 from hiddenpop.ingest.bounds import are_results
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.study.layouts import lists_blank
+from hiddenpop.tables.column import NO_VALUE
 from hiddenpop.tables.names import name_key
 from hiddenpop.tables.table import Table
 
@@ -35,16 +36,18 @@ class Missing:
     def covers_blanks(self, file: str, name: str) -> bool:
         return lists_blank(self._codes(file, name))
 
-    def rows(self, file: str, name: str) -> BoolArray:
+    def rows(self, file: str, name: str, named: Iterable[str]) -> BoolArray:
         """Who gave no answer, whatever a blank means: by a code, or by lacking a second file's row.
 
         A second file with one answer for all is a register, and to be absent from it is a blank.
+        A file's own code for no answer is an answer if the study has `named` it as one.
         """
         table = self.as_written[file]
         column, absent = table.column(name), table.rows == 0
         if absent.any() and column.keys.take(np.unique(column.codes[~absent])).nunique() == 1:
             absent[:] = False
-        absent |= column.unanswered[column.codes]
+        answers = [answer for answer in named if answer.strip().lower() not in NO_VALUE]
+        absent |= (column.unanswered & ~column.among(answers))[column.codes]
         if not (codes := self._codes(file, name)):
             return absent
         coded = column.among(codes) & (column.keys != "").to_numpy()

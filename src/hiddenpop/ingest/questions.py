@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray
-from hiddenpop.ingest.answers import read_variable, source_column
+from hiddenpop.ingest.answers import named_answers, read_variable, source_column
 from hiddenpop.ingest.blanks import Question, review_blanks
 from hiddenpop.ingest.missing import Missing
 from hiddenpop.ingest.problems import FileProblems
@@ -49,7 +49,7 @@ def read_questions(
         with problems.gather(sources.file):
             file = sources.file_of(name)
             with problems.gather(file):
-                unknown = missing.rows(file, name)
+                unknown = missing.rows(file, name, named_answers(variable, layout.groups))
                 answers[key] = read_variable(
                     sources,
                     variable,

@@ -49,7 +49,7 @@ class Sources:
         for other in files[1:]:
             ours, theirs = (self.tables[file].column(name) for file in (files[0], other))
             differ = ours.keys.to_numpy()[ours.codes] != theirs.keys.to_numpy()[theirs.codes]
-            if (differ & ~theirs.blank).any():
+            if (differ & ~theirs.blank & ~theirs.unanswered[theirs.codes]).any():
                 raise InputError(
                     f"Column '{name}' is in both {files[0]} and {other}, with different values. "
                     "Rename the one that is not to be used."

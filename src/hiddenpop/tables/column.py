@@ -1,12 +1,12 @@
 """A column as its distinct cells, so that each is cleaned and parsed only once."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -31,7 +31,7 @@ class Column:
 
     `labels` are value labels by code. `typed` are the values that the file stored as numbers and
     not as text, so that their decimal mark is in no doubt. `no_answers` are the values by which a
-    form tool says that there is no answer. They count as NA, unless a study names them.
+    form tool or the file says that there is no answer. They count as NA, unless a study names them.
     """
 
     codes: IntArray
@@ -105,6 +105,11 @@ class Column:
         """The column with some of its `values` made blank."""
         return replace(self, values=self.values.mask(which, "")) if which.any() else self
 
+    def without_answer(self, rows: BoolArray) -> Self:
+        """The column with the values of some rows among its `no_answers`."""
+        values = self.values.iloc[np.unique(self.codes[rows])]
+        return replace(self, no_answers=[*self.no_answers, *values[values != ""]])
+
     def with_values(self, values: np.ndarray) -> Self:
         """The column with other values in some rows, where `values` is not ""."""
         if not (rows := values != "").any():
@@ -131,6 +136,12 @@ class Column:
 
     def cell(self, position: int) -> str:
         return self.values.iloc[self.codes[position]]
+
+
+def declared_missing(cells: Any, ranges: Iterable[Sequence[Any]]) -> BoolArray:
+    """The cells that lie in one of SPSS's ranges of missing values. A value is a range of one."""
+    given = pd.Series(cells)
+    return np.any([np.zeros(len(given), bool), *(given.between(*ends) for ends in ranges)], axis=0)
 
 
 def cell_text(cell: object) -> str:

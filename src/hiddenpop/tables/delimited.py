@@ -13,6 +13,7 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from hiddenpop.errors import InputError
 from hiddenpop.tables.column import Column
@@ -119,7 +120,6 @@ def _read_regular(
     stream: IO[bytes], encoding: str, separator: str, skip: int, top: Top, request: Request
 ) -> Table | None:
     """The table, or None unless every row has the header's width and every quote is closed."""
-    from pyarrow import csv as arrow_csv
 
     names = [str(i) for i in range(len(top.header.names))]
     positions = request.positions_to_read(top.header)

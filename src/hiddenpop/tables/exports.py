@@ -55,7 +55,7 @@ def _with_no_answers(column: Column) -> Column:
     words = column.values.str.fullmatch(_NO_NUMBER).to_numpy()
     if words.any() and not (column.not_numbers & ~words & ~codes).any():
         codes = codes | words
-    return replace(column, no_answers=list(column.values[codes])) if codes.any() else column
+    return column.without_answer(codes[column.codes]) if codes.any() else column
 
 
 def _without_rejected(table: Table, chosen_by: Sequence[str]) -> Table:

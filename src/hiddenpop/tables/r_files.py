@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hiddenpop.tables.column import Column, cell_text, clean_name, date_cells
+from hiddenpop.tables.column import Column, cell_text, clean_name, date_cells, declared_missing
 from hiddenpop.tables.encoding import Decoder, decoder
 from hiddenpop.tables.limits import check_rows
 from hiddenpop.tables.names import Headers
@@ -111,20 +111,17 @@ def _column(vector: RObject, decode: Decoder) -> Column:
         if zone := next(iter(attribute("tzone")), None):
             seconds += _ahead_of_utc(seconds, zone)
         return Column.of(date_cells(seconds, "1970-01-01", timed="Date" not in classes))
-    if "na_values" in vector.attributes or "na_range" in vector.attributes:
-        given = pd.Series(cells)
-        missing = given.isin(attribute("na_values"))
-        if limits := attribute("na_range"):
-            missing |= given.between(*limits)
-        cells = pa.array(given.mask(missing), from_pandas=True)
     names = vector.attributes["labels"].attribute("names") if attribute("labels") else []
     labels = dict(zip(attribute("labels"), map(decode, names), strict=False))
-    if vector.type != Type.DOUBLE or "integer64" in classes:
-        return Column.of(cells, labels)
-    if names and vector.attributes["labels"].type == Type.DOUBLE:
+    is_tagged = vector.type == Type.DOUBLE and "integer64" not in classes
+    if is_tagged and names and vector.attributes["labels"].type == Type.DOUBLE:
         tags = _tags(vector.attributes["labels"])
         labels |= {tag: decode(name) for tag, name in zip(tags, names, strict=True) if tag}
-    return Column.of(cells, labels).with_values(_tags(vector))
+    column = Column.of(cells, labels)
+    ranges = [[value, value] for value in attribute("na_values")] + [attribute("na_range")]
+    if ranges := [*filter(None, ranges)]:
+        column = column.without_answer(declared_missing(cells, ranges))
+    return column.with_values(_tags(vector)) if is_tagged else column
 
 
 def _tags(vector: RObject) -> np.ndarray:

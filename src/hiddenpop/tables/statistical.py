@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from hiddenpop.errors import InputError, some
-from hiddenpop.tables.column import Column, clean_name, date_cells
+from hiddenpop.tables.column import Column, clean_name, date_cells, declared_missing
 from hiddenpop.tables.encoding import decoder
 from hiddenpop.tables.limits import MOST_ROWS, check_rows
 from hiddenpop.tables.names import Headers
@@ -24,6 +24,8 @@ from hiddenpop.tables.typed import table_of_columns
 # bytes of the columns that are used can be had back, to be decoded here.
 _BYTES = "ISO-8859-1"
 _DICTIONARY_BYTES = 2**23
+# The other readers give a declared missing value as a blank.
+_DECLARE_MISSING = ("read_sav", "read_dta", "read_sas7bdat")
 
 # Display formats of dates: the first day, the seconds in a unit, and whether there is a time.
 _SPSS_DATES = {
@@ -51,7 +53,7 @@ Read = Callable[..., tuple[dict[str, list], Any]]
 
 
 def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Table:
-    """A file that pyreadstat's function `reader` reads. Declared missing values become blanks."""
+    """A file that pyreadstat's function `reader` reads. Declared missing values are no answer."""
     import pyreadstat
 
     def read(**options: Any) -> tuple[dict[str, list], Any]:
@@ -82,7 +84,7 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
     # Stata's long strings have no width, and the library takes them for UTF-8 whatever it is told.
     long = [i for i in used if reader == "read_dta" and not about.variable_storage_width[names[i]]]
     options = {"row_limit": request.first or MOST_ROWS + 1, **undecoded}
-    options |= {"user_missing": True} if reader == "read_dta" else {}
+    options |= {"user_missing": True} if reader in _DECLARE_MISSING else {}
     try:
         cells, about = read(usecols=list(used.values()), **options)
     except UnicodeDecodeError:
@@ -102,7 +104,7 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
     decode = decoder(encoding, (raw(text) for each in texts for text in each))
     columns = {}
     for i, name in used.items():
-        values = cells.pop(name)
+        values = stored = cells.pop(name)
         named = {code: decode(raw(label)) for code, label in labels[i].items()}
         if i in distinct:
             values = list(map({text: decode(raw(text)) for text in distinct[i]}.get, values))
@@ -113,11 +115,13 @@ def read_statistical(stream: IO[bytes], request: Request, *, reader: str) -> Tab
             shown_as = about.original_variable_types.get(name) or ""
             dates = (how for like, how in _DATES[reader].items() if re.fullmatch(like, shown_as))
             columns[i] = _numbers(values, named, next(dates, None))
+        if ranges := [(each["lo"], each["hi"]) for each in about.missing_ranges.get(name, ())]:
+            columns[i] = columns[i].without_answer(declared_missing(stored, ranges))
     return replace(table_of_columns(header, columns), guessed=decode.is_doubtful)
 
 
 def _numbers(values: list, labels: dict, date: tuple[str, float, bool] | None) -> Column:
-    """Stata's .a to .z come as letters, among the numbers and among the codes of their labels."""
+    """Stata's and SAS's .a to .z come as letters, among numbers and among the codes of labels."""
     lettered = np.array([""])
     if str in set(map(type, values)):
         lettered = np.array([f".{value}" if isinstance(value, str) else "" for value in values])

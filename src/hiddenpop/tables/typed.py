@@ -6,6 +6,7 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
+from pyarrow.parquet import ParquetFile
 
 from hiddenpop.tables.column import Column, cell_text, clean_name
 from hiddenpop.tables.grid import TOP_ROWS, find_top, require_header, table_of_rows
@@ -53,7 +54,6 @@ def read_workbook(stream: IO[bytes], request: Request) -> Table:
 
 
 def read_parquet(stream: IO[bytes], request: Request) -> Table:
-    from pyarrow.parquet import ParquetFile
 
     file = ParquetFile(stream)
     check_rows(file.metadata.num_rows)
