@@ -6,6 +6,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
+from scipy import stats
 
 from hiddenpop.errors import InputError
 from hiddenpop.ingest import rds
@@ -299,6 +300,19 @@ def test_a_column_with_a_value_for_each_person_is_no_category(ingest):
 def test_a_code_for_no_answer_is_noticed_once_wherever_a_number_is_used(ingest, layout):
     result = ingest("id,from,size,x 1,,5,20 2,1,5,999 3,1,5,30", BY_ID | layout)
     assert result.findings[["kind", "rows"]].values.tolist() == [["suspicious_code", "3"]]
+
+
+@pytest.mark.parametrize(
+    ("highest", "more", "is_code"),
+    [(85, [88], False), (85, [88] * 12, True), (60, [88], True), (85, [999], True)],
+)
+def test_the_highest_score_is_a_code_only_far_out_or_heaped(ingest, highest, more, is_code):
+    scores = stats.norm.ppf((np.arange(300) + 0.5) / 300) * 10
+    scores = [*np.round(scores - scores.max() + highest), *more]
+    rows = " ".join(f"{i + 1},{i or ''},5,{score:g}" for i, score in enumerate(scores))
+    layout = BY_ID | {"indicators": {"x": {"column": "x", "mean": True}}}
+    kinds = ingest(f"id,from,size,x {rows}", layout).findings["kind"].tolist()
+    assert kinds == ["suspicious_code"] * is_code
 
 
 def test_99_among_its_neighbours_is_no_code(ingest):

@@ -5,14 +5,19 @@ from itertools import chain
 
 import numpy as np
 from pandas.api.extensions import ExtensionArray
+from scipy import special
 
-from hiddenpop.arrays import FloatArray
+from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.ingest.answers import group_of, source_column, within
 from hiddenpop.ingest.bounds import are_results
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.notes.ingest import IngestNote
 from hiddenpop.notes.names import some_names
 from hiddenpop.study.layouts import Group, Variable
+
+TAIL, FEWEST_FOR_A_TAIL = 10, 50
+CHANCE_OF_A_CODE = 0.01
+"""A number is taken for a code unless the others' tail gives it at least this chance."""
 
 
 def note_suspicious_answers(
@@ -44,6 +49,7 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
     beyond = (distinct > usual.max(initial=0)) | (distinct < usual.min(initial=0))
     # Beside 87, or between 98 and 100, the same number is a count like any other.
     step = np.isin(distinct - 1, usual) | np.isin(distinct - 1, distinct) & ~beyond
+    step |= _end_of_the_tail(numbers[np.isin(numbers, usual)], distinct, counts)
     suspects = distinct[like & ~step & (beyond | (counts > 1) & (distinct >= 99))]
     which = np.isin(numbers, suspects)
     if column.labels and (labelled := column.values.isin(list(column.labels))).mean() < 0.5:
@@ -55,3 +61,16 @@ def note_suspicious_codes(sources: Sources, name: str, numbers: FloatArray) -> N
     if codes := [f"{code:.15g}" for code in np.unique(numbers[which & ~results[column.codes]])]:
         mends.append(IngestNote.DECLARE_MISSING(column=name, codes=some_names(codes)))
     sources.note("suspicious_code", which, *mends)
+
+
+def _end_of_the_tail(usual: FloatArray, values: FloatArray, counts: IntArray) -> BoolArray:
+    """Which `values` above the usual numbers could well occur `counts` times, as their highest.
+
+    The ten highest are taken to thin out exponentially: 88 may follow 85, but 77 hardly 49.
+    """
+    if len(usual) < FEWEST_FOR_A_TAIL:
+        return np.zeros(len(values), bool)
+    start, *top = np.sort(usual)[-TAIL - 1 :]
+    scale = max(np.mean(top) - start, 1e-9)
+    expected = TAIL / scale * np.exp(-np.maximum(values - start, 0) / scale)
+    return (values > top[-1]) & (special.pdtrc(counts - 1, expected) >= CHANCE_OF_A_CODE)
