@@ -1,4 +1,4 @@
-"""The step's result tables."""
+"""The tables of what was read from the surveys' files."""
 
 from hiddenpop.disclosure import diagnostics, findings, models
 from hiddenpop.disclosure.tables import (
@@ -13,48 +13,60 @@ from hiddenpop.disclosure.tables import (
 
 TABLES = {
     "surveys": ResultTable(
-        meaning="",
+        meaning="A survey, as it was read.",
         columns={
             **SURVEY,
-            "n": whole("", Public.COUNT),
-            "seeds": whole("", Public.YES),
-            "waves": whole("", Public.YES),
+            "n": whole(
+                "Its rows, including any nonrespondents and people outside its `domain`.",
+                Public.COUNT,
+            ),
+            "seeds": whole(
+                "In RDS, the chains: the seeds, and anyone whose recruiter is not in the data.",
+                Public.YES,
+            ),
+            "waves": whole("In RDS, the last wave reached. Seeds are wave 0.", Public.YES),
             **TARGET,
-            "design": text("", Public.YES),
-            "ordered_by": text("", Public.YES),
+            "design": text("The design in its layout.", Public.YES),
+            "ordered_by": text(
+                "In RDS, what gave the order of enrolment: `order`, `date` or `wave`.", Public.YES
+            ),
         },
         protect=models.designs,
         always=True,
     ),
     "findings": ResultTable(
-        meaning="",
+        meaning="Something noticed in a survey's data that did not stop the run.",
         columns={
             **SURVEY,
-            "kind": text("", Public.YES),
-            "severity": text("", Public.YES),
-            "rows": text(""),
-            "message": text(""),
-            "notes": text(""),
-            "count": whole("", Public.COUNT),
+            "kind": text("What was noticed, such as `orphan` or `many_blanks`.", Public.YES),
+            "severity": text("`warning` if it may move a result, else `note`.", Public.YES),
+            "rows": text("The file's rows in question, up to 1,000 of them."),
+            "message": text("The file, the finding and what to do about it, in English."),
+            "notes": text("The message as JSON: each note's code and values."),
+            "count": whole("The rows in question.", Public.COUNT),
         },
         protect=findings.findings,
         always=True,
     ),
     "warnings": ResultTable(
-        meaning="",
+        meaning="A warning that `hiddenpop check` also gives.",
         columns={
-            "about": text("", Public.YES),
-            "text": text("", Public.YES),
+            "about": text("The survey or target that it is about.", Public.YES),
+            "text": text("The warning, in English.", Public.YES),
             "notes": NOTES["notes"],
         },
         protect=findings.warnings,
     ),
     "trees": ResultTable(
-        meaning="",
+        meaning="A respondent in an RDS survey's recruitment tree. In public, a few at the ends "
+        "of chains are added or left out.",
         columns={
             **SURVEY,
-            "recruiter": whole("", Public.YES),
-            "wave": whole("", Public.YES),
+            "recruiter": whole(
+                "Their recruiter's place among the survey's rows, from 0; -1 for nobody.",
+                Public.YES,
+            ),
+            "wave": whole("The steps from the start of their chain.", Public.YES),
         },
         protect=diagnostics.trees,
         listed=False,

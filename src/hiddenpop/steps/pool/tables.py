@@ -1,4 +1,4 @@
-"""The step's result tables."""
+"""The table of how surveys were pooled."""
 
 from hiddenpop.disclosure import models
 from hiddenpop.disclosure.tables import (
@@ -13,16 +13,27 @@ from hiddenpop.disclosure.tables import (
 
 TABLES = {
     "pools": ResultTable(
-        meaning="",
+        meaning="A survey's part in a pool.",
         columns={
-            "pool": text("", Public.YES),
+            "pool": text("The pool.", Public.YES),
             **SURVEY,
-            "n": whole("", Public.COUNT),
-            "effective_n": number("", Public.COUNT),
-            "factor": number("", Public.YES),
-            "pooled_effective_n": number("", Public.YES),
-            "effective_n_gained": number("", Public.YES),
-            "by_population_size": truth("", Public.YES),
+            "n": whole("The survey's respondents who carry weight.", Public.COUNT),
+            "effective_n": number(
+                "Kish's effective sample size of the survey alone.", Public.COUNT
+            ),
+            "factor": number(
+                "The survey's share of the pool; with overlapping frames, of the people in both.",
+                Public.YES,
+            ),
+            "pooled_effective_n": number("Kish's effective sample size of the pool.", Public.YES),
+            "effective_n_gained": number(
+                "The pool's effective size less the survey's.", Public.YES
+            ),
+            "by_population_size": truth(
+                "Whether the surveys are of different areas, each counting by its population's "
+                "size.",
+                Public.YES,
+            ),
         },
         protect=models.pools,
     ),

@@ -1,4 +1,4 @@
-"""The step's result tables."""
+"""The tables of an RDS survey's checks, and the data of their figures."""
 
 from hiddenpop.disclosure import diagnostics
 from hiddenpop.disclosure.tables import (
@@ -11,159 +11,172 @@ from hiddenpop.disclosure.tables import (
     truth,
     whole,
 )
+from hiddenpop.steps.probability.tables import ANSWER
+
+NUMERATOR = {
+    "numerator": number("For a share, those of them who gave this answer."),
+}
 
 TABLES = {
     "diagnostics": ResultTable(
-        meaning="",
+        meaning="The verdict of a check, on one indicator or on a whole RDS survey.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "check": text("", Public.YES),
-            "value": number(""),
-            "passed": truth("", Public.YES),
-            "sentence": text("", Public.YES),
+            "indicator": text("The indicator; blank for the whole survey.", Public.YES),
+            "category": text("Of several categories, the one that did worst.", Public.YES),
+            "check": text("The check, such as `convergence` or `bottleneck`.", Public.YES),
+            "value": number(
+                "What it measured: a change, a p-value, a correlation, a ratio or a share, by "
+                "the check."
+            ),
+            "passed": truth(
+                "Whether it passed; blank if it could not be made, or is only for information.",
+                Public.YES,
+            ),
+            "sentence": text("The verdict, in English.", Public.YES),
             "notes": NOTES["notes"],
-            "n": whole(""),
-            "numerator": number(""),
+            "n": whole("The respondents on whom it rests."),
+            "numerator": number(
+                "Those of them who gave this answer or, for `heaping`, a multiple of 5."
+            ),
         },
         protect=diagnostics.verdicts,
     ),
     "network_sizes": ResultTable(
-        meaning="",
+        meaning="The network sizes that an RDS survey's respondents reported, unweighted.",
         columns={
             **SURVEY,
-            "n": whole(""),
-            "mean": number("", Public.ROUGH),
-            "q25": number("", Public.ROUGH),
-            "median": number("", Public.ROUGH),
-            "q75": number("", Public.ROUGH),
+            "n": whole("The respondents who gave one."),
+            "mean": number("The mean.", Public.ROUGH),
+            "q25": number("The lower quartile.", Public.ROUGH),
+            "median": number("The median.", Public.ROUGH),
+            "q75": number("The upper quartile.", Public.ROUGH),
         },
         rests_on_n=True,
         protect=diagnostics.mean_sizes,
     ),
     "recruitment_by_wave": ResultTable(
-        meaning="",
+        meaning="A wave of recruitment, or several small ones together.",
         columns={
             **SURVEY,
-            "first_wave": whole("", Public.YES),
-            "last_wave": whole("", Public.YES),
-            "n": whole("", Public.COUNT),
+            "first_wave": whole("The first of them. Seeds are wave 0.", Public.YES),
+            "last_wave": whole("The last of them.", Public.YES),
+            "n": whole("The respondents in them.", Public.COUNT),
         },
     ),
     "recruitment_by_seed": ResultTable(
-        meaning="",
+        meaning="A chain of recruitment, or several small ones together.",
         columns={
             **SURVEY,
-            "chain": whole("", Public.YES),
-            "seeds": whole("", Public.YES),
-            "waves": whole(""),
-            "n": whole("", Public.COUNT),
+            "chain": whole("Its number, from 1 for the largest.", Public.YES),
+            "seeds": whole("The chains in the row.", Public.YES),
+            "waves": whole("The last wave that they reached."),
+            "n": whole("The respondents in them.", Public.COUNT),
         },
         listed=False,
     ),
     "degree_by_enrolment": ResultTable(
-        meaning="",
+        meaning="The network sizes of a block of respondents, in order of enrolment.",
         columns={
             **SURVEY,
-            "enrolled": whole("", Public.COUNT),
-            "n": whole(""),
-            "mean": number("", Public.ROUGH),
-            "geometric_mean": number("", Public.ROUGH),
+            "enrolled": whole("The respondents enrolled by the end of the block.", Public.COUNT),
+            "n": whole("Those in the block who gave a network size."),
+            "mean": number(
+                "Their mean network size, each raised to the ties seen in the tree.", Public.ROUGH
+            ),
+            "geometric_mean": number("The geometric mean of the same.", Public.ROUGH),
         },
         rests_on_n=True,
         protect=diagnostics.mean_sizes,
         listed=False,
     ),
     "convergence": ResultTable(
-        meaning="",
+        meaning="An estimate as it stood at a point in enrolment, under the final weights.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "statistic": text("", Public.YES),
-            "n": whole("", Public.COUNT),
-            "numerator": number(""),
-            "estimate": number("", Public.YES),
+            **ANSWER,
+            "n": whole("The respondents who had answered by then.", Public.COUNT),
+            **NUMERATOR,
+            "estimate": number("The estimate from them.", Public.YES),
         },
         protect=diagnostics.running_estimates,
         listed=False,
     ),
     "bottlenecks": ResultTable(
-        meaning="",
+        meaning="An estimate within one chain, or several small ones together.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "statistic": text("", Public.YES),
-            "chain": whole(""),
-            "n": whole("", Public.COUNT),
-            "numerator": number(""),
-            "estimate": number("", Public.YES),
-            "overall": number(""),
+            **ANSWER,
+            "chain": whole("The chain's number in `recruitment_by_seed`."),
+            "n": whole("Its respondents who answered.", Public.COUNT),
+            **NUMERATOR,
+            "estimate": number("The weighted estimate from them.", Public.YES),
+            "overall": number("The whole survey's estimate."),
         },
         protect=diagnostics.chain_estimates,
         listed=False,
     ),
     "sensitivity": ResultTable(
-        meaning="",
+        meaning="An estimate made again under another assumption.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "statistic": text("", Public.YES),
-            "check": text("", Public.YES),
-            "scenario": text(""),
-            "n": whole(""),
-            "numerator": number(""),
-            "n_affected": number(""),
-            "numerator_affected": number(""),
-            "estimate": number(""),
-            "change": number("", Public.YES),
+            **ANSWER,
+            "check": text(
+                "What was varied: `population_size`, `seeds` or `missing_degree`.", Public.YES
+            ),
+            "scenario": text(
+                "The size assumed, the waves left out, or the rule for missing network sizes."
+            ),
+            "n": whole("The respondents who answered, and still carry weight."),
+            **NUMERATOR,
+            "n_affected": number("Those who answered and were left out or weighted anew."),
+            "numerator_affected": number(
+                "For a share, those of them who gave this answer; else their sum."
+            ),
+            "estimate": number("The estimate under that assumption."),
+            "change": number("That less the lead estimate.", Public.YES),
         },
         protect=diagnostics.reruns,
         listed=False,
     ),
     "homophily": ResultTable(
-        meaning="",
+        meaning="How much recruits resemble their recruiters in an answer.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "statistic": text("", Public.YES),
-            "n": whole(""),
-            "numerator": number(""),
-            "correlation": number("", Public.YES),
-            "homophily": number(""),
+            **ANSWER,
+            "n": whole("The pairs of recruiter and recruit who both answered."),
+            "numerator": number("For a share, the pairs in which the recruit gave this answer."),
+            "correlation": number("Between the recruiter's answer and the recruit's.", Public.YES),
+            "homophily": number(
+                "For a share, the pairs who agree over the number that would by chance."
+            ),
         },
         protect=diagnostics.measures,
         listed=False,
     ),
     "differential_activity": ResultTable(
-        meaning="",
+        meaning="The network sizes of people with an answer, against those of the others.",
         columns={
             **SURVEY,
-            "indicator": text("", Public.YES),
-            "category": text("", Public.YES),
-            "statistic": text("", Public.YES),
-            "n": whole(""),
-            "numerator": number(""),
-            "degree_with": number(""),
-            "degree_without": number(""),
-            "ratio": number("", Public.YES),
+            **ANSWER,
+            "n": whole("The respondents who answered."),
+            **NUMERATOR,
+            "degree_with": number("The weighted mean network size of those who gave this answer."),
+            "degree_without": number("That of the others."),
+            "ratio": number("The first over the second.", Public.YES),
         },
         protect=diagnostics.measures,
         listed=False,
     ),
     "heaping": ResultTable(
-        meaning="",
+        meaning="A range of reported network sizes, and how many of them are multiples of 5.",
         columns={
             **SURVEY,
-            "low": whole("", Public.YES),
-            "high": number("", Public.YES),
-            "n": whole(""),
-            "numerator": whole(""),
-            "share": number("", Public.SHARE),
+            "low": whole("The least size in the range.", Public.YES),
+            "high": number("The greatest; blank for the last range.", Public.YES),
+            "n": whole("The respondents who reported such a size."),
+            "numerator": whole("Those of them who gave a multiple of 5."),
+            "share": number("Their share of `n`.", Public.SHARE),
         },
         rests_on_n=True,
         listed=False,

@@ -1,4 +1,4 @@
-"""The step's result tables."""
+"""The tables of a study's regressions."""
 
 from hiddenpop.disclosure import models
 from hiddenpop.disclosure.tables import (
@@ -9,39 +9,63 @@ from hiddenpop.disclosure.tables import (
     text,
     whole,
 )
+from hiddenpop.steps.probability.tables import ERROR
+
+REGRESSION = {
+    "regression": text("The regression's name in the settings.", Public.YES),
+}
+BEHIND = {
+    "fewest": number("The smallest head count that the row could give away."),
+    "source": text("The survey, pool or integration to which it was fitted."),
+}
 
 TABLES = {
     "regressions": ResultTable(
-        meaning="",
+        meaning="A coefficient of a regression, by one method.",
         columns={
-            "regression": text("", Public.YES),
-            "method": text("", Public.YES),
-            "term": text("", Public.YES),
-            "estimate": number("", Public.YES),
-            "se": number("", Public.YES),
-            "lower": number("", Public.YES),
-            "upper": number("", Public.YES),
-            "category": text("", Public.YES),
-            "n": whole(""),
+            **REGRESSION,
+            "method": text(
+                "`design`; `naive` without weights; or, on a sample drawn by its outcome, "
+                "`naive`, `wesml`, `cml` or `efficient`.",
+                Public.YES,
+            ),
+            "term": text(
+                "`intercept`, a number's column, or `column=level` against the `baseline`.",
+                Public.YES,
+            ),
+            "estimate": number(
+                "The coefficient: a log odds ratio in a logit or multinomial model.", Public.YES
+            ),
+            **ERROR,
+            "category": text(
+                "The outcome's level, against its baseline; blank for a linear model or a 0-or-1 "
+                "outcome.",
+                Public.YES,
+            ),
+            "n": whole(
+                "The people behind the term: those in its category or, for the intercept, in the "
+                "smallest baseline."
+            ),
             **NOTES,
-            "baseline": text("", Public.YES),
-            "fewest": number(""),
-            "source": text(""),
+            "baseline": text("The level that a category's term is compared with.", Public.YES),
+            **BEHIND,
         },
         fewest="fewest",
         protect=models.coefficients,
         always=True,
     ),
     "regression_models": ResultTable(
-        meaning="",
+        meaning="A regression as a whole.",
         columns={
-            "regression": text("", Public.YES),
-            "outcome": text("", Public.YES),
-            "model": text("", Public.YES),
-            "baseline": text("", Public.YES),
-            "n": whole("", Public.COUNT),
-            "fewest": number(""),
-            "source": text(""),
+            **REGRESSION,
+            "outcome": text("The outcome.", Public.YES),
+            "model": text("`linear`, `logit`, `probit` or `multinomial`.", Public.YES),
+            "baseline": text(
+                "The outcome's level that the others are compared with; blank for a linear model.",
+                Public.YES,
+            ),
+            "n": whole("The people who have the outcome and every covariate.", Public.COUNT),
+            **BEHIND,
         },
         rests_on_n=True,
         fewest="fewest",
