@@ -11,13 +11,16 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from hiddenpop.report.chapters import populations, surveys
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Bullets, Figure, Heading, Notice, Paragraph, Table
+from hiddenpop.report.published import Published
 from hiddenpop.report.unaids import unaids_sheets
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.steps.rds import chapter as surveys
 from hiddenpop.steps.report.build import publish
+from hiddenpop.steps.triangulate import chapter as populations
+from hiddenpop.study.settings import Settings
 
 DIVIDED = {"communities": 2, "bridging": 0.01, "trait_by_community": 5, "prevalence": 0.4}
 DESIGN = "design: rds, id: id, recruiter: recruiter, degree: degree, order: id"
@@ -95,7 +98,8 @@ def study(raw, hiddenpop, write_study, tmp_path_factory):
 def results(study):
     folder = study / "data/processed/results"
     tables = {path.stem: pd.read_parquet(path) for path in folder.glob("*.parquet")}
-    return publish(tables, json.loads((folder / "manifest.json").read_bytes()))
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    return publish(Published(tables, Settings(**manifest["settings"]), manifest), manifest)
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +124,7 @@ def prose(blocks):
 
 def sheet(study, name):
     """The lines above a worksheet's table, and the table."""
-    book = CalamineWorkbook.from_path(study / "reports/results.xlsx")
+    book = CalamineWorkbook.from_path(study / "restricted/unaids.xlsx")
     rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
     top = next(at for at, row in enumerate(rows) if row[1])
     return " ".join(row[0] for row in rows[:top]), pd.DataFrame(rows[top + 1 :], columns=rows[top])
@@ -153,24 +157,24 @@ def test_the_multiplier_question_is_among_the_few_plotted(sections):
 def test_recruitment_is_described_as_in_the_file(sections, raw):
     text, people = prose(sections["divided"]), raw["divided"]
     idle = (~people["id"].isin(people["recruiter"])).sum()
-    assert "500 people took part, from 8 seeds" in text
-    assert f"{idle} recruited nobody" in text
+    assert abs(int(re.search(r"About (\d+) people took part, from 8 seeds", text)[1]) - 500) <= 5
+    assert abs(int(re.search(r"(\d+)% recruited nobody", text)[1]) - idle / 5) <= 1.5
     assert f"median network size is {people['degree'].median():.0f} " in text
-    assert "Respondents with no network size: fewer than 5." in text
+    assert "Respondents with no network size: a few." in text
 
 
-def test_tables_give_the_counts_of_the_file_and_follow_each_cascade(results, raw):
+def test_tables_are_within_the_noise_of_the_file_and_follow_each_cascade(results, raw):
     whole, gender, _ = of(Table, indicator_tables(results, "divided"))[:3]
     rows = {row[0]: dict(zip(whole.header, row, strict=True)) for row in whole.rows}
     positive = raw["divided"].query("hiv == 1")
     assert list(rows)[:2] == ["hiv", "aware, among hiv"]
-    assert rows["hiv"]["Unweighted"] == f"{len(positive) / 500:.1%}"
+    assert abs(int(rows["hiv"]["Unweighted"].rstrip("%")) - len(positive) / 5) <= 1.5
     assert rows["hiv"]["Estimate (95% interval)"].endswith("*")
-    assert rows["aware, among hiv"]["n"] == str(len(positive))
-    assert rows["aware, among hiv"]["Count"] == str(positive["q0"].sum())
-    assert rows["nobody"]["Estimate (95% interval)"].startswith("0.0% (0.0 to")
-    assert rows["job: (rare answers)"]["Estimate (95% interval)"] == "withheld"
-    assert gender.header == ["Indicator", "Man", "n", "Woman", "n"]
+    assert abs(int(rows["aware, among hiv"]["n"]) - len(positive)) <= 7
+    assert abs(int(rows["aware, among hiv"]["Count"]) - positive["q0"].sum()) <= 7
+    assert rows["nobody"]["Estimate (95% interval)"].startswith("under 1% (0 to")
+    assert [name for name in rows if "job" in name] == ["job: farm", "job: port", "job: shop"]
+    assert gender.header == ["Indicator", "Man", "n", "Trans", "n", "Woman", "n"]
 
 
 def test_a_clear_difference_names_the_higher_group_unless_it_holds_by_definition(results):
@@ -218,24 +222,24 @@ def test_a_targets_notes_are_each_given_once(results):
     assert max(text.count("as if") for text in texts) == 1
 
 
-def test_the_prevalence_sheet_has_numerators_and_denominators(study, raw):
+def test_the_restricted_prevalence_sheet_has_exact_numerators_and_denominators(study, raw):
     notes, table = sheet(study, "UNAIDS prevalence")
     hiv = table.query("Indicator == 'hiv' and Site == 'divided'").set_index("Group")
     people = raw["divided"]
     for group, who in {"All": "age > 0", "under 25": "age < 25", "Man": "gender == 'Man'"}.items():
         counted = people.query(who)["hiv"].agg(["sum", "size"]).tolist()
         assert hiv.loc[group, ["Numerator", "Denominator"]].tolist() == counted
-    assert set(table.query("Site == 'twenty' and Group == 'All' and Among == ''")["Numerator"]) == {
-        ""
-    }
+    twenty = table.query("Indicator == 'hiv' and Site == 'twenty' and Group == 'All'")
+    assert twenty["Numerator"].tolist() == [raw["twenty"]["hiv"].sum()]
     assert not {"job", "age"} & set(table["Indicator"])
     assert re.search(r"age \(.*?\) was found for one_seed\. .*cuts: \[25\]", notes)
     assert "gender was found for one_seed." in notes
 
 
-def test_the_size_sheet_has_definition_method_and_consensus(study, results):
+def test_the_size_sheet_has_definition_method_and_consensus(study):
     row = sheet(study, "UNAIDS sizes")[1].set_index("Site").loc["one_seed"]
-    [consensus] = results.rows("sizes", area="one_seed", method="consensus")
+    sizes = pd.read_parquet(study / "data/processed/results/sizes.parquet")
+    [consensus] = sizes.query("area == 'one_seed' and method == 'consensus'").itertuples()
     assert row["Definition"] == "People in a simulated network."
     assert "Multiplier" in row["Method"]
     assert (row["Year"], row["Estimate"]) == (2026, round(consensus.estimate))

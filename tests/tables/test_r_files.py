@@ -89,6 +89,14 @@ def test_a_tagged_na_keeps_its_label_to_itself(read):
     np.testing.assert_array_equal(table.numbers("knows"), [1, np.nan, np.nan, np.nan])
 
 
+@pytest.mark.parametrize("declared", [{"na_values": doubles(8, 9)}, {"na_range": doubles(7, 9)}])
+def test_missing_values_from_spss_are_no_answer_and_no_blank(read, declared):
+    table = read(frame(art=doubles(1, 8, 9, **declared)))
+    column = table.column("art")
+    assert column.unanswered[column.codes].tolist() == [False, True, True]
+    np.testing.assert_array_equal(table.numbers("art"), [1, np.nan, np.nan])
+
+
 def test_na_as_a_factors_level_is_blank(read):
     factor = vector(13, [ints(1), ints(2)], levels=texts("a", None), **{"class": texts("factor")})
     assert read(frame(n=doubles(1, 2), f=factor)).text("f").fillna("").tolist() == ["a", ""]
