@@ -59,7 +59,7 @@ def protect_indicators(
     hidden = _is_withheld(rows, noise, people) | rows["survey"].isin(withheld).to_numpy()
     named = _is_named(rows, noise)
 
-    # The spread is itself a sum over people, so it gets noise of its own.
+    # The variance is itself a sum over people, so it gets noise of its own.
     behind = np.maximum(_rarer(rows).to_numpy(), noise.plenty)
     wobble = np.exp(noise.people("spread", *_labels(rows, noise)) / behind / 2)
     shares, others = (

@@ -25,7 +25,21 @@ MOST_ENTRIES = 20_000_000
 
 @dataclass(frozen=True)
 class Association:
-    """`p_value` is the second-order test's. What cannot be tested is NaN, and `note` says why."""
+    """A test of independence. What cannot be tested is NaN.
+
+    Attributes
+    ----------
+    n : int
+        The people with both answers.
+    chi_square : float
+        Pearson's X² on the weighted shares.
+    statistic, numerator_df, denominator_df : float
+        The second-order F, and its degrees of freedom.
+    p_value, first_order_p_value : float
+        The second-order test's, which is the one to quote, and the first-order test's.
+    notes : tuple of Note
+        Why there is no test, or why it is rough. `note` is their English text.
+    """
 
     n: int
     chi_square: float = np.nan
@@ -42,11 +56,36 @@ class Association:
 
 
 def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> Association:
-    """Rao and Scott's test of independence. A blank in either column leaves a person out.
+    """Rao and Scott's test of independence, which allows for the design.
 
+    Parameters
+    ----------
+    sample : WeightedSample
+    first, second : array
+        Each person's two categories. A blank in either leaves them out.
+
+    Returns
+    -------
+    Association
+
+    Notes
+    -----
     Δ holds the design effects of the table's interaction contrasts. Pearson's X² over tr Δ is
     referred to F with d = (tr Δ)² / tr Δ² and d times the design's degrees of freedom. An empty
     cell leaves Δ undefined, and the mean design effect of the other cells then stands in for it.
+
+    References
+    ----------
+    Rao, J. N. K. and Scott, A. J. (1984). On chi-squared tests for multiway contingency tables with
+    cell proportions estimated from survey data. Annals of Statistics 12, 46–60.
+
+    Examples
+    --------
+    >>> from hiddenpop import probability_sample
+    >>> sex, hiv = ["f"] * 100 + ["m"] * 100, [1] * 30 + [0] * 160 + [1] * 10
+    >>> test = rao_scott(probability_sample([1] * 200), sex, hiv)
+    >>> print(f"X² = {test.chi_square:.1f}, p = {test.p_value:.4f}")
+    X² = 12.5, p = 0.0005
     """
     one = as_series(first, "first", len(sample.weights))
     other = as_series(second, "second", len(sample.weights))

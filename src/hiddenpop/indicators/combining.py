@@ -16,12 +16,46 @@ from hiddenpop.notes.indicators import IndicatorNote
 def combine_areas(
     tables: Mapping[str, pd.DataFrame], sizes: Mapping[str, FloatArray], *, level: float = 0.95
 ) -> pd.DataFrame:
-    """One estimate of each share and mean from several areas' indicator tables at that `level`.
+    """One estimate of each share and mean from several areas, each counting by its size.
 
-    `sizes` holds equally many random draws of each area's population size. An area counts by its
-    median size times the `weight_share` that the row speaks for, so that a subgroup or a step of
-    a cascade is weighted by its own size. The errors of the estimates, of the sizes and of those
-    shares all enter. `areas` counts the areas behind a row.
+    Parameters
+    ----------
+    tables : mapping of str to DataFrame
+        Each area's `indicator_table`.
+    sizes : mapping of str to array of float
+        Equally many random draws of each area's population size.
+    level : float
+        The confidence level of the tables' intervals, and so of the result's.
+
+    Returns
+    -------
+    DataFrame
+        A row for each share and mean, with `n`, `numerator`, `estimate`, `se`, `lower`, `upper` and
+        `note`. `areas` counts the areas behind a row.
+
+    Notes
+    -----
+    The estimate is Σ a θ over the areas' estimates θ. a is in proportion to an area's median size
+    times the `weight_share` that the row speaks for, so that a subgroup or a step of a cascade is
+    weighted by its own size. Each limit lies √(Σ a² r² + z² v) away, where r is the distance to an
+    area's own limit, and v the variance that comes from the sizes and those shares.
+
+    References
+    ----------
+    Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect measures: a
+    general approach. Statistics in Medicine 27, 1693–1702.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hiddenpop import indicator_table, probability_sample
+    >>> def area(yes):
+    ...     people = pd.DataFrame({"indicator:hiv": np.arange(100) < yes})
+    ...     return indicator_table(probability_sample([1] * 100), people, estimator="design")
+    >>> both = combine_areas({"a": area(10), "b": area(30)}, {"a": [3000], "b": [1000]})
+    >>> both[["estimate", "lower", "upper"]].round(2).values.tolist()
+    [[0.15, 0.11, 0.21]]
     """
     draws = _size_draws(tables, sizes)
     rows = pd.concat([lead_rows(table) for table in tables.values()], keys=range(len(tables)))

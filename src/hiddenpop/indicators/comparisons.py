@@ -26,7 +26,43 @@ Estimates = Mapping[str, np.ndarray]
 def compare_groups(
     sample: WeightedSample, respondents: pd.DataFrame, *, level: float = 0.95
 ) -> pd.DataFrame:
-    """Each share and mean in `group` less that in `versus`, for every pair in each grouping."""
+    """The difference in each share and mean between every two groups of each grouping.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+    respondents : DataFrame
+        As for `indicator_table`.
+    level : float
+        The intervals' confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The estimate in `group` less that in `versus`, with the columns of a study's `comparisons`
+        table.
+
+    Notes
+    -----
+    The interval is recovered from the two estimates' own limits (MOVER). Each end lies √(a² + b² -
+    2 ρ a b) from the difference, where a and b are the distances to the limits that pull that way,
+    and ρ is the estimates' correlation under the design.
+
+    References
+    ----------
+    Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect measures: a
+    general approach. Statistics in Medicine 27, 1693–1702.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> people = pd.DataFrame({"indicator:hiv": [True] * 30 + [False] * 160 + [True] * 10})
+    >>> people["group:sex"] = pd.Categorical(["f"] * 100 + ["m"] * 100)
+    >>> table = compare_groups(probability_sample([1] * 200), people)
+    >>> table[["group", "versus", "difference", "lower", "upper"]].round(2).values.tolist()
+    [['m', 'f', -0.2, -0.31, -0.09]]
+    """
     check_level(level)
     answers = read_answers(respondents)
     parts = []
@@ -56,9 +92,40 @@ def compare_groups(
 
 
 def compare_rounds(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
-    """The later round's lead estimates less the earlier's, for the rows that both tables have.
+    """The later round's lead estimates less the earlier's.
 
-    The rounds are taken as independent, and the interval has the level of the tables' own.
+    Parameters
+    ----------
+    later, earlier : DataFrame
+        Each round's `indicator_table`, at one confidence level.
+
+    Returns
+    -------
+    DataFrame
+        For the rows that both have: `difference`, `se`, `lower`, `upper`, `differs`, `note`, and
+        each round's counts.
+
+    Notes
+    -----
+    As in `compare_groups`, with the rounds taken as independent: each end of the interval lies √(a²
+    + b²) from the difference.
+
+    References
+    ----------
+    Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect measures: a
+    general approach. Statistics in Medicine 27, 1693–1702.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hiddenpop import indicator_table, probability_sample
+    >>> def survey(yes):
+    ...     people = pd.DataFrame({"indicator:tested": np.arange(100) < yes})
+    ...     return indicator_table(probability_sample([1] * 100), people, estimator="design")
+    >>> change = compare_rounds(survey(60), survey(40))
+    >>> change[["difference", "lower", "upper"]].round(2).values.tolist()
+    [[0.2, 0.06, 0.33]]
     """
     both = lead_rows(later).merge(lead_rows(earlier), on=KEYS, suffixes=("", "_versus"))
     first, second = (

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import check_level
@@ -15,6 +15,18 @@ NO_ERROR = 1e-12
 
 @dataclass(frozen=True)
 class JointMeans:
+    """The means of k columns.
+
+    Attributes
+    ----------
+    estimate : array of float
+        The k weighted means.
+    covariance : array of float
+        Their k × k covariance.
+    n : array
+        The people with a value in each column.
+    """
+
     estimate: FloatArray
     covariance: FloatArray
     n: FloatArray
@@ -22,23 +34,62 @@ class JointMeans:
 
 @dataclass(frozen=True)
 class DomainMeans:
-    """Arrays with a row a domain and a column a variable; NaN where too few people answered."""
+    """Arrays with a row a domain and a column a variable; NaN where too few people answered.
+
+    Attributes
+    ----------
+    estimate, se : array of float
+        The weighted mean and its standard error.
+    n, numerator : array of float
+        The people who answered, and the unweighted sum of their answers.
+    design_effect : array of float
+        The variance over that of a simple random sample of n, drawn with replacement.
+    effective_n : array of float
+        Kish's (Σw)² / Σw².
+    weight_share : array of float
+        The share of all the weight that those who answered carry.
+    """
 
     estimate: FloatArray
     se: FloatArray
     n: FloatArray
     numerator: FloatArray
-    """The unweighted sum."""
     design_effect: FloatArray
-    """The variance over that of a simple random sample of n, drawn with replacement."""
     effective_n: FloatArray
-    """Kish's (Σw)² / Σw²."""
     weight_share: FloatArray
-    """The share of all the weight that those who answered carry."""
 
 
 def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
-    """The means of n × k values and their joint covariance. NaN leaves a person out of a mean."""
+    """Weighted means and their joint covariance.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+    values : array of float
+        n × k values. NaN leaves a person out of that column's mean.
+
+    Returns
+    -------
+    JointMeans
+
+    Notes
+    -----
+    A mean is ȳ = Σ w y / Σ w. The covariance is linearised: it is the design's covariance of the
+    weighted totals of (y - ȳ) / Σ w.
+
+    References
+    ----------
+    Binder, D. A. (1983). On the variances of asymptotically normal estimators from complex surveys.
+    International Statistical Review 51, 279–292.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import probability_sample
+    >>> means = joint_means(probability_sample([1, 1, 2]), np.array([[1.0], [0.0], [1.0]]))
+    >>> means.estimate.item(), np.sqrt(means.covariance).round(3).item()
+    (0.75, 0.286)
+    """
     known = ~np.isnan(values)
     totals = sample.weights @ known
     totals = np.where(totals > 0, totals, np.nan)
@@ -50,11 +101,41 @@ def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
 def domain_means(
     sample: WeightedSample, values: FloatArray, domains: IntArray, count: int
 ) -> DomainMeans:
-    """The means of n × k values in each of `count` domains. NaN and domain -1 leave a person out.
+    """Weighted means within each of several subpopulations.
 
-    Everybody stays in the design, so that a domain never cuts a tree or drops a cluster.
+    Parameters
+    ----------
+    sample : WeightedSample
+    values : array of float
+        n × k values. NaN leaves a person out of that column's means.
+    domains : array of int
+        Each person's domain, from 0; -1 is in none.
+    count : int
+        The number of domains.
+
+    Returns
+    -------
+    DomainMeans
+
+    Notes
+    -----
+    A mean is Σ w y / Σ w over its domain. Its variance is linearised or, with replicate weights,
+    worked out anew in each replicate. Everybody stays in the design, so that a domain never cuts a
+    tree or drops a cluster.
+
+    References
+    ----------
+    Binder, D. A. (1983). On the variances of asymptotically normal estimators from complex surveys.
+    International Statistical Review 51, 279–292.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import probability_sample
+    >>> ages, towns = np.array([[20.0], [30], [40], [60]]), np.array([0, 0, 1, 1])
+    >>> domain_means(probability_sample([1, 1, 3, 1]), ages, towns, 2).estimate.tolist()
+    [[25.0], [45.0]]
     """
-    from scipy import sparse
 
     def by_domain(weights: FloatArray, columns: FloatArray) -> FloatArray:
         layout = (weights * inside, home, np.arange(len(home) + 1))
@@ -75,12 +156,12 @@ def domain_means(
 
     residuals -= np.take(estimate, home, axis=0, out=scratch, mode="clip")
     np.copyto(residuals, 0.0, where=left_out)
-    spread = by_domain(weights, np.square(residuals, out=scratch)) / total
+    unit_variance = by_domain(weights, np.square(residuals, out=scratch)) / total
     variance = sample.mean_variances(values, domains, count)
     if variance is None:
         variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
     variance[n < 2] = np.nan
-    design_effect = ratio(variance * (n - 1), spread)
+    design_effect = ratio(variance * (n - 1), unit_variance)
     return DomainMeans(
         estimate, np.sqrt(variance), n, numerator, design_effect, total**2 / squares, weight_share
     )

@@ -22,12 +22,48 @@ def indicator_table(
     level: float = 0.95,
     quantiles: Mapping[str, Sequence[float]] = {},
 ) -> pd.DataFrame:
-    """Every `indicator:NAME` column's estimate, in the whole survey and by each `group:NAME`.
+    """Every indicator's estimate, in the whole survey and in each group.
 
-    `quantiles` gives, for indicators that are numbers, the shares to cut at: 0.5 is the median.
-    Every row has `default` true; a caller with several estimators changes that. `weight_share`
-    is the weighted share of the population that the row speaks for. `apart` is a mean's private
-    counterpart of `numerator`: the people who did not give the survey's commonest answer.
+    Parameters
+    ----------
+    sample : WeightedSample
+    respondents : DataFrame
+        A row for each weight. An `indicator:NAME` column gives a share if it is boolean, shares if
+        categorical, and else a mean. A categorical `group:NAME` column gives groups.
+    estimator : str
+        The name to put in the `estimator` column.
+    level : float
+        The intervals' confidence level.
+    quantiles : mapping of str to sequence of float
+        For indicators that are numbers, the shares to cut at: 0.5 is the median.
+
+    Returns
+    -------
+    DataFrame
+        A row an estimate, with the columns of a study's `indicators` table. Every row has `default`
+        true; a caller with several estimators changes that.
+
+    Notes
+    -----
+    Estimates and errors are those of `domain_means`. A mean's interval is ± t · se. A share's is
+    expit(logit p ± t · se / (p (1 - p))) or, where the answers do not vary, the exact binomial one
+    for the effective sample size. A quantile has Woodruff's interval.
+
+    References
+    ----------
+    Lumley, T. (2010). Complex Surveys: A Guide to Analysis Using R. Wiley.
+
+    Woodruff, R. S. (1952). Confidence intervals for medians and other position measures. JASA 47,
+    635–646.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> people = pd.DataFrame({"indicator:hiv": pd.array([True] * 20 + [False] * 80)})
+    >>> table = indicator_table(probability_sample([1] * 100), people, estimator="design")
+    >>> table[["estimate", "lower", "upper"]].round(2).values.tolist()
+    [[0.2, 0.13, 0.29]]
     """
     check_level(level)
     answers = read_answers(respondents)

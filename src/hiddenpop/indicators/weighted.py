@@ -13,10 +13,7 @@ from hiddenpop.notes import Notes, encode, text_of
 from hiddenpop.notes.tables import note_cells
 from hiddenpop.weights.sample import (
     WeightedSample,
-    clusters_of,
     effective_size,
-    lone_strata_of,
-    notes_of,
 )
 
 # Past this many groups there are more pairs than anyone would read, and some differ by chance.
@@ -50,15 +47,15 @@ def sample_tables(
 def describe_sample(sample: WeightedSample, doubts: Notes = ()) -> pd.DataFrame:
     """One row on the design and its weights. `lone_strata` may name small places."""
     n, clusters = len(sample.weights), np.nan
-    if found := clusters_of(sample):
+    if found := sample.clusters:
         clusters = len(np.unique(found[0]))
     row = {
         "n": n,
         "effective_n": effective_size(sample.weights),
         "clusters": float(clusters if clusters < n else np.nan),
         "degrees_of_freedom": float(np.nan_to_num(sample.degrees_of_freedom, posinf=np.nan)),
-        **note_cells(notes_of(sample)),
-        "lone_strata": ", ".join(lone_strata_of(sample)),
+        **note_cells(sample.notes),
+        "lone_strata": ", ".join(sample.lone_strata),
         "doubt": text_of(doubts),
         "doubts": encode(doubts),
     }

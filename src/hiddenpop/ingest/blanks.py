@@ -3,7 +3,6 @@
 Where the study does not say which, and an estimate would hang on it, the user is asked.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from hiddenpop.arrays import BoolArray, IntArray
 from hiddenpop.errors import InputError, row_list
@@ -170,17 +170,8 @@ def _skips(
         people = gate.counts if asked == len(among) else np.bincount(gate.levels[among])
         blanks = np.bincount(gate.levels[places], minlength=len(people))
         for level in np.flatnonzero((blanks >= BLANK_AFTER_A_SKIP * people) & (blanks > 0)):
-            chance = _chance(blanks[level], people[level], len(places), asked)
+            chance = np.exp(
+                stats.hypergeom.logpmf(blanks[level], asked, people[level], len(places))
+            )
             if level and chance < CHANCE_OF_A_SKIP:
                 yield chance, key, int(level)
-
-
-def _chance(within: float, people: float, blanks: float, asked: float) -> float:
-    """Hypergeometric: that `within` of the blanks would fall among `people` if all were alike."""
-
-    def ways(n: float, k: float) -> float:
-        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-
-    return math.exp(
-        ways(people, within) + ways(asked - people, blanks - within) - ways(asked, blanks)
-    )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from hiddenpop.arrays import IntArray
 from hiddenpop.ingest.questions import studied
@@ -49,8 +50,6 @@ def sharing_respondents(found: Mapping[str, IntArray]) -> list[tuple[str, str]]:
 
 
 def _in_common(keys: list[IntArray]) -> IntArray:
-    from scipy import sparse
-
     keys = [pd.unique(each[each != 0]) for each in keys]
     people, distinct = pd.factorize(np.concatenate(keys))
     surveys = np.repeat(np.arange(len(keys)), [len(each) for each in keys])

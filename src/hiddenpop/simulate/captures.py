@@ -33,11 +33,36 @@ def simulate_captures(
     heterogeneity: float = 0.0,
     odds_ratios: Mapping[tuple[int, int], float] | None = None,
 ) -> Captures:
-    """Put each of `size` people on list j with chance `chances[j]`, on average.
+    """Simulated lists of a population of known size.
 
-    `heterogeneity` is the SD of a normal term in each person's log odds of being on every list.
-    `odds_ratios` ties pairs of lists together, as referrals do: `{(0, 1): 2}` doubles the odds of
-    being on the second list for those on the first.
+    Parameters
+    ----------
+    size : int
+        The number of people.
+    chances : sequence of float
+        Each list's chance of holding a person, on average.
+    rng : int or Generator
+    heterogeneity : float
+        The SD of a normal term in each person's log odds of being on every list.
+    odds_ratios : mapping of (int, int) to float, optional
+        Ties pairs of lists together, as referrals do: `{(0, 1): 2}` doubles the odds of being on
+        the second list for those on the first.
+
+    Returns
+    -------
+    Captures
+        The patterns as `histories`, their `counts`, and `people()` with one row a person seen.
+
+    Notes
+    -----
+    The counts are multinomial. The patterns' chances come from a logistic-normal model, are
+    multiplied by the odds ratios, and are then raked so that each list has its given chance.
+
+    Examples
+    --------
+    >>> lists = simulate_captures(1000, [0.5, 0.2], rng=1)
+    >>> lists.histories.tolist(), lists.counts.tolist()
+    ([[1, 0], [0, 1], [1, 1]], [420, 91, 95])
     """
     check_people(size=size)
     check_spreads(heterogeneity=heterogeneity)

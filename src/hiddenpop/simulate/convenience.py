@@ -26,12 +26,40 @@ class ConvenienceStudy:
 def simulate_convenience(
     size: int = 10_000, *, sample_size: int = 500, reference_size: int = 500, rng: Seed
 ) -> ConvenienceStudy:
-    """The simulation of "Combining Probability and Nonprobability Samples by Using Multivariate
-    Mass Imputation Approaches with Application to Biomedical Research", section 2.2.
+    """A simulated population, with a convenience sample and a reference survey of it.
 
-    x1 has three categories and x2 and x3 are numbers. The outcomes are yes or no (x4, and x6,
-    which is curved in x2), ordered (x5) and a number (x7). The paper gives no selection model;
-    this one reproduces its Table 1. The convenience sample has about `sample_size` people.
+    Parameters
+    ----------
+    size : int
+        The population's size.
+    sample_size : int
+        The expected number of volunteers.
+    reference_size : int
+        The size of the reference, a simple random sample.
+    rng : int or Generator
+
+    Returns
+    -------
+    ConvenienceStudy
+        The frames `population`, `sample` and `reference`.
+
+    Notes
+    -----
+    This is the simulation in section 2.2 of the paper below. x1 has three categories and x2 and x3
+    are numbers. The outcomes are yes or no (x4, and x6, which is curved in x2), ordered (x5) and a
+    number (x7). The paper gives no selection model; this one, logistic in the covariates,
+    reproduces its Table 1.
+
+    References
+    ----------
+    Combining Probability and Nonprobability Samples by Using Multivariate Mass Imputation
+    Approaches with Application to Biomedical Research.
+
+    Examples
+    --------
+    >>> study = simulate_convenience(rng=1)
+    >>> [f"{each['indicator:x7'].mean():.1f}" for each in (study.population, study.sample)]
+    ['1.6', '2.7']
     """
     check_counts(size=size)
     check_between(1, size, sample_size=sample_size, reference_size=reference_size)

@@ -20,12 +20,36 @@ def simulate_adults(
     cluster_size: int = 80,
     cluster_spread: float = 0.4,
 ) -> pd.DataFrame:
-    """A row an adult, so that any column's mean is the truth for a survey of them.
+    """A simulated population of adults, in strata and clusters.
 
-    Strata have about `clusters` clusters each, of about `cluster_size` adults. `member` marks a
-    small population, some 6% and mostly young. `smokes` and `wellbeing` depend on age, sex and
-    membership, and on an effect of the cluster whose SD is `cluster_spread`. `landline` and
+    Parameters
+    ----------
+    rng : int or Generator
+    strata : int
+        The number of strata.
+    clusters : int
+        About how many clusters a stratum has.
+    cluster_size : int
+        About how many adults a cluster has.
+    cluster_spread : float
+        The SD of a cluster's effect on `smokes` and `wellbeing`.
+
+    Returns
+    -------
+    DataFrame
+        A row an adult, so that any column's mean is the truth for a survey of them.
+
+    Notes
+    -----
+    `member` marks a small population, some 6% and mostly young. `smokes` is logistic and
+    `wellbeing` normal in age, membership and the cluster's effect; men smoke more. `landline` and
     `mobile` are two frames that overlap and together hold everyone.
+
+    Examples
+    --------
+    >>> adults = simulate_adults(rng=1)
+    >>> print(adults["stratum"].nunique(), f"{adults['member'].mean():.0%}")
+    12 6%
     """
     check_counts(strata=strata, clusters=clusters, cluster_size=cluster_size)
     check_counts(number_of_adults=strata * clusters * cluster_size)
@@ -70,10 +94,36 @@ def simulate_household_survey(
     people: int = 15,
     response_rate: float = 1.0,
 ) -> pd.DataFrame:
-    """Draw `clusters` clusters a stratum, then `people` adults in each, both without replacement.
+    """A simulated stratified two-stage survey, drawn without replacement.
 
-    Adds `weight`, the population sizes `stratum_size` and `cluster_size`, and `responded`. Below
-    a `response_rate` of 1, men and the young respond less, and nonrespondents' answers are blank.
+    Parameters
+    ----------
+    adults : DataFrame
+        As `simulate_adults` gives.
+    rng : int or Generator
+    clusters : int
+        The clusters to draw in each stratum.
+    people : int
+        The adults to draw in each of those.
+    response_rate : float
+        Below 1, men and the young respond less, and nonrespondents' answers are blank.
+
+    Returns
+    -------
+    DataFrame
+        Those selected, with `weight`, the population sizes `stratum_size` and `cluster_size`, and
+        `responded`.
+
+    Notes
+    -----
+    The weight is (stratum_size / clusters) × (cluster_size / people), with each factor at least 1.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_adults
+    >>> survey = simulate_household_survey(simulate_adults(rng=1), clusters=6, people=15, rng=1)
+    >>> len(survey), survey["psu"].nunique()
+    (1080, 72)
     """
     check_counts(clusters=clusters, people=people)
     check_chances(response_rate=response_rate)

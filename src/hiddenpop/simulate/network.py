@@ -39,14 +39,45 @@ def simulate_population(
     bridging: float = 1.0,
     trait_by_community: float = 0.0,
 ) -> Population:
-    """A configuration-model network with a yes-or-no trait.
+    """A simulated social network, with a yes-or-no trait.
 
-    Degrees are 1 + Poisson, around log-normal means with log SD `degree_spread`; people with the
-    trait have `differential_activity` times the mean of the others. A share `homophily` of ties
-    is reserved for people alike in the trait, and a share 1 - `bridging` for people of one
-    community. Two communities with little bridging make a bottleneck; many small ones make a
-    clustered network. `trait_by_community` is the gap in the trait's log odds between the first
-    community and the last.
+    Parameters
+    ----------
+    size : int
+        The number of people.
+    rng : int or Generator
+    mean_degree : float
+        The mean number of ties.
+    degree_spread : float
+        The SD of the log of people's expected degrees.
+    prevalence : float
+        The share who have the trait.
+    differential_activity : float
+        Their expected degree, less one, over that of the others.
+    homophily : float
+        The share of ties reserved for people alike in the trait.
+    communities : int
+        Two with little bridging make a bottleneck; many small ones make a clustered network.
+    bridging : float
+        The share of ties not reserved for people of one community.
+    trait_by_community : float
+        The gap in the trait's log odds between the first community and the last.
+
+    Returns
+    -------
+    Population
+        Each person's `trait`, `community` and `degrees`, and `contacts_of(person)`.
+
+    Notes
+    -----
+    This is a configuration model. Degrees are 1 + Poisson, around log-normal means. The ends of
+    ties are paired at random, and loops and repeated ties are dropped.
+
+    Examples
+    --------
+    >>> population = simulate_population(1000, prevalence=0.3, mean_degree=10, rng=1)
+    >>> print(population.trait.sum(), round(population.degrees.mean()))
+    300 10
     """
     check_counts(size=size, mean_degree=mean_degree, communities=communities)
     check_chances(prevalence=prevalence, homophily=homophily, bridging=bridging)

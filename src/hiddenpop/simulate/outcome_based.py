@@ -18,11 +18,34 @@ def simulate_cohort(
     link: Link = "logit",
     coefficients: Sequence[Sequence[float]] = ((-3.0, 0.8, 0.5),),
 ) -> pd.DataFrame:
-    """People with a standard normal `dose`, a yes-or-no `exposed`, a `site` and an `outcome`.
+    """A simulated cohort with a rare outcome.
 
-    `coefficients` are the truth: the intercept and the effects of dose and exposure, for each
-    outcome but 0. Several rows make a multinomial logit. The site, a or b, goes with exposure
-    and has no effect of its own.
+    Parameters
+    ----------
+    size : int
+        The number of people.
+    rng : int or Generator
+    link : {"logit", "probit"}
+    coefficients : sequence of sequence of float
+        The truth: the intercept and the effects of dose and exposure, for each outcome but 0.
+        Several rows make a multinomial logit.
+
+    Returns
+    -------
+    DataFrame
+        A standard normal `dose`, a yes-or-no `exposed`, a `site` and an `outcome`.
+
+    Notes
+    -----
+    With one row of coefficients, P(outcome = 1) = F(β₀ + β₁ dose + β₂ exposed), where F is the
+    logistic or normal distribution. The site, a or b, goes with exposure and has no effect of its
+    own.
+
+    Examples
+    --------
+    >>> cohort = simulate_cohort(10_000, coefficients=[(0, 0, 0)], rng=1)
+    >>> print(f"{cohort['outcome'].mean():.1f}")
+    0.5
     """
     check_counts(size=size)
     if not np.isfinite(coefficients).all():
@@ -54,10 +77,32 @@ def simulate_outcome_sample(
     at_random: int = 0,
     strata: str | None = None,
 ) -> pd.DataFrame:
-    """Draw `at_random` people, then so many more of each outcome (in each of the `strata`).
+    """A simulated case-control or enriched sample. Nobody is drawn twice.
 
-    `{0: 300, 1: 300}` is a case-control study, and `{1: 200}` with `at_random=600` an enriched
-    sample. Nobody is drawn twice. The column `random` marks those drawn at random.
+    Parameters
+    ----------
+    cohort : DataFrame
+        As `simulate_cohort` gives.
+    by_outcome : mapping of int to int
+        How many to draw with each outcome. `{0: 300, 1: 300}` is a case-control study, and `{1:
+        200}` with `at_random=600` an enriched sample.
+    rng : int or Generator
+    at_random : int
+        How many to draw first, whatever their outcome.
+    strata : str, optional
+        A column in each of whose levels `by_outcome` is drawn.
+
+    Returns
+    -------
+    DataFrame
+        The rows drawn. The column `random` marks those drawn at random.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_cohort
+    >>> sample = simulate_outcome_sample(simulate_cohort(5000, rng=1), {0: 200, 1: 100}, rng=1)
+    >>> sample["outcome"].value_counts().to_dict()
+    {0: 200, 1: 100}
     """
     check_between(0, len(cohort), number_at_random=at_random)
     for number in filter(None, by_outcome.values()):

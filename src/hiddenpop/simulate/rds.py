@@ -35,11 +35,41 @@ def simulate_rds(
     return_rate: float = 0.6,
     seed_choice: SeedChoice = "degree",
 ) -> Recruitment:
-    """Recruit n people by coupons, each passed to a random contact who has not yet enrolled.
+    """A simulated respondent-driven sample.
 
-    Seeds are drawn in proportion to degree (`degree`), evenly (`uniform`), from the best
-    connected (`popular`) or from those with the trait (`trait`). If every chain dies, one more
-    seed is added, as in the field.
+    Parameters
+    ----------
+    population : Population
+        As `simulate_population` gives.
+    n : int
+        The people to enrol.
+    rng : int or Generator
+    seeds : int
+        The chains to start. If every chain dies, one more seed is added, as in the field.
+    coupons : int
+        The coupons that each person is given.
+    return_rate : float
+        The chance that a coupon is used.
+    seed_choice : {"degree", "uniform", "popular", "trait"}
+        Seeds are drawn in proportion to degree, evenly, from the best connected, or from those with
+        the trait.
+
+    Returns
+    -------
+    Recruitment
+        In order of enrolment: `members` (places in the population), `recruiter`, `wave` and `day`.
+
+    Notes
+    -----
+    A coupon goes to a random contact who has not yet enrolled, after an exponential wait with a
+    mean of five days.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_population
+    >>> drawn = simulate_rds(simulate_population(1000, rng=1), 200, seeds=5, rng=1)
+    >>> print(len(drawn.members), (drawn.recruiter < 0).sum())
+    200 5
     """
     check_counts(n=n, seeds=seeds)
     check_between(0, MOST_PEOPLE, coupons=coupons)
@@ -86,10 +116,38 @@ def report_degrees(
     wild: float = 0.0,
     missing: float = 0.0,
 ) -> FloatArray:
-    """Degrees as reported: inflated, and with log-normal errors of log SD `noise`.
+    """Simulated network sizes as people report them.
 
-    A share `heaping` round their answer to 5, 10 or 50, by its size; a share `wild` name any
-    number from 1 to 1,000; a share `missing` give none.
+    Parameters
+    ----------
+    degrees : array of int
+        The true network sizes.
+    rng : int or Generator
+    noise : float
+        The SD of the errors on the log scale.
+    inflation : float
+        The median of a report over the truth.
+    heaping : float
+        The share who round their answer to 5, 10 or 50, by its size.
+    wild : float
+        The share who name any number from 1 to 1,000.
+    missing : float
+        The share who give none.
+
+    Returns
+    -------
+    array of float
+        Whole numbers of at least 1, or NaN.
+
+    Notes
+    -----
+    Before rounding, a report is degree × inflation × exp(e), where e is normal with SD `noise`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> report_degrees(np.array([3, 12, 48]), noise=0, heaping=1, rng=1).tolist()
+    [3.0, 10.0, 50.0]
     """
     check_spreads(noise=noise)
     check_positive(inflation=inflation)

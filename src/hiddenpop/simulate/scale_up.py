@@ -42,14 +42,49 @@ def simulate_scale_up(
     recall: float = 1.0,
     missing: float = 0.0,
 ) -> ScaleUpSurvey:
-    """A survey that takes equal numbers of clusters from four strata of unequal size.
+    """A simulated "how many do you know" survey, with a hidden group of known size.
 
-    Reports are Poisson around degree × the group's share of the population. Degrees vary by
-    person and cluster. Members are likelier to be known in the small strata, and their ties
-    gather in some clusters and some people, each with log SD `barrier`; none of that biases a
-    weighted estimate. Three things do: only a share `transmission` of ties to members is
-    recognised, members have `degree_ratio` times the mean degree, and a share `recall` of ties to
-    the known groups is remembered. A share `missing` of all answers is blank.
+    Parameters
+    ----------
+    n : int
+        The number of respondents. Four strata of unequal size give equal numbers of clusters.
+    hidden_size, population : float
+        The people in the hidden group, and in all.
+    rng : int or Generator
+    known_groups : int
+        The number of groups of known size.
+    mean_degree : float
+        How many people a respondent knows, on average.
+    cluster_size : int
+        The respondents in a cluster.
+    barrier : float
+        The log SD with which ties to members gather in some clusters, and in some people.
+    transmission : float
+        The share of ties to members that is recognised.
+    degree_ratio : float
+        Members' mean degree over everyone's.
+    recall : float
+        The share of ties to the known groups that is remembered.
+    missing : float
+        The share of all answers that is blank.
+
+    Returns
+    -------
+    ScaleUpSurvey
+        The design (`weights`, `strata`, `clusters`), the reports (`known`, `relations`, `hidden`),
+        the `known_sizes` and the true `visibility`.
+
+    Notes
+    -----
+    Reports are Poisson around degree × the group's share of the population. Degrees vary by person
+    and cluster, and members are likelier to be known in the small strata. Neither that nor
+    `barrier` biases a weighted estimate; `transmission`, `degree_ratio` and `recall` do.
+
+    Examples
+    --------
+    >>> survey = simulate_scale_up(500, hidden_size=2000, population=1e5, transmission=0.5, rng=1)
+    >>> survey.known.shape, survey.visibility
+    ((500, 12), 75.0)
     """
     check_counts(n=n, known_groups=known_groups, cluster_size=cluster_size)
     check_people(population=population)
@@ -63,8 +98,8 @@ def simulate_scale_up(
     stratum_share = np.arange(1, STRATA + 1) / np.arange(1, STRATA + 1).sum()
     closeness = stratum_share**-0.5 / np.sqrt(stratum_share).sum()
 
-    def around_one(spread: float, count: int) -> FloatArray:
-        return rng.lognormal(-(spread**2) / 2, spread, count)
+    def around_one(log_sd: float, count: int) -> FloatArray:
+        return rng.lognormal(-(log_sd**2) / 2, log_sd, count)
 
     def answers(means: FloatArray) -> FloatArray:
         return np.where(rng.random(means.shape) < missing, np.nan, rng.poisson(means))
@@ -89,10 +124,32 @@ def simulate_scale_up(
 
 
 def simulate_visibilities(degrees: IntArray, mean: float, *, rng: Seed) -> FloatArray:
-    """How many people would report each member of a whole hidden population, `mean` on average.
+    """How many people would report each member of a whole simulated hidden population.
 
-    Those with more ties inside the group are better known outside it, so an unweighted
+    Parameters
+    ----------
+    degrees : array of int
+        Each member's ties inside the group.
+    mean : float
+        The mean visibility.
+    rng : int or Generator
+
+    Returns
+    -------
+    array of float
+        A whole number a member.
+
+    Notes
+    -----
+    The reports are shared out at random, in proportion to √degree times a log-normal factor. Those
+    with more ties inside the group are thus better known outside it, so an unweighted
     respondent-driven sample overstates the mean.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> print(simulate_visibilities(np.array([1, 4, 9, 16]), 25, rng=1).mean())
+    25.0
     """
     check_between(0, MOST_PEOPLE, mean=mean)
     rng = np.random.default_rng(rng)

@@ -66,15 +66,47 @@ def read_table(
     encoding: str | None = None,
     chosen_by: Sequence[str] = (),
 ) -> Table:
-    """Read a table, in a format told by the file's content and not by its name.
+    r"""Read a table, in a format told by the file's content and not by its name.
 
-    Only `columns`, which must be there, and `optional` are kept; with no `columns`, all are.
-    Both help to find the header below a title, and the right one of several worksheets.
-    `sheet` names a worksheet, a data frame in an R file, or a file in a zip archive.
-    With `first`, reading may stop once it has that many rows.
-    `encoding` overrides the one that the file declares or that is guessed.
-    Records that a form tool marks as rejected are left out, unless that column is in `chosen_by`.
-    Messages leave it to the caller to name the file.
+    Parameters
+    ----------
+    path : str or Path
+        Delimited text, a workbook, or an SPSS, Stata, SAS, R or Parquet file. It may be compressed.
+    columns : sequence of str, optional
+        The columns that must be there. Without them, every column is read.
+    optional : sequence of str
+        More columns, kept if they are there. Both lists help to find the header below a title, and
+        the right one of several worksheets.
+    sheet : str, optional
+        A worksheet, a data frame in an R file, or a file in a zip archive.
+    first : int, optional
+        Reading may stop once it has this many rows.
+    encoding : str, optional
+        Overrides the one that the file declares or that is guessed.
+    chosen_by : sequence of str
+        Records that a form tool marks as rejected are left out, unless that column is named here.
+
+    Returns
+    -------
+    Table
+        `names` lists its columns, and `text(name)` and `numbers(name)` give one of them. `rows` are
+        the rows' numbers, as a spreadsheet shows them.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read as a table. The message leaves it to the caller to name the file.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from pathlib import Path
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "survey.csv")
+    ...     _ = path.write_text("id;Network Size\n1;2,5\n2;NA\n")
+    ...     table = read_table(path)
+    >>> table.numbers("network_size").tolist()
+    [2.5, nan]
     """
     names = list(dict.fromkeys([*(columns or ()), *optional]))
     request = Request(names, columns is None, sheet, first, encoding and check_encoding(encoding))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import optimize
 
 from hiddenpop.covariates import design_matrix, fit_logistic
 from hiddenpop.errors import InputError, some
@@ -19,11 +20,43 @@ LOW_RESPONSE = 0.05
 def adjust_for_nonresponse(
     sample: WeightedSample, responded: ArrayLike, covariates: pd.DataFrame, *, classes: bool = False
 ) -> ReweightedSample:
-    """Divide respondents' weights by their chance of responding; the others stay, with weight 0.
+    """Divide respondents' weights by their chance of responding.
 
-    `sample` is everyone selected. The chance comes from a weighted logistic regression on the
-    covariates or, with `classes`, is the weighted response rate in each combination of their
-    levels. The variance allows for the chances having been estimated.
+    Parameters
+    ----------
+    sample : WeightedSample
+        Everyone who was selected.
+    responded : array of bool
+        Who took part.
+    covariates : DataFrame
+        What is known of everyone, without gaps.
+    classes : bool
+        Take the chance as the weighted response rate in each combination of the covariates' levels,
+        and not from a weighted logistic regression on them.
+
+    Returns
+    -------
+    WeightedSample
+        With the same rows. Nonrespondents have weight 0.
+
+    Notes
+    -----
+    A respondent's weight w becomes w / p(x). This assumes that, given the covariates x, responding
+    is unrelated to the answers. The variance allows for p having been estimated.
+
+    References
+    ----------
+    Valliant, R., Dever, J. A. and Kreuter, F. (2018). Practical Tools for Designing and Weighting
+    Survey Samples, 2nd edition. Springer.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> selected = probability_sample([10, 10, 10, 10])
+    >>> sex = pd.DataFrame({"sex": ["f", "f", "m", "m"]})
+    >>> adjust_for_nonresponse(selected, [1, 1, 1, 0], sex, classes=True).weights.tolist()
+    [10.0, 10.0, 20.0, 0.0]
     """
     weights, used = sample.weights, sample.weights > 0
     column = as_series(responded, "responded", len(weights))
@@ -66,12 +99,36 @@ def adjust_for_nonresponse(
 def trim(sample: WeightedSample, *, cap: float = 5.0, floor: float = 0.0) -> ReweightedSample:
     """Hold weights between `floor` and `cap` times their mean, keeping their sum.
 
+    Parameters
+    ----------
+    sample : WeightedSample
+    cap : float
+        The largest weight, as a multiple of the mean. Above 1.
+    floor : float
+        The smallest, from 0 to below 1. A weight of 0 stays so.
+
+    Returns
+    -------
+    WeightedSample
+        Its `notes` say how much weight was moved.
+
+    Notes
+    -----
     What is cut off goes to the other weights in proportion, which can push more of them past the
     cap, and so on. The end of that process is clip(c · w), so c is found directly. Trimming
     disturbs calibrated margins; calibration with bounds keeps them.
-    """
-    from scipy import optimize
 
+    References
+    ----------
+    Valliant, R., Dever, J. A. and Kreuter, F. (2018). Practical Tools for Designing and Weighting
+    Survey Samples, 2nd edition. Springer.
+
+    Examples
+    --------
+    >>> from hiddenpop import probability_sample
+    >>> trim(probability_sample([1, 1, 2, 12]), cap=2).weights.round(6).tolist()
+    [2.0, 2.0, 4.0, 8.0]
+    """
     if not 0 <= floor < 1 < cap:
         raise InputError(
             f"Trimming limits are multiples of the mean weight, so the cap ({cap:g}) must be "

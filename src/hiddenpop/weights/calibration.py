@@ -28,14 +28,50 @@ def calibrate(
     cells: IntArray | None = None,
     selective: bool = False,
 ) -> ReweightedSample:
-    """Multiply weights by F(x'λ), with λ such that `weights @ matrix` equals `totals`.
+    """Change weights as little as possible, so that weighted totals equal known ones.
 
-    F(u) is 1 + u (`linear`), exp(u) (`raking`) or a logistic curve between the bounds (`logit`).
-    `bounds` limit F, once the weights have been scaled to the population's size. `terms` name the
-    columns in messages. With `cells`, `matrix` has one row a cell, and `cells` gives each
-    respondent's. The variance is that of the residuals from a regression on the columns, weighted
-    by the base weights. Say `selective` where calibration corrects a biased sample rather than
-    chance: the regression is then weighted by F' too, which is the exact linearisation.
+    Parameters
+    ----------
+    sample : WeightedSample
+    matrix : array of float
+        A row a respondent and a column for each known total.
+    totals : array of float
+        The population's totals of those columns.
+    method : {"raking", "linear", "logit"}
+        The form of the factor F.
+    bounds : (float, float), optional
+        Limits on F, once the weights have been scaled to the population's size. `logit` needs them.
+    terms : sequence of str, optional
+        Names for the columns, in messages.
+    cells : array of int, optional
+        Each respondent's row of `matrix`, where that has one row a cell.
+    selective : bool
+        Say so where calibration corrects a biased sample rather than chance.
+
+    Returns
+    -------
+    WeightedSample
+
+    Notes
+    -----
+    Weights are multiplied by F(x'λ), with λ such that `weights @ matrix` equals `totals`. F(u) is 1
+    + u (`linear`), exp(u) (`raking`) or a logistic curve between the bounds (`logit`). The variance
+    is that of the residuals from a regression on the columns, weighted by the base weights. With
+    `selective` it is weighted by F' too, which is the exact linearisation.
+
+    References
+    ----------
+    Deville, J.-C. and Särndal, C.-E. (1992). Calibration estimators in survey sampling. JASA 87,
+    376–382.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import probability_sample
+    >>> terms = np.array([[1.0, 20], [1, 30], [1, 40]])
+    >>> sample = calibrate(probability_sample([10, 10, 10]), terms, [30, 960], method="linear")
+    >>> sample.weights.round(6).tolist()
+    [7.0, 10.0, 13.0]
     """
     cells = np.arange(len(matrix)) if cells is None else cells
     names = np.array(terms or [f"column {place + 1}" for place in range(matrix.shape[1])])

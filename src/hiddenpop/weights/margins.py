@@ -43,10 +43,44 @@ def rake(
     method: Method = "raking",
     bounds: tuple[float, float] | None = None,
 ) -> ReweightedSample:
-    """Calibrate to margins such as `{"sex": {"f": 0.52, "m": 0.48}, "region": {...}}`.
+    """Calibrate to the population's margins, given by column and level.
 
-    A margin holds counts, or shares that add up to 1 or 100. With shares alone the weights keep
-    their sum. A tuple of columns, with tuples of levels, is their cross-classification.
+    Parameters
+    ----------
+    sample : WeightedSample
+    frame : DataFrame
+        A row for each of the sample's weights, with the margins' columns.
+    margins : mapping
+        For each column, each level's count, or its share of 1 or 100. A tuple of columns, with
+        tuples of levels, is their cross-classification.
+    method : {"raking", "linear", "logit"}
+        As in `calibrate`.
+    bounds : (float, float), optional
+        As in `calibrate`.
+
+    Returns
+    -------
+    WeightedSample
+        With shares alone, the weights keep their sum.
+
+    Notes
+    -----
+    With `raking`, each weight is multiplied by one factor for its level of each margin. That is
+    where iterative proportional fitting ends.
+
+    References
+    ----------
+    Deville, J.-C. and Särndal, C.-E. (1992). Calibration estimators in survey sampling. JASA 87,
+    376–382.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> people = pd.DataFrame({"sex": list("ffmm"), "town": list("abab")})
+    >>> margins = {"sex": {"f": 0.6, "m": 0.4}, "town": {"a": 750, "b": 250}}
+    >>> rake(probability_sample([1, 1, 1, 1]), people, margins).weights.round().tolist()
+    [450.0, 150.0, 300.0, 100.0]
     """
     if not margins:
         raise InputError("Give at least one margin to weight to.")
@@ -82,7 +116,39 @@ def rake(
 def poststratify(
     sample: WeightedSample, frame: pd.DataFrame, columns: Columns, totals: Mapping[Hashable, float]
 ) -> ReweightedSample:
-    """Scale each cell's weights to its population count or share: raking to one margin."""
+    """Scale each cell's weights to its population count or share: raking to one margin.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+    frame : DataFrame
+        A row for each of the sample's weights.
+    columns : str or tuple of str
+        The column, or the columns whose crossing makes the cells.
+    totals : mapping
+        Each cell's count, or its share of 1 or 100.
+
+    Returns
+    -------
+    WeightedSample
+
+    Notes
+    -----
+    A weight w in cell h becomes w N_h / Σ_h w, where N_h is the cell's population.
+
+    References
+    ----------
+    Deville, J.-C. and Särndal, C.-E. (1992). Calibration estimators in survey sampling. JASA 87,
+    376–382.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> people, sample = pd.DataFrame({"sex": list("ffm")}), probability_sample([1, 3, 2])
+    >>> poststratify(sample, people, "sex", {"f": 600, "m": 400}).weights.round().tolist()
+    [150.0, 450.0, 400.0]
+    """
     return rake(sample, frame, {columns: totals})
 
 

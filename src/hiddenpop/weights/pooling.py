@@ -16,10 +16,7 @@ from hiddenpop.weights.columns import as_series, yes_rows
 from hiddenpop.weights.reweighted import reweight
 from hiddenpop.weights.sample import (
     WeightedSample,
-    clusters_of,
-    covariance_by_row,
     effective_size,
-    notes_of,
     satterthwaite,
 )
 
@@ -38,13 +35,13 @@ class PooledSample(WeightedSample):
     degrees_of_freedom: float
     members: tuple[WeightedSample, ...]
     table: pd.DataFrame
-    notes: Notes
+    notes: Notes = ()
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
         by_row, by_cluster, clusters, strata = [], [], 0, 0
         for member in self.members:
-            if (own := clusters_of(member)) is None:
+            if (own := member.clusters) is None:
                 return None
             by_row.append(own[0] + clusters)
             by_cluster.append(own[1] + strata)
@@ -55,7 +52,7 @@ class PooledSample(WeightedSample):
         return np.sum([member.covariance(values[rows]) for member, rows in self._parts()], axis=0)
 
     def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
-        parts = [covariance_by_row(member, values[rows]) for member, rows in self._parts()]
+        parts = [member.covariance_by_row(values[rows]) for member, rows in self._parts()]
         known = [part for part in parts if part is not None]
         return np.vstack(known) if len(known) == len(parts) else None
 
@@ -87,17 +84,44 @@ def pool(
     overlap: Mapping[str, ArrayLike] | None = None,
     population_sizes: Mapping[str, float] | None = None,
 ) -> PooledSample:
-    """Join independent surveys, whatever the scales of their weights.
+    """Join independent surveys into one sample, whatever the scales of their weights.
 
-    Surveys of one population are scaled to a common size and multiplied by factors λ that add up
-    to 1, so that a mean is Σ λ ȳ. `factors` makes λ proportional to effective size (the default),
-    to size, equal, or to given numbers.
+    Parameters
+    ----------
+    samples : mapping of str to WeightedSample
+        Two or more surveys, by name.
+    factors : {"effective_size", "size", "equal"} or mapping, optional
+        What each survey's factor λ is proportional to. By default, its effective size.
+    overlap : mapping of str to array of bool, optional
+        For two frames that overlap in part, each survey's respondents who are in both.
+    population_sizes : mapping of str to float, optional
+        With `overlap`, the frames' sizes. Without it, those of different areas, each of which then
+        counts in proportion to its size.
 
-    For two frames that overlap in part, `overlap` marks each survey's respondents who are in both
-    frames, and λ applies to them alone (Hartley's estimator). The surveys are scaled to agree on
-    the overlap's size, or to their frames' `population_sizes` where those are known.
+    Returns
+    -------
+    PooledSample
+        A `WeightedSample` with the surveys' rows in the order given, and a `table` of their
+        factors.
 
-    `population_sizes` without `overlap` joins different areas, each in proportion to its size.
+    Notes
+    -----
+    Surveys of one population are scaled to a common size and multiplied by factors λ that add up to
+    1, so that a mean is Σ λ ȳ. With `overlap`, λ applies only to those in both frames (Hartley's
+    estimator), and the surveys are scaled to agree on the overlap's size, or to their
+    `population_sizes`. The variance is the sum of the surveys' own, each under its design.
+
+    References
+    ----------
+    Hartley, H. O. (1962). Multiple frame surveys. Proceedings of the Social Statistics Section,
+    American Statistical Association, 203–206.
+
+    Examples
+    --------
+    >>> from hiddenpop import probability_sample
+    >>> small, large = probability_sample([5.0] * 100), probability_sample([1.0] * 300)
+    >>> pool({"2025": small, "2026": large}).table["factor"].tolist()
+    [0.25, 0.75]
     """
     names = list(samples)
     if len(names) < 2 or len({id(sample) for sample in samples.values()}) < len(names):
@@ -139,7 +163,7 @@ def pool(
     notes = tuple(
         WeightNote.IN_SURVEY(survey=name, note=note)
         for name in names
-        for note in notes_of(samples[name])
+        for note in samples[name].notes
     )
     # Each member's Σw² stands in for its part of the variance.
     squares = np.array([member.weights @ member.weights for member in members])

@@ -57,7 +57,6 @@ class ProbabilitySample(WeightedSample):
     stages: tuple[Stage, ...]
     notes: Notes = ()
     lone_strata: tuple[str, ...] = ()
-    """The strata that have one cluster. They may be small places, so `notes` do not name them."""
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray]:
@@ -74,17 +73,18 @@ class ProbabilitySample(WeightedSample):
         weighted = values * self.weights[:, None]
         total = np.zeros((values.shape[1],) * 2)
         for stage in self.stages:
-            spread = stage.deviations(weighted) * np.sqrt(stage.scale)[stage.group_of_unit, None]
-            total += spread.T @ spread
+            deviations = (
+                stage.deviations(weighted) * np.sqrt(stage.scale)[stage.group_of_unit, None]
+            )
+            total += deviations.T @ deviations
         return total
 
     def covariance_by_row(self, values: FloatArray) -> FloatArray:
-        """The n × k array C for which `other.T @ C` is the covariance of two sets of totals."""
         weighted = values * self.weights[:, None]
         total = np.zeros(values.shape)
         for stage in self.stages:
-            spread = stage.deviations(weighted) * stage.scale[stage.group_of_unit, None]
-            total += spread[stage.unit_of_row]
+            deviations = stage.deviations(weighted) * stage.scale[stage.group_of_unit, None]
+            total += deviations[stage.unit_of_row]
         return total * self.weights[:, None]
 
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
@@ -152,11 +152,42 @@ def probability_sample(
 ) -> ProbabilitySample:
     """The design of a probability survey, from one value a respondent in each argument.
 
-    `clusters` and `population_sizes` are one array, or a list with one for each stage. A cluster's
-    name need be unique only within its stratum. A population size is the number of units that the
-    stage drew from (or the fraction that it drew); without one, the stage counts as drawn with
-    replacement, and later stages add nothing. A stratum with one cluster is measured against
-    zero, which for a mean is the whole survey's mean; that errs wide, and `notes` says so.
+    Parameters
+    ----------
+    weights : array of float
+        The design weights, on any scale. A row with weight 0 stays in the design.
+    strata : array, optional
+        The strata of the first stage.
+    clusters : array or list of arrays, optional
+        The clusters, or a list with one array for each stage. A cluster's name need be unique only
+        within its stratum.
+    population_sizes : array or list of arrays, optional
+        The number of units that each stage drew from, or the fraction that it drew. Without one,
+        the stage counts as drawn with replacement, and later stages add nothing.
+
+    Returns
+    -------
+    ProbabilitySample
+        A `WeightedSample` that also gives `bootstrap_weights`.
+
+    Notes
+    -----
+    The variance of a total is Σ (1 - f) n / (n - 1) Σ (t - t̄)² over strata and stages, where t are
+    the totals of a stratum's n clusters and f is its sampling fraction. The degrees of freedom are
+    clusters less strata. A stratum with one cluster is measured against zero, which for a mean is
+    the whole survey's mean; that errs wide, and `notes` says so.
+
+    References
+    ----------
+    Lumley, T. (2010). Complex Surveys: A Guide to Analysis Using R. Wiley.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> sample = probability_sample([10, 10, 20, 20], strata=["a", "a", "b", "b"])
+    >>> smokes = np.array([[1.0], [0.0], [1.0], [0.0]])
+    >>> sample.covariance(smokes).round().item(), sample.degrees_of_freedom
+    (500.0, 2.0)
     """
     checked = checked_weights(weights)
     rows = len(checked)

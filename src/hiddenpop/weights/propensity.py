@@ -115,13 +115,47 @@ def convenience_weights(
     covariates: Sequence[str],
     method: Method = "calibration",
 ) -> AdjustedSample:
-    """Weights that add up to the reference's, from covariates without gaps.
+    """Weights that make a convenience sample stand for a reference survey's population.
 
-    `calibration` gives exp(x'λ), meeting the reference's totals. The others give 1/π, where
-    logit π = x'β: `likelihood` solves Σ x = Σ d π x and `equations` Σ x/π = Σ d x. Those two need
-    reference weights d that count people. Where these add up to less than twice either sample's
-    size, or allow no solution, the convenience sample is taken to be a tiny part of the population.
-    Volunteers in a category that nobody in the reference has get no weight.
+    Parameters
+    ----------
+    sample_frame, reference_frame : DataFrame
+        The volunteers, and the reference's respondents.
+    reference : WeightedSample
+        The reference's design.
+    covariates : sequence of str
+        Columns of both frames, without gaps.
+    method : {"calibration", "likelihood", "equations"}
+        How the weights are fitted.
+
+    Returns
+    -------
+    WeightedSample
+        Its weights add up to the reference's, and its errors are those of both samples. Volunteers
+        in a category that nobody in the reference has get no weight.
+
+    Notes
+    -----
+    `calibration` gives exp(x'λ), meeting the reference's totals. The others give 1/π, where logit π
+    = x'β: `likelihood` solves Σ x = Σ d π x and `equations` Σ x/π = Σ d x. Those two need reference
+    weights d that count people. Where these add up to less than twice either sample's size, or
+    allow no solution, the convenience sample is taken to be a tiny part of the population.
+
+    References
+    ----------
+    Chen, Y., Li, P. and Wu, C. (2020). Doubly robust inference with nonprobability survey samples.
+    JASA 115, 2011–2021.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> volunteers = pd.DataFrame({"sex": pd.Categorical(list("fffm"))})
+    >>> surveyed = pd.DataFrame({"sex": pd.Categorical(list("ffmm"))})
+    >>> design = probability_sample([30, 30, 20, 20])
+    >>> sample = convenience_weights(volunteers, surveyed, design, covariates=["sex"])
+    >>> sample.weights.round().tolist()
+    [20.0, 20.0, 20.0, 40.0]
     """
     check_choice(method, get_args(Method), "way to weight")
     terms = common_terms(
@@ -184,8 +218,8 @@ def adjust(terms: CommonTerms, reference: WeightedSample, method: Method) -> Adj
         return _solve(terms, reference, method, certain=0.0)
     except InputError:
         pulled = pd.Series(reference.weights @ terms.reference / size - terms.sample.mean(axis=0))
-        spread = terms.design.matrix.std(axis=0)
-        worst = terms.design.terms[1 + int(np.argmax(pulled[1:].abs() / spread[1:]))]
+        sd = terms.design.matrix.std(axis=0)
+        worst = terms.design.terms[1 + int(np.argmax(pulled[1:].abs() / sd[1:]))]
         raise InputError(
             "No weights can make the convenience sample like the reference: they overlap too "
             f"little, and differ most in '{worst}'. Merge levels, leave that column out, or keep "

@@ -27,10 +27,35 @@ def rds_ii_weights(degrees: FloatArray) -> FloatArray:
 
 
 def successive_sampling_weights(degrees: FloatArray, *, population_size: float) -> FloatArray:
-    """Weights for a sample drawn in proportion to degree, without replacement (Gile 2011).
+    """Weights for a sample drawn in proportion to degree, without replacement.
 
-    A person of degree d is sampled by time t with chance 1 - exp(-d t); t is set so that the
-    weights add up to the population size.
+    Parameters
+    ----------
+    degrees : array of float
+        Each respondent's network size, above 0.
+    population_size : float
+        The number of people in the population, at least the sample's.
+
+    Returns
+    -------
+    array of float
+        One weight a respondent. They add up to `population_size`.
+
+    Notes
+    -----
+    A person of degree d is sampled by time t with chance 1 - exp(-d t), and their weight is one
+    over that. t is set so that the weights add up to the population size. This solves for Gile's
+    weights where she simulates them. As the population grows they tend to RDS-II's 1 / d.
+
+    References
+    ----------
+    Gile, K. J. (2011). Improved inference for respondent-driven sampling data with application to
+    HIV prevalence estimation. JASA 106, 135–146.
+
+    Examples
+    --------
+    >>> successive_sampling_weights([1, 2, 4, 8], population_size=20).round(1).tolist()
+    [10.0, 5.3, 2.9, 1.8]
     """
     check_people(population_size=population_size)
     inverse = rds_ii_weights(degrees)
@@ -58,15 +83,17 @@ def inclusion_chances(degrees: FloatArray, counts: np.ndarray, sizes: FloatArray
     samples' own, and every sample must hold somebody.
     """
     sizes = np.maximum(sizes, counts.sum(axis=-1) * (1 + 1e-10))[..., None]
-    pace = sizes / (counts / degrees).sum(axis=-1, keepdims=True)
+    inverse_time = sizes / (counts / degrees).sum(axis=-1, keepdims=True)
     while True:
-        chances = -np.expm1(-degrees / pace)
+        chances = -np.expm1(-degrees / inverse_time)
         weights = counts / chances
         excess = weights.sum(axis=-1, keepdims=True) - sizes
         if not np.any(excess > 1e-11 * sizes):
             return chances
-        slope = (weights * (1 / chances - 1) * degrees).sum(axis=-1, keepdims=True) / pace**2
-        pace = pace - excess / slope
+        slope = (weights * (1 / chances - 1) * degrees).sum(
+            axis=-1, keepdims=True
+        ) / inverse_time**2
+        inverse_time = inverse_time - excess / slope
 
 
 def rds_sample(
@@ -78,10 +105,46 @@ def rds_sample(
     replicates: int = 500,
     rng: Seed = None,
 ) -> WeightedSample:
-    """A sample with Gile's weights, or RDS-II's without a population size.
+    """A respondent-driven survey as a weighted sample.
 
-    `recruiter` is each person's recruiter's row position, or -1 for a seed. Only the `tree` and
-    `neighbourhood` bootstraps use `replicates` and `rng`.
+    Parameters
+    ----------
+    recruiter : array of int
+        The row position of each person's recruiter, or -1 for a seed.
+    degrees : array of float
+        Each person's network size, above 0.
+    population_size : float, optional
+        With it the weights are Gile's, and without it RDS-II's.
+    interval : {"linearised", "tree", "neighbourhood"}
+        How variances allow for the recruitment tree. The last two are bootstraps.
+    replicates : int
+        The bootstrap's replicates.
+    rng : int or Generator, optional
+        The bootstrap's seed.
+
+    Returns
+    -------
+    WeightedSample
+
+    Notes
+    -----
+    RDS-II's weights are 1 / degree; `successive_sampling_weights` gives Gile's. The linearised
+    variance is Σᵢⱼ Kᵢⱼ uᵢ uⱼ, where u is a weighted residual and K is 0.96 to the power of two
+    people's distance in the tree. That variance is this package's own.
+
+    References
+    ----------
+    Volz, E. and Heckathorn, D. D. (2008). Probability based estimation theory for respondent driven
+    sampling. Journal of Official Statistics 24, 79–97.
+
+    Gile, K. J. (2011). Improved inference for respondent-driven sampling data with application to
+    HIV prevalence estimation. JASA 106, 135–146.
+
+    Examples
+    --------
+    >>> sample = rds_sample([-1, 0, 0, 1], [10, 5, 2, 1])
+    >>> sample.weights.tolist()
+    [0.1, 0.2, 0.5, 1.0]
     """
     check_choice(interval, get_args(Interval), "interval")
     if len(recruiter) != len(degrees):

@@ -1,6 +1,7 @@
 """The recruitment tree, and variances that allow for dependence along it."""
 
 import numpy as np
+from scipy import sparse
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError
@@ -23,8 +24,6 @@ class Tree:
     """
 
     def __init__(self, recruiter: IntArray) -> None:
-        from scipy import sparse
-
         self.recruiter = above = np.asarray(recruiter, dtype=np.int64)
         n = len(above)
         if np.any((above < -1) | (above >= n)):
@@ -40,11 +39,11 @@ class Tree:
 
     def subtree_sums(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
         """Each person's value plus every descendant's, times `decay` for each step down."""
-        return _spread(self._jumps, values, decay)
+        return _discounted_sums(self._jumps, values, decay)
 
     def ancestor_sums(self, values: FloatArray, decay: float) -> FloatArray:
         """Each person's value plus every ancestor's, times `decay` for each step up."""
-        return _spread([jump.T for jump in self._jumps], values, decay)
+        return _discounted_sums([jump.T for jump in self._jumps], values, decay)
 
     def scores(self, values: FloatArray, decay: float | FloatArray) -> FloatArray:
         """S for n × k values, such that SᵀS = Σᵢⱼ decay^distance(i, j) valuesᵢ valuesⱼᵀ."""
@@ -52,7 +51,7 @@ class Tree:
         return fresh * self.subtree_sums(values, decay)
 
 
-def _spread(jumps: list, values: FloatArray, decay: float | FloatArray) -> FloatArray:
+def _discounted_sums(jumps: list, values: FloatArray, decay: float | FloatArray) -> FloatArray:
     for jump in jumps:
         if not np.any(decay > 1e-16):
             break

@@ -12,7 +12,7 @@ from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, Problems, check_choice, some
 from hiddenpop.notes import Notes
 from hiddenpop.weights.columns import checked_weights, rows_by
-from hiddenpop.weights.sample import WeightedSample, notes_of
+from hiddenpop.weights.sample import WeightedSample
 
 Kind = Literal["jk1", "jkn", "brr", "fay", "bootstrap"]
 
@@ -29,21 +29,23 @@ class ReplicateSample(WeightedSample):
     notes: Notes = ()
 
     def covariance(self, values: FloatArray) -> FloatArray:
-        spread = self._spread(self.replicates.T @ values, self.weights @ values)
-        return spread.T @ spread
+        deviations = self._deviations(self.replicates.T @ values, self.weights @ values)
+        return deviations.T @ deviations
 
     def covariance_by_row(self, values: FloatArray) -> FloatArray:
-        spread = self._spread(self.replicates.T @ values, self.weights @ values)
-        spread *= np.sqrt(self.scale)[:, None]
+        deviations = self._deviations(self.replicates.T @ values, self.weights @ values)
+        deviations *= np.sqrt(self.scale)[:, None]
         centre = self.replicates.mean(axis=1) if self.about_mean else self.weights
-        return self.replicates @ spread - np.outer(centre, spread.sum(axis=0))
+        return self.replicates @ deviations - np.outer(centre, deviations.sum(axis=0))
 
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
-        spreads = (
-            self._spread(self.replicates[rows].T @ values[rows], self.weights[rows] @ values[rows])
+        by_domain = (
+            self._deviations(
+                self.replicates[rows].T @ values[rows], self.weights[rows] @ values[rows]
+            )
             for rows in _members(domains, count)
         )
-        return np.array([(spread**2).sum(axis=0) for spread in spreads])
+        return np.array([(deviations**2).sum(axis=0) for deviations in by_domain])
 
     def mean_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
         """The count × k variances of domain means, each worked out anew in every replicate.
@@ -56,7 +58,7 @@ class ReplicateSample(WeightedSample):
             sizes = weights @ ~np.isnan(values[rows])
             means = weights @ np.nan_to_num(values[rows]) / np.where(sizes > 0, sizes, np.nan)
             again = np.where(np.isnan(means[1:]), means[0], means[1:])
-            variances[domain] = (self._spread(again, means[0]) ** 2).sum(axis=0)
+            variances[domain] = (self._deviations(again, means[0]) ** 2).sum(axis=0)
         return variances
 
     def repeat(self, adjust: Callable[[WeightedSample], WeightedSample]) -> Self:
@@ -67,9 +69,9 @@ class ReplicateSample(WeightedSample):
             with problems.gather(f"Replicate {place + 1}"):
                 replicates[:, place] = adjust(replace(self, weights=weights)).weights
             problems.raise_any()
-        return replace(self, weights=whole.weights, replicates=replicates, notes=notes_of(whole))
+        return replace(self, weights=whole.weights, replicates=replicates, notes=whole.notes)
 
-    def _spread(self, replicated: FloatArray, whole: FloatArray) -> FloatArray:
+    def _deviations(self, replicated: FloatArray, whole: FloatArray) -> FloatArray:
         centre = replicated.mean(axis=0) if self.about_mean else whole
         return (replicated - centre) * np.sqrt(self.scale)[:, None]
 
@@ -84,13 +86,50 @@ def replicate_sample(
     about_mean: bool = False,
     degrees_of_freedom: float | None = None,
 ) -> ReplicateSample:
-    """A sample from its weights and R columns of full replicate weights.
+    """A sample from its weights and the replicate weights that came with it.
 
-    The scale is (R - 1) / R for `jk1`, 1 / R for `brr`, 1 / (R (1 - fay)²) for `fay` and
-    1 / (R - 1) for `bootstrap`. `scale` gives any other, as one number or one a replicate; `jkn`
-    needs it: (n - 1) / n for the n clusters of the replicate's stratum. Replicates are compared
-    with the full-sample estimate, or their own mean if `about_mean`. The degrees of freedom are
-    by default the rank of the replicates less 1.
+    Parameters
+    ----------
+    weights : array of float
+        The full sample's weights.
+    replicates : DataFrame or array
+        R columns of full replicate weights, not multipliers.
+    kind : {"jk1", "jkn", "brr", "fay", "bootstrap"}, optional
+        How they were made, which implies the scale.
+    scale : float or array, optional
+        Any other scale, as one number or one a replicate. `jkn` needs it: (n - 1) / n for the n
+        clusters of the replicate's stratum.
+    fay : float, optional
+        Fay's coefficient, from 0 to below 1. Only `fay` takes it.
+    about_mean : bool
+        Compare replicates with their own mean, and not with the full sample's estimate.
+    degrees_of_freedom : float, optional
+        By default the rank of the replicates less 1.
+
+    Returns
+    -------
+    ReplicateSample
+        A `WeightedSample` whose `repeat` redoes an adjustment in every replicate.
+
+    Notes
+    -----
+    The variance is Σ scale (θ_r - θ)² over the replicates' estimates θ_r. The scale is (R - 1) / R
+    for `jk1`, 1 / R for `brr`, 1 / (R (1 - fay)²) for `fay` and 1 / (R - 1) for `bootstrap`.
+
+    References
+    ----------
+    Judkins, D. R. (1990). Fay's method for variance estimation. Journal of Official Statistics 6,
+    223–239.
+
+    Lumley, T. (2010). Complex Surveys: A Guide to Analysis Using R. Wiley.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> leave_one_out = 1.5 * (1 - np.eye(3))
+    >>> sample = replicate_sample([1, 1, 1], leave_one_out, kind="jk1")
+    >>> sample.covariance(np.array([[1.0], [2.0], [3.0]])).round(6).item()
+    3.0
     """
     checked = checked_weights(weights)
     frame = pd.DataFrame(replicates, copy=False)

@@ -7,7 +7,7 @@ import numpy as np
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.notes import Notes
 from hiddenpop.weights.columns import sum_by
-from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
+from hiddenpop.weights.sample import WeightedSample
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,12 @@ class ReweightedSample(WeightedSample):
     levers: FloatArray
     fit_weights: FloatArray
     inverse: FloatArray
-    notes: Notes
+    notes: Notes = ()
+    lone_strata: tuple[str, ...] = ()
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
-        return clusters_of(self.base)
+        return self.base.clusters
 
     def slopes(self, values: FloatArray) -> FloatArray:
         """B. After calibration, the p × k change in the values' totals with each known total."""
@@ -42,7 +43,7 @@ class ReweightedSample(WeightedSample):
         return self.base.covariance(self._residuals(values))
 
     def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
-        by_row = covariance_by_row(self.base, self._residuals(values))
+        by_row = self.base.covariance_by_row(self._residuals(values))
         if by_row is None:
             return None
         fitted = (self.matrix @ self._regress(by_row * self.levers[:, None]))[self.cells]
@@ -58,7 +59,7 @@ class ReweightedSample(WeightedSample):
         values, slots = np.asfortranarray(values), domains + 1
         for term in range(width):
             column = self.matrix[self.cells, term][:, None]
-            by_row = covariance_by_row(self.base, column * self.levers[:, None])
+            by_row = self.base.covariance_by_row(column * self.levers[:, None])
             if by_row is None:
                 return super().domain_variances(values, domains, count)
             among[term] = self._totals(by_row * self.levers[:, None])[:, 0]
@@ -106,7 +107,8 @@ def reweight(
         levers=levers,
         fit_weights=fit_weights,
         inverse=inverse,
-        notes=(*notes_of(sample), *notes),
+        notes=(*sample.notes, *notes),
+        lone_strata=sample.lone_strata,
     )
 
 

@@ -9,14 +9,40 @@ from hiddenpop.notes import Notes
 
 
 class WeightedSample(ABC):
-    """One weight a respondent, and the joint covariance of any weighted totals."""
+    """One weight a respondent, and the joint covariance of any weighted totals.
+
+    Attributes
+    ----------
+    weights : array of float
+        On any scale.
+    degrees_of_freedom : float
+        Of Student's t, for intervals.
+    notes : tuple of Note
+        What a reader should be told about the design.
+    lone_strata : tuple of str
+        The strata that have one cluster. They may be small places, so no note names them.
+    """
 
     weights: FloatArray
     degrees_of_freedom: float
+    notes: Notes = ()
+    lone_strata: tuple[str, ...] = ()
+
+    @property
+    def clusters(self) -> tuple[IntArray, IntArray] | None:
+        """Each row's first-stage cluster and each cluster's stratum, where the design has them."""
+        return None
 
     @abstractmethod
     def covariance(self, values: FloatArray) -> FloatArray:
         """The k × k covariance of the totals `weights @ values`, for n × k values without gaps."""
+
+    def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
+        """The n × k array C for which `other.T @ C` is the covariance of two sets of totals.
+
+        None where the design has no quick way to it.
+        """
+        return None
 
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
         """The count × k variances of each column's total within each domain (-1 is in none)."""
@@ -34,29 +60,8 @@ class WeightedSample(ABC):
         return np.full(count, self.degrees_of_freedom)
 
 
-def notes_of(sample: WeightedSample) -> Notes:
-    """What a reader should be told about the sample's design."""
-    return getattr(sample, "notes", ())
-
-
 def lone_strata_of(sample: WeightedSample) -> tuple[str, ...]:
-    """The strata with one cluster in the design beneath any adjustments. Not for publication."""
-    base = getattr(sample, "base", None)
-    return getattr(sample, "lone_strata", ()) if base is None else lone_strata_of(base)
-
-
-def clusters_of(sample: WeightedSample) -> tuple[IntArray, IntArray] | None:
-    """Each row's first-stage cluster and each cluster's stratum, where the design has them."""
-    return getattr(sample, "clusters", None)
-
-
-def covariance_by_row(sample: WeightedSample, values: FloatArray) -> FloatArray | None:
-    """The n × k array C for which `other.T @ C` is the covariance of two sets of totals.
-
-    None where the design has no quick way to it.
-    """
-    method = getattr(sample, "covariance_by_row", None)
-    return method(values) if method else None
+    return sample.lone_strata
 
 
 def effective_size(weights: FloatArray) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.notes import Notes
-from hiddenpop.weights.sample import WeightedSample, clusters_of, covariance_by_row, notes_of
+from hiddenpop.weights.sample import WeightedSample
 
 
 @dataclass(frozen=True)
@@ -17,21 +17,19 @@ class Subset(WeightedSample):
     degrees_of_freedom: float
     base: WeightedSample
     kept: BoolArray
-
-    @property
-    def notes(self) -> Notes:
-        return notes_of(self.base)
+    notes: Notes = ()
+    lone_strata: tuple[str, ...] = ()
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
-        found = clusters_of(self.base)
+        found = self.base.clusters
         return found and (found[0][self.kept], found[1])
 
     def covariance(self, values: FloatArray) -> FloatArray:
         return self.base.covariance(self._whole(values, 0))
 
     def covariance_by_row(self, values: FloatArray) -> FloatArray | None:
-        by_row = covariance_by_row(self.base, self._whole(values, 0))
+        by_row = self.base.covariance_by_row(self._whole(values, 0))
         return None if by_row is None else by_row[self.kept]
 
     def domain_variances(self, values: FloatArray, domains: IntArray, count: int) -> FloatArray:
@@ -56,4 +54,6 @@ def subset(sample: WeightedSample, kept: BoolArray) -> WeightedSample:
     if kept.all():
         return sample
     [freedom] = sample.domain_degrees_of_freedom(np.where(kept, 0, -1), 1)
-    return Subset(sample.weights[kept], float(freedom), sample, kept)
+    return Subset(
+        sample.weights[kept], float(freedom), sample, kept, sample.notes, sample.lone_strata
+    )

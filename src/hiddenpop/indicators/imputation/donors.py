@@ -79,7 +79,7 @@ def draw_by_tree(
         for each in (predictors, recipients)
     )
     n = len(answers)
-    resample, turn = rng.integers(n, size=n), rng.integers(trees, size=len(wanted))
+    resample, tree_of_recipient = rng.integers(n, size=n), rng.integers(trees, size=len(wanted))
     drawn = np.empty(len(wanted))
     model = DecisionTreeRegressor(
         min_samples_leaf=DONORS,
@@ -92,9 +92,11 @@ def draw_by_tree(
             model.fit(known[rows], answers[rows], check_input=False)
         leaves = model.tree_.apply(known[rows])
         sizes = np.bincount(leaves)
-        leaf = model.tree_.apply(wanted[turn == tree])
+        leaf = model.tree_.apply(wanted[tree_of_recipient == tree])
         by_leaf = answers[rows[leaves.argsort(kind="stable")]]
-        drawn[turn == tree] = _one_of(by_leaf, (sizes.cumsum() - sizes)[leaf], sizes[leaf], rng)
+        drawn[tree_of_recipient == tree] = _one_of(
+            by_leaf, (sizes.cumsum() - sizes)[leaf], sizes[leaf], rng
+        )
     return drawn
 
 

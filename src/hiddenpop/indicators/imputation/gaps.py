@@ -37,7 +37,7 @@ class Completed:
         return samples[imputation % len(samples)], references[imputation % len(references)]
 
 
-def fill_gaps(
+def impute_item_nonresponse(
     sample: pd.DataFrame,
     reference: pd.DataFrame,
     *,

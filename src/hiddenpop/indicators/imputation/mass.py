@@ -18,7 +18,7 @@ from hiddenpop.indicators.imputation.donors import (
     draw_by_matching,
     draw_by_tree,
 )
-from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
+from hiddenpop.indicators.imputation.gaps import Completed, impute_item_nonresponse
 from hiddenpop.indicators.imputation.latent import fit_latent
 from hiddenpop.indicators.imputation.parts import Coding, as_predictors
 
@@ -41,16 +41,56 @@ def mass_impute(
     weights: FloatArray | None = None,
     rng: Seed = None,
 ) -> pd.DataFrame:
-    """Draw the sample's `indicator:` and `group:` columns for everybody in the reference.
+    """Draw a convenience sample's outcomes for everybody in a reference survey.
 
-    The result is in long form: `imputation` (from 1), `row` (the position in `reference`),
-    `weight`, the covariates with their gaps filled, and the drawn columns. With
-    `among={"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is false.
+    Parameters
+    ----------
+    sample : DataFrame
+        The volunteers, with the covariates and the `indicator:` and `group:` columns to draw.
+    reference : DataFrame
+        The reference's respondents, with the covariates.
+    covariates : sequence of str
+        Float or category columns of both. They may have gaps.
+    method : {"latent", "pmm", "cart", "forest"}
+        The joint latent normal model, predictive mean matching, a tree, or a random forest.
+    imputations : int
+        How many times to draw.
+    among : mapping of str to str
+        With `{"on_art": "hiv"}`, `indicator:on_art` is blank exactly where `indicator:hiv` is
+        false.
+    weights : array of float, optional
+        The reference's weights.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    DataFrame
+        In long form: `imputation` (from 1), `row` (the position in `reference`), `weight`, the
+        covariates with their gaps filled, and the drawn columns.
+
+    Notes
+    -----
+    Outcomes y* are drawn from a model of y given the covariates, fitted to the volunteers alone.
+    The population's mean is then Σ d y* / Σ d, with the reference's weights d. `integrate` gives
+    that estimate with its interval.
+
+    References
+    ----------
+    Combining Probability and Nonprobability Samples by Using Multivariate Mass Imputation
+    Approaches with Application to Biomedical Research.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_convenience
+    >>> study = simulate_convenience(rng=1)
+    >>> drawn = mass_impute(study.sample, study.reference, covariates=["x1", "x2", "x3"], rng=1)
+    >>> [f"{each['indicator:x7'].mean():.1f}" for each in (study.sample, drawn, study.population)]
+    ['2.7', '1.7', '1.6']
     """
     check_choice(method, IMPUTATION_METHODS, "way to impute")
     rng = np.random.default_rng(rng)
     weights = np.ones(len(reference)) if weights is None else np.asarray(weights, dtype=float)
-    completed = fill_gaps(
+    completed = impute_item_nonresponse(
         sample,
         reference,
         covariates=covariates,
@@ -94,11 +134,11 @@ def draw_outcomes(
                 for model in models:
                     model.draw(parts, rng)
             else:
-                _draw_in_turn(coding, sample, parts, DRAWERS[method], rng)
+                _draw_sequentially(coding, sample, parts, DRAWERS[method], rng)
             yield parts.take(restore, axis=1)
 
 
-def _draw_in_turn(
+def _draw_sequentially(
     coding: Coding, sample: FloatArray, parts: FloatArray, draw: Drawer, rng: np.random.Generator
 ) -> None:
     """Fill each part given all before it, which keeps the links between the outcomes."""

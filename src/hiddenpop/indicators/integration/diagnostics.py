@@ -89,12 +89,12 @@ def balance(
     """
     values, target = _as_numbers(stacked).values, comparison["reference_estimate"].to_numpy()
     n = len(values) - len(reference.weights)
-    spread = np.sqrt(joint_means(reference, (values[n:] - target) ** 2).estimate)
+    sd = np.sqrt(joint_means(reference, (values[n:] - target) ** 2).estimate)
     counts = comparison.filter(regex="^(covariate|level)$|_(n|numerator)$")
-    before = ratio(comparison["sample_estimate"].to_numpy() - target, spread)
+    before = ratio(comparison["sample_estimate"].to_numpy() - target, sd)
     parts = []
     for estimator, sample in weighted.items():
-        after = ratio(joint_means(sample, values[:n]).estimate - target, spread)
+        after = ratio(joint_means(sample, values[:n]).estimate - target, sd)
         parts.append(counts.assign(estimator=estimator, before=before, after=after))
     return pd.concat(parts, ignore_index=True)
 

@@ -29,7 +29,7 @@ def _combine(estimate: FloatArray, *sources: tuple[FloatArray, float]) -> Estima
     return Estimates(estimate, parts.sum(axis=0), satterthwaite(np.nan_to_num(parts), freedom))
 
 
-def _spread(each: FloatArray) -> list[tuple[FloatArray, float]]:
+def _between_draws(each: FloatArray) -> list[tuple[FloatArray, float]]:
     """The variance that imputations × rounds estimates show, with that of their own mean."""
     m, rounds = each.shape[:2]
     sources: list[tuple[FloatArray, float]] = []
@@ -46,7 +46,7 @@ def imputed_means(
     """Means over imputations × rounds stacked draws, each of one or more copies of the reference.
 
     The reference's error is the design variance of each person's average over all their draws;
-    the convenience sample's is the spread between draws. Rubin's rule would also count the noise
+    the convenience sample's is the variance between draws. Rubin's rule would also count the noise
     of each person's draw, twice, though it averages out.
     """
     n, shape = len(reference.weights), (len(grouping.groups), values.shape[1])
@@ -65,8 +65,8 @@ def imputed_means(
                 by_person[:, column] = np.bincount(person, influence, n)
                 each[:, group, column] = draws * np.bincount(draw, influence * weights, draws)
         within[group] = np.diag(reference.covariance(by_person))
-    spread = _spread(each.reshape(imputations, rounds, *shape))
-    return _combine(estimate, (within, reference.degrees_of_freedom), *spread)
+    between = _between_draws(each.reshape(imputations, rounds, *shape))
+    return _combine(estimate, (within, reference.degrees_of_freedom), *between)
 
 
 def doubly_robust_means(
@@ -82,7 +82,9 @@ def doubly_robust_means(
     each, within = np.swapaxes([_robust_means(*one, reference) for one in completions], 0, 1)
     terms, sample = completions[0][:2]
     freedom = min((sample or reference).degrees_of_freedom, max(len(terms.sample) - 1, 1))
-    return _combine(each.mean(axis=0), (within.mean(axis=0), freedom), *_spread(each[:, None]))
+    return _combine(
+        each.mean(axis=0), (within.mean(axis=0), freedom), *_between_draws(each[:, None])
+    )
 
 
 def _robust_means(

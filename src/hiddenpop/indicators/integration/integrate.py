@@ -9,7 +9,7 @@ import pandas as pd
 from hiddenpop.arrays import Seed
 from hiddenpop.errors import InputError, check_choice, check_level, suggest
 from hiddenpop.indicators.answers import read_answers, read_groupings
-from hiddenpop.indicators.imputation.gaps import Completed, fill_gaps
+from hiddenpop.indicators.imputation.gaps import Completed, impute_item_nonresponse
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, long_form
 from hiddenpop.indicators.integration import diagnostics
 from hiddenpop.indicators.integration.estimates import (
@@ -31,17 +31,29 @@ DEFAULT_LEAD = "latent"
 
 @dataclass(frozen=True)
 class Integration:
+    """A convenience sample, adjusted to a reference survey.
+
+    Attributes
+    ----------
+    indicators : DataFrame
+        As `indicator_table` gives, for every method; `n` and `numerator` count volunteers.
+    comparison, balance, overlap : DataFrame
+        How the samples differ, as in a study's `covariates`, `balance` and `overlap` tables.
+    imputed : DataFrame or None
+        As `mass_impute` gives, by the lead method or else the last imputation asked for. Private.
+    sample : WeightedSample
+        The convenience sample under propensity weights if `ipw` leads, and else calibrated.
+    doubts : tuple of Note
+        Why the overlap is poor, if it is.
+    """
+
     indicators: pd.DataFrame
-    """As `indicator_table` gives, for every method; `n` and `numerator` count volunteers."""
     comparison: pd.DataFrame
     balance: pd.DataFrame
     overlap: pd.DataFrame
     imputed: pd.DataFrame | None
-    """As `mass_impute` gives, by the lead method or else the last imputation asked for. Private."""
     sample: WeightedSample
-    """The convenience sample under propensity weights if `ipw` leads, and else calibrated."""
     doubts: Notes
-    """Why the overlap is poor, if it is."""
 
     @property
     def doubt(self) -> str:
@@ -65,17 +77,67 @@ def integrate(
 ) -> Integration:
     """Estimate a convenience sample's indicators in the population of a reference survey.
 
+    Parameters
+    ----------
+    sample_frame : DataFrame
+        The volunteers, with the covariates and with columns as for `indicator_table`.
+    reference_frame : DataFrame
+        The reference's respondents, with the covariates.
+    reference : WeightedSample
+        The reference's design.
+    covariates : sequence of str
+        Float or category columns of both frames. They may have gaps.
+    methods : sequence of str
+        By default `naive`, `calibration`, `ipw`, `doubly_robust` and those of `mass_impute`. It may
+        also name `regression`, the prediction that `doubly_robust` starts from.
+    lead : str, optional
+        By default `latent` or, where that is not asked for, the last of `methods`.
+    among : mapping of str to str
+        For an indicator, the yes-or-no indicator that must be true for it to apply.
+    imputations : int
+        How many times gaps and outcomes are drawn; at least 2.
+    level : float
+        The intervals' confidence level.
+    fewest : int
+        Volunteers in a category that the reference lacks get no weight. A row that this leaves with
+        fewer volunteers is blank.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Integration
+
+    Notes
+    -----
     Every method but `naive` assumes that volunteers answer as others with their covariates would.
-    `lead` is `latent`, or where that is not asked for, the last of `methods`. `among` maps an
-    indicator to the yes-or-no indicator that must be true for it to apply. `methods` may also
-    name `regression`, the prediction that `doubly_robust` starts from. Volunteers in a category
-    that the reference lacks get no weight; a row that this leaves with under `fewest` is blank.
+    `calibration` and `ipw` use the weights w of `convenience_weights`. The doubly robust total is Σ
+    d m(x) over the reference plus Σ w (y - m(x)) over the volunteers, where m is a probit or linear
+    model. It is consistent if either w or m is right.
+
+    References
+    ----------
+    Chen, Y., Li, P. and Wu, C. (2020). Doubly robust inference with nonprobability survey samples.
+    JASA 115, 2011–2021.
+
+    Combining Probability and Nonprobability Samples by Using Multivariate Mass Imputation
+    Approaches with Application to Biomedical Research.
+
+    Examples
+    --------
+    >>> from hiddenpop import probability_sample, simulate_convenience
+    >>> study = simulate_convenience(rng=1)
+    >>> samples = study.sample, study.reference, probability_sample([20] * 500)
+    >>> found = integrate(*samples, covariates=["x1", "x2", "x3"], methods=["naive", "ipw"])
+    >>> found.indicators.query("indicator == 'x7'")["estimate"].round(1).tolist()
+    [2.7, 1.8]
+    >>> print(f"{study.population['indicator:x7'].mean():.1f}")
+    1.6
     """
     lead = _check(methods, lead, imputations, level)
     # A stream for each method, so that asking for one does not change another's result.
     *streams, for_gaps = np.random.default_rng(rng).spawn(len(METHODS) + 1)
     answered, links = _answered(sample_frame, covariates, among)
-    completed = fill_gaps(
+    completed = impute_item_nonresponse(
         answered,
         reference_frame,
         covariates=covariates,

@@ -26,14 +26,27 @@ from hiddenpop.weights.sample import WeightedSample
 
 @dataclass(frozen=True)
 class RdsAnalysis:
+    """All that is estimated from one respondent-driven survey.
+
+    Attributes
+    ----------
+    sample : WeightedSample
+        The sample under the lead estimator's weights.
+    estimator : str
+        The lead estimator.
+    doubts : dict of str to tuple of Note
+        For every indicator, the notes of the failed diagnostics that bear on it.
+    bottleneck : Note or None
+        Says so if the survey as a whole seems to have reached separate communities.
+    tables : dict of str to DataFrame
+        `indicators`, `comparisons`, `diagnostics`, `network_sizes` and each plot's data, as in a
+        study's results.
+    """
+
     sample: WeightedSample
-    """The sample under the lead estimator's weights."""
     estimator: str
-    """The lead estimator."""
     doubts: dict[str, Notes]
-    """For every indicator, the notes of the failed diagnostics that bear on it."""
     bottleneck: Note | None
-    """A note, if the survey as a whole seems to have reached separate communities."""
     tables: dict[str, pd.DataFrame]
 
 
@@ -47,10 +60,64 @@ def analyse_rds(
     block: int = 25,
     rng: Seed = None,
 ) -> RdsAnalysis:
-    """Estimates, comparisons and diagnostics for every `indicator:NAME` and `group:NAME` column.
+    """Estimates, comparisons and diagnostics for a respondent-driven survey.
 
-    `respondents` also has `recruiter` (a row position, or -1), `order`, `report`, `degree` and
-    `ties`. The tables for plots merge people into blocks of at least `block`.
+    Parameters
+    ----------
+    respondents : DataFrame
+        As `rds_respondents` gives, with `indicator:NAME` and `group:NAME` columns as for
+        `indicator_table`.
+    settings : RdsSettings, optional
+        The lead estimator, the kind of interval and the checks' tolerance.
+    population_size : float, optional
+        Gile's estimator and HCG need it. Without it RDS-II leads.
+    level : float
+        The intervals' confidence level.
+    quantiles : mapping of str to sequence of float
+        As for `indicator_table`.
+    block : int
+        The plots' tables merge people into blocks of at least this many.
+    rng : int or Generator, optional
+        The seed of any bootstrap.
+
+    Returns
+    -------
+    RdsAnalysis
+
+    Notes
+    -----
+    The lead estimate is Σ w y / Σ w, with the weights of `rds_sample`. Each whole-survey share is
+    also estimated by the others of Gile's SS, RDS-II, RDS-I, HCG and the unweighted mean. RDS-I
+    takes a group's size in proportion to its share of the equilibrium of recruitment, over its
+    harmonic mean degree. HCG fits that recruitment by likelihood, allowing for those enrolled.
+
+    References
+    ----------
+    Gile, K. J. (2011). Improved inference for respondent-driven sampling data with application to
+    HIV prevalence estimation. JASA 106, 135–146.
+
+    Volz, E. and Heckathorn, D. D. (2008). Probability based estimation theory for respondent driven
+    sampling. Journal of Official Statistics 24, 79–97.
+
+    Salganik, M. J. and Heckathorn, D. D. (2004). Sampling and estimation in hidden populations
+    using respondent-driven sampling. Sociological Methodology 34, 193–240.
+
+    Fellows, I. E. (2019). Respondent-driven sampling and the homophily configuration graph.
+    Statistics in Medicine 38, 131–150.
+
+    Gile, K. J., Johnston, L. G. and Salganik, M. J. (2015). Diagnostics for respondent-driven
+    sampling. JRSS A 178, 241–269.
+
+    Examples
+    --------
+    >>> from hiddenpop import rds_respondents, simulate_population, simulate_rds
+    >>> population = simulate_population(2000, prevalence=0.2, differential_activity=2, rng=1)
+    >>> drawn = simulate_rds(population, 400, rng=1)
+    >>> people = rds_respondents(drawn.recruiter, population.degrees[drawn.members])
+    >>> people["indicator:hiv"] = population.trait[drawn.members]
+    >>> table = analyse_rds(people, population_size=2000).tables["indicators"]
+    >>> table.set_index("estimator")["estimate"][["gile_ss", "crude"]].round(2).to_dict()
+    {'gile_ss': 0.18, 'crude': 0.27}
     """
     check_people(population_size=population_size, block=block)
     check_level(level)
@@ -62,7 +129,7 @@ def analyse_rds(
     survey = Survey(respondents, tree, sample.weights, answers, settings.tolerance, block)
 
     degrees = respondents["degree"].to_numpy(dtype=float)
-    stacks = list(stack_answers(answers, tree.recruiter, degrees, survey.turn))
+    stacks = list(stack_answers(answers, tree.recruiter, degrees, survey.enrolment_rank))
     shares = share_rows(answers, stacks, samples, settings, level=level, rng=rng)
     shares["default"] = shares["estimator"] == lead
     rest = indicator_table(sample, respondents, estimator=lead, level=level, quantiles=quantiles)

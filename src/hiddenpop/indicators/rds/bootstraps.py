@@ -83,8 +83,8 @@ def recruit_again(traits: Traits, fit: Fit, rows: IntArray, rng: np.random.Gener
     free, heads = ties.ravel(), np.arange(ties.size) * (n + 1)
     codes = np.full((n + 1, len(rows)), count)
     drawn = np.empty((n, len(rows)), dtype=np.int64)
-    turns = _recruiters_first(traits)
-    for person, chance in zip(turns, 1 - rng.random(drawn.shape), strict=True):
+    sequence = _recruiters_first(traits)
+    for person, chance in zip(sequence, 1 - rng.random(drawn.shape), strict=True):
         pulls = pull.take(codes[traits.recruiter[person]] * len(rows) + lanes, axis=1)
         edges = up_to @ (pulls * free.reshape(count, -1))
         codes[person] = group = (edges[:-1] < chance * edges[-1]).sum(axis=0)
@@ -92,7 +92,7 @@ def recruit_again(traits: Traits, fit: Fit, rows: IntArray, rng: np.random.Gener
         drawn[person] = head = heads[queue]
         heads[queue] = head + 1
         free[queue] -= queued_ties[head]
-    order = np.argsort(turns)
+    order = np.argsort(sequence)
     codes = np.where(answered[rows], codes[:-1].T, -1)
     return replace(traits, codes=codes, degree_codes=np.maximum(queues[drawn.T], 0), order=order)
 
@@ -123,5 +123,5 @@ def _queues(
 def _recruiters_first(traits: Traits) -> IntArray:
     """People in order of enrolment; by wave if any recruit is dated before their recruiter."""
     tree = Tree(traits.recruiter)
-    in_turn = np.all(tree.is_seed | (traits.order >= traits.order[traits.recruiter]))
-    return np.lexsort((tree.wave, traits.order) if in_turn else (traits.order, tree.wave))
+    in_order = np.all(tree.is_seed | (traits.order >= traits.order[traits.recruiter]))
+    return np.lexsort((tree.wave, traits.order) if in_order else (traits.order, tree.wave))

@@ -39,7 +39,7 @@ def hcg(traits: Traits, sizes: FloatArray) -> Fit:
     mixing = normalise(transitions)
     group_sizes = sizes[:, None] * normalise(sampled)
     people = np.full(counts.shape, np.nan)
-    pace, last_step = np.ones((len(sizes), 1, 1)), np.zeros(mixing.shape)
+    step_size, last_step = np.ones((len(sizes), 1, 1)), np.zeros(mixing.shape)
     rows = np.flatnonzero(groups_mix(mixing_shares(traits.transitions)))
     for _ in range(MOST_STEPS):
         theta = mixing[rows]
@@ -65,8 +65,8 @@ def hcg(traits: Traits, sizes: FloatArray) -> Fit:
         score = transitions[rows] - expected + through
         step = np.clip(over(score, np.maximum(expected, transitions[rows])), -1, 1)
         overshot = np.sum(theta * step * last_step[rows], axis=(1, 2), keepdims=True) < 0
-        pace[rows] = np.minimum(pace[rows] * np.where(overshot, 0.5, 1.2), 1)
-        mixing[rows], last_step[rows] = normalise(theta * np.exp(pace[rows] * step)), step
+        step_size[rows] = np.minimum(step_size[rows] * np.where(overshot, 0.5, 1.2), 1)
+        mixing[rows], last_step[rows] = normalise(theta * np.exp(step_size[rows] * step)), step
 
         moved = np.abs(wanted - group_sizes[rows]).max(axis=1) / sizes[rows]
         settled = np.maximum(moved, np.abs(mixing[rows] - theta).max(axis=(1, 2))) < TOLERANCE

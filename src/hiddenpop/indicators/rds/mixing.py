@@ -42,11 +42,11 @@ def convergence(survey: Survey) -> Diagnosis:
     """How far the running estimate was from the last one, over the last 50 answers."""
     weights = survey.weights[:, None]
     counts, numerators, totals, sums = (
-        np.cumsum(sum_by(survey.turn, values, survey.turn.max() + 1), axis=0)
+        np.cumsum(sum_by(survey.enrolment_rank, values, survey.enrolment_rank.max() + 1), axis=0)
         for values in (survey.known, survey.filled, weights * survey.known, weights * survey.filled)
     )
     running = ratio(sums, totals)
-    # Where enrolment is tied, the window opens at the last turn before it.
+    # Where enrolment is tied, the window opens at the last rank before it.
     opens = survey.n - np.minimum(LAST_ANSWERS, survey.n / 2)
     late = (counts[1:] > opens) & (counts[:-1] > 0)
     gap = np.max(np.abs(running[:-1] - running[-1]), axis=0, where=late, initial=0)
@@ -64,7 +64,7 @@ def convergence(survey: Survey) -> Diagnosis:
         either(RdsNote.STILL_MOVING, RdsNote.CONVERGED),
         unchecked=RdsNote.ORDER_UNKNOWN,
     )
-    ends = [block_ends(turns, survey.block) for turns in np.diff(counts, axis=0, prepend=0).T]
+    ends = [block_ends(new, survey.block) for new in np.diff(counts, axis=0, prepend=0).T]
     columns = np.repeat(np.arange(len(ends)), [len(each) for each in ends])
     at = (np.concatenate([columns[:0], *ends]), columns)
     data = {"n": counts[at], "numerator": numerators[at], "estimate": running[at]}
@@ -89,11 +89,11 @@ def chain_differences(survey: Survey) -> FloatArray:
         )
     )
     means = np.nan_to_num(ratio(totals, counts))
-    precision = np.nan_to_num(ratio(counts**2, variances * survey.spread**2))
+    precision = np.nan_to_num(ratio(counts**2, variances * survey.sd**2))
     centre = ratio(np.sum(precision * means, axis=0), precision.sum(axis=0))
     freedom = np.count_nonzero(counts, axis=0) - 1
     chance = special.chdtrc(freedom, np.sum(precision * (means - centre) ** 2, axis=0))
-    apart = np.sum(counts * means**2, axis=0) > survey.n * (CHAINS_APART * survey.spread) ** 2
+    apart = np.sum(counts * means**2, axis=0) > survey.n * (CHAINS_APART * survey.sd) ** 2
     return np.where((freedom > 0) & survey.checkable, np.where(apart, chance, 1.0), np.nan)
 
 

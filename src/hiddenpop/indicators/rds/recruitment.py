@@ -82,11 +82,11 @@ def heaping(survey: Survey) -> Diagnosis:
 def degree_by_enrolment(survey: Survey) -> Diagnosis:
     """Reported sizes in blocks of enrolment. The value is the correlation of log size and order."""
     reported = survey.respondents["report"].notna().to_numpy()
-    turn = survey.turn[reported]
-    ends = block_ends(np.bincount(survey.turn, reported), survey.block)
-    block = np.searchsorted(ends, survey.turn)
+    rank = survey.enrolment_rank[reported]
+    ends = block_ends(np.bincount(survey.enrolment_rank, reported), survey.block)
+    block = np.searchsorted(ends, survey.enrolment_rank)
     degrees = survey.respondents["degree"].to_numpy(dtype=float)[reported]
-    people = pd.DataFrame({"degree": degrees, "log": np.log(degrees), "rank": turn}).assign(
+    people = pd.DataFrame({"degree": degrees, "log": np.log(degrees), "rank": rank}).assign(
         rank=lambda frame: frame["rank"].rank()
     )
     table = people.groupby(block[reported]).agg(

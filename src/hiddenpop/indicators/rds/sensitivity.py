@@ -73,7 +73,7 @@ def to_seeds(survey: Survey) -> Diagnosis:
     weights = survey.weights[:, None] * survey.known
     sway = ratio(survey.tree.subtree_sums(weights, decay)[seeds], weights.sum(axis=0))
     pull = np.abs(np.sum(sway * survey.departures[seeds], axis=0))
-    chance = survey.spread * np.sqrt(np.sum(sway**2 * survey.known[seeds], axis=0))
+    chance = survey.sd * np.sqrt(np.sum(sway**2 * survey.known[seeds], axis=0))
     # To have answered a step of a cascade is itself an answer to the step before.
     silent = np.where(survey.n < MOST_ANSWERED * len(seeds), seeds @ (1 - survey.known), np.inf)
     exposed = np.minimum(seeds @ survey.known, silent) < FEWEST_ALIKE

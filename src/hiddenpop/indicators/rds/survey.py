@@ -77,14 +77,14 @@ class Survey:
         return self.filled - self.known * np.nan_to_num(ratio(self.numerator, self.n))
 
     @cached_property
-    def spread(self) -> FloatArray:
+    def sd(self) -> FloatArray:
         """The unweighted standard deviation."""
         return np.sqrt(ratio(np.sum(self.departures**2, axis=0), self.n))
 
     @cached_property
     def unit(self) -> FloatArray:
         """What changes are measured in: 1 for a share, and two standard deviations for a mean."""
-        return np.where(self.answers.is_share, 1.0, 2 * self.spread)
+        return np.where(self.answers.is_share, 1.0, 2 * self.sd)
 
     @cached_property
     def correlation(self) -> FloatArray:
@@ -99,7 +99,7 @@ class Survey:
     @cached_property
     def checkable(self) -> BoolArray:
         rarer = np.minimum(self.numerator, self.n - self.numerator)
-        varied = np.where(self.answers.is_share, rarer >= FEWEST_ALIKE, self.spread > 0)
+        varied = np.where(self.answers.is_share, rarer >= FEWEST_ALIKE, self.sd > 0)
         return varied & (self.n >= FEWEST_ANSWERS)
 
     @cached_property
@@ -109,7 +109,7 @@ class Survey:
         return np.argsort(np.argsort(-np.bincount(chain), kind="stable"))[chain]
 
     @cached_property
-    def turn(self) -> IntArray:
+    def enrolment_rank(self) -> IntArray:
         return turns(self.respondents)
 
     def table(self, columns: IntArray, data: Mapping[str, object]) -> pd.DataFrame:

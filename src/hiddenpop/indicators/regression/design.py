@@ -12,7 +12,7 @@ from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.regression.model import Kind, read_model
 from hiddenpop.indicators.regression.wild import wild_critical_values
 from hiddenpop.notes.regression import RegressionNote
-from hiddenpop.weights.sample import WeightedSample, clusters_of, notes_of
+from hiddenpop.weights.sample import WeightedSample
 
 MOST_REPLICATES = 1_000_000
 
@@ -29,12 +29,55 @@ def design_regression(
     replicates: int = 1999,
     rng: Seed = 0,
 ) -> pd.DataFrame:
-    """Weighted maximum likelihood, with errors from the design's covariance of the scores.
+    """A regression on any weighted sample, with errors that allow for its design.
 
-    A row with a gap is left out of the fit but stays in the design. Intervals use Student's t on
-    the design's degrees of freedom, or a wild cluster bootstrap where the fit rests on fewer than
-    `few_clusters` clusters. The columns are method, category (the outcome's level, against its
-    first), term, estimate, se, lower, upper, n and note.
+    Parameters
+    ----------
+    sample : WeightedSample
+    frame : DataFrame
+        A row for each weight. A row with a gap is left out of the fit but stays in the design.
+    outcome : str
+        The outcome's column.
+    covariates : sequence of str
+        Columns of numbers or of categories.
+    model : {"linear", "logit", "probit", "multinomial"}, optional
+        By default a logit for two values, multinomial for more categories, and else linear.
+    level : float
+        The intervals' confidence level.
+    few_clusters : int
+        Where the fit rests on fewer clusters, intervals come from a wild cluster bootstrap, and not
+        from Student's t on the design's degrees of freedom.
+    replicates : int
+        That bootstrap's replicates.
+    rng : int or Generator
+        Its seed.
+
+    Returns
+    -------
+    DataFrame
+        A row a coefficient: `method`, `category` (the outcome's level, against its first), `term`,
+        `estimate`, `se`, `lower`, `upper`, `n`, `note` and `notes`.
+
+    Notes
+    -----
+    The coefficients solve Σ w u(β) = 0 for the scores u. Their covariance is the sandwich I⁻¹ V
+    I⁻¹, where I is the weighted information and V the design's covariance of Σ w u.
+
+    References
+    ----------
+    Binder, D. A. (1983). On the variances of asymptotically normal estimators from complex surveys.
+    International Statistical Review 51, 279–292.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hiddenpop import probability_sample
+    >>> people = pd.DataFrame({"male": [0] * 100 + [1] * 100})
+    >>> people["smokes"] = [1] * 20 + [0] * 130 + [1] * 50
+    >>> table = design_regression(probability_sample([1] * 200), people, "smokes", ["male"])
+    >>> np.exp(table.set_index("term")["estimate"]).round(2).to_dict()
+    {'intercept': 0.25, 'male': 4.0}
     """
     check_between(1, MOST_REPLICATES, replicates=replicates)
     check_level(level)
@@ -44,8 +87,8 @@ def design_regression(
     influence[read.used] = fit.influence()
     covariance = sample.covariance(influence)
     critical = critical_value(level, sample.degrees_of_freedom)
-    notes = list(notes_of(sample))
-    if (clusters := clusters_of(sample)) is not None:
+    notes = list(sample.notes)
+    if (clusters := sample.clusters) is not None:
         cluster_of_row, strata = clusters[0][read.used], clusters[1]
         count = np.count_nonzero(np.bincount(cluster_of_row))
         if count < few_clusters:

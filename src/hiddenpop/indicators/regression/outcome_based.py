@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import linalg
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.covariates import INTERCEPT
@@ -33,14 +34,65 @@ def outcome_based_regression(
     two_phase: bool = False,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """The `naive`, `wesml`, `cml` and `efficient` fits, in the columns of `design_regression`.
+    """A regression on a case-control, stratified or enriched sample, by four methods.
 
-    `population_counts` gives each outcome's count or share; with `strata`, a column within whose
-    levels people were drawn by outcome, it gives them for each level. Shares are taken as exact.
-    Counts are of a finite cohort, whose own chance variation enters the errors of `cml` and
-    `efficient`; `two_phase` adds it to WESML's stratified sandwich too. In an enriched sample, the
-    yes-or-no column `random_part`, marking those drawn at random, can stand in for the counts.
-    Without either, only a logit's slopes can be estimated.
+    Parameters
+    ----------
+    frame : DataFrame
+        A row a person. A row with a gap is left out.
+    outcome : str
+        The column by which people were drawn.
+    covariates : sequence of str
+        Columns of numbers or of categories.
+    model : {"logit", "probit", "multinomial"}, optional
+        By default a logit, or multinomial for more than two outcomes.
+    population_counts : mapping, optional
+        Each outcome's count or share; with `strata`, for each stratum. Shares are taken as exact.
+        Counts are of a finite cohort, whose own chance variation enters the errors of `cml` and
+        `efficient`.
+    strata : str, optional
+        A column within whose levels people were drawn by outcome.
+    random_part : str, optional
+        In an enriched sample, the yes-or-no column that marks those drawn at random. It can stand
+        in for the counts. Without either, only a logit's slopes can be estimated.
+    two_phase : bool
+        Add the cohort's chance variation to WESML's stratified sandwich too.
+    level : float
+        The intervals' confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The `naive`, `wesml`, `cml` and `efficient` fits, in the columns of `design_regression`.
+
+    Notes
+    -----
+    With r_y the rate at which outcome y was sampled, WESML maximises Σ log P(y | x) / r_y, and CML
+    maximises Σ log(r_y P(y | x) / Σ_k r_k P(k | x)). Cosslett's `efficient` estimator maximises
+    over the covariates' distribution too.
+
+    References
+    ----------
+    Manski, C. and Lerman, S. (1977). The estimation of choice probabilities from choice-based
+    samples. Econometrica 45, 1977–1988.
+
+    Cosslett, S. (1981). Maximum likelihood estimation for choice-based samples. Econometrica 49,
+    1289–1316.
+
+    Prentice, R. and Pyke, R. (1979). Logistic disease incidence models and case-control studies.
+    Biometrika 66, 403–411.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_cohort, simulate_outcome_sample
+    >>> cohort = simulate_cohort(20_000, coefficients=[(-3, 0.8, 0.5)], rng=1)
+    >>> sample = simulate_outcome_sample(cohort, {0: 500, 1: 500}, rng=1)
+    >>> counts = cohort["outcome"].value_counts().to_dict()
+    >>> fits = outcome_based_regression(
+    ...     sample, "outcome", ["dose", "exposed"], population_counts=counts
+    ... )
+    >>> fits.query("method == 'efficient'")["estimate"].round(1).tolist()
+    [-3.1, 0.8, 0.5]
     """
     check_level(level)
     read = read_model(frame, outcome, covariates, model, np.ones(len(frame), bool))
@@ -99,18 +151,20 @@ def _conditional(model: Model, cells: Cells, *, efficient: bool) -> Estimate | N
             population = np.maximum(population + fitted - cells.sampled, population / 1000)
         inverse = fit.inverse_information()
         cross, own = _offset_information(fit, cells)
-        spread = _log_odds_variance(fitted) - cells.estimated * _log_odds_variance(population)
+        offset_variance = _log_odds_variance(fitted) - cells.estimated * _log_odds_variance(
+            population
+        )
         if not efficient:
             break
-        feedback = np.eye(len(own)) - spread @ (own - cross.T @ inverse @ cross)
+        feedback = np.eye(len(own)) - offset_variance @ (own - cross.T @ inverse @ cross)
         step = np.linalg.solve(feedback, (_log_odds(fitted / population) - offsets).ravel())
         if (size := np.abs(step).max()) < 1e-7:
-            spread[:] = np.linalg.solve(feedback, spread)
+            offset_variance[:] = np.linalg.solve(feedback, offset_variance)
             break
         offsets = offsets + step.reshape(offsets.shape) / max(size, 1)
     else:
         return None
-    return fit.coefficients, inverse - inverse @ cross @ spread @ cross.T @ inverse
+    return fit.coefficients, inverse - inverse @ cross @ offset_variance @ cross.T @ inverse
 
 
 def _log_odds(counts: FloatArray) -> FloatArray:
@@ -118,12 +172,7 @@ def _log_odds(counts: FloatArray) -> FloatArray:
 
 
 def _log_odds_variance(counts: FloatArray) -> FloatArray:
-    return _block_diagonal(np.array([np.diag(1 / row[1:]) + 1 / row[0] for row in counts]))
-
-
-def _block_diagonal(blocks: FloatArray) -> FloatArray:
-    count, size, _ = blocks.shape
-    return np.einsum("ab,aij->aibj", np.eye(count), blocks).reshape(count * size, -1)
+    return linalg.block_diag(*(np.diag(1 / row[1:]) + 1 / row[0] for row in counts))
 
 
 def _offset_information(fit: Fit, cells: Cells) -> tuple[FloatArray, FloatArray]:
@@ -132,11 +181,11 @@ def _offset_information(fit: Fit, cells: Cells) -> tuple[FloatArray, FloatArray]
     cross = np.empty((others, fit.matrix.shape[1], strata, others))
     own = np.empty((strata, others, others))
     for first, second in np.ndindex(others, others):
-        spread = fit.outcome_covariance(first, second)
-        weighted = fit.matrix * (spread * fit.slope[:, first])[:, None]
+        covariance = fit.outcome_covariance(first, second)
+        weighted = fit.matrix * (covariance * fit.slope[:, first])[:, None]
         cross[first, :, :, second] = sum_by(cells.stratum, weighted, strata).T
-        own[:, first, second] = np.bincount(cells.stratum, spread, strata)
-    return cross.reshape(len(fit.coefficients), -1), _block_diagonal(own)
+        own[:, first, second] = np.bincount(cells.stratum, covariance, strata)
+    return cross.reshape(len(fit.coefficients), -1), linalg.block_diag(*own)
 
 
 def _without_shares(

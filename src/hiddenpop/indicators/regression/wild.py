@@ -1,6 +1,7 @@
 """The wild cluster bootstrap of a model's scores, for intervals from few clusters."""
 
 import numpy as np
+from scipy import optimize
 
 from hiddenpop.arrays import FloatArray, IntArray, Seed
 from hiddenpop.likelihood import Fit
@@ -59,18 +60,15 @@ def wild_critical_values(
     return critical
 
 
-def _invert(shifts: list[FloatArray], squares: list[FloatArray], level: float) -> FloatArray:
-    """By bisection each way, the t that a share 1 - level of the replicates' |t| exceed."""
+def _invert(shifts: list[FloatArray], squares: list[FloatArray], level: float) -> list[float]:
+    """Each way, the t that a share 1 - level of the replicates' |t| exceed."""
 
-    def accepted(reach: FloatArray) -> np.ndarray:
-        t = (reach * [1, -1])[:, None]
+    def acceptance(t: float) -> int:
         variance = squares[0] + 2 * t * squares[1] + t**2 * squares[2]
-        return ((shifts[0] + t * shifts[1]) ** 2 >= t**2 * variance).mean(axis=1) > 1 - level
+        exceeding = np.mean((shifts[0] + t * shifts[1]) ** 2 >= t**2 * variance)
+        return 1 if exceeding > 1 - level else -1
 
-    low, high = np.zeros(2), np.full(2, FURTHEST)
-    endless = accepted(high)
-    for _ in range(30):
-        middle = (low + high) / 2
-        inside = accepted(middle)
-        low, high = np.where(inside, middle, low), np.where(inside, high, middle)
-    return np.where(endless, np.nan, high)
+    return [
+        np.nan if acceptance(end) > 0 else abs(optimize.bisect(acceptance, 0, end, xtol=1e-7))
+        for end in (FURTHEST, -FURTHEST)
+    ]
