@@ -61,6 +61,7 @@ def rao_scott(sample: WeightedSample, first: ArrayLike, second: ArrayLike) -> As
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     first, second : array
         Each person's two categories. A blank in either leaves them out.
 

@@ -31,6 +31,7 @@ def compare_groups(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     respondents : DataFrame
         As for `indicator_table`.
     level : float

@@ -65,6 +65,7 @@ def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     values : array of float
         n × k values. NaN leaves a person out of that column's mean.
 
@@ -106,6 +107,7 @@ def domain_means(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     values : array of float
         n × k values. NaN leaves a person out of that column's means.
     domains : array of int

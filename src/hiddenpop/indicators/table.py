@@ -27,6 +27,7 @@ def indicator_table(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     respondents : DataFrame
         A row for each weight. An `indicator:NAME` column gives a share if it is boolean, shares if
         categorical, and else a mean. A categorical `group:NAME` column gives groups.

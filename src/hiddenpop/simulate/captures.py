@@ -42,6 +42,7 @@ def simulate_captures(
     chances : sequence of float
         Each list's chance of holding a person, on average.
     rng : int or Generator
+        The seed of the random draws.
     heterogeneity : float
         The SD of a normal term in each person's log odds of being on every list.
     odds_ratios : mapping of (int, int) to float, optional

@@ -37,6 +37,7 @@ def simulate_convenience(
     reference_size : int
         The size of the reference, a simple random sample.
     rng : int or Generator
+        The seed of the random draws.
 
     Returns
     -------

@@ -25,6 +25,7 @@ def simulate_adults(
     Parameters
     ----------
     rng : int or Generator
+        The seed of the random draws.
     strata : int
         The number of strata.
     clusters : int
@@ -101,6 +102,7 @@ def simulate_household_survey(
     adults : DataFrame
         As `simulate_adults` gives.
     rng : int or Generator
+        The seed of the random draws.
     clusters : int
         The clusters to draw in each stratum.
     people : int

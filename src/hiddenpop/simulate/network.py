@@ -46,6 +46,7 @@ def simulate_population(
     size : int
         The number of people.
     rng : int or Generator
+        The seed of the random draws.
     mean_degree : float
         The mean number of ties.
     degree_spread : float

@@ -25,7 +25,9 @@ def simulate_cohort(
     size : int
         The number of people.
     rng : int or Generator
+        The seed of the random draws.
     link : {"logit", "probit"}
+        The model that the outcome follows.
     coefficients : sequence of sequence of float
         The truth: the intercept and the effects of dose and exposure, for each outcome but 0.
         Several rows make a multinomial logit.
@@ -87,6 +89,7 @@ def simulate_outcome_sample(
         How many to draw with each outcome. `{0: 300, 1: 300}` is a case-control study, and `{1:
         200}` with `at_random=600` an enriched sample.
     rng : int or Generator
+        The seed of the random draws.
     at_random : int
         How many to draw first, whatever their outcome.
     strata : str, optional

@@ -44,6 +44,7 @@ def simulate_rds(
     n : int
         The people to enrol.
     rng : int or Generator
+        The seed of the random draws.
     seeds : int
         The chains to start. If every chain dies, one more seed is added, as in the field.
     coupons : int
@@ -123,6 +124,7 @@ def report_degrees(
     degrees : array of int
         The true network sizes.
     rng : int or Generator
+        The seed of the random draws.
     noise : float
         The SD of the errors on the log scale.
     inflation : float

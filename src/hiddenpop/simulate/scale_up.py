@@ -51,6 +51,7 @@ def simulate_scale_up(
     hidden_size, population : float
         The people in the hidden group, and in all.
     rng : int or Generator
+        The seed of the random draws.
     known_groups : int
         The number of groups of known size.
     mean_degree : float
@@ -133,6 +134,7 @@ def simulate_visibilities(degrees: IntArray, mean: float, *, rng: Seed) -> Float
     mean : float
         The mean visibility.
     rng : int or Generator
+        The seed of the random draws.
 
     Returns
     -------

@@ -102,6 +102,7 @@ def trim(sample: WeightedSample, *, cap: float = 5.0, floor: float = 0.0) -> Rew
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     cap : float
         The largest weight, as a multiple of the mean. Above 1.
     floor : float

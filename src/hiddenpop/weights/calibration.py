@@ -33,6 +33,7 @@ def calibrate(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     matrix : array of float
         A row a respondent and a column for each known total.
     totals : array of float

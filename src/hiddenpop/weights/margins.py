@@ -48,6 +48,7 @@ def rake(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     frame : DataFrame
         A row for each of the sample's weights, with the margins' columns.
     margins : mapping
@@ -121,6 +122,7 @@ def poststratify(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     frame : DataFrame
         A row for each of the sample's weights.
     columns : str or tuple of str

@@ -61,6 +61,7 @@ def mass_impute(
     weights : array of float, optional
         The reference's weights.
     rng : int or Generator, optional
+        The seed of the random draws.
 
     Returns
     -------

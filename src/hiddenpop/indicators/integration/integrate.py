@@ -102,6 +102,7 @@ def integrate(
         Volunteers in a category that the reference lacks get no weight. A row that this leaves with
         fewer volunteers is blank.
     rng : int or Generator, optional
+        The seed of the random draws.
 
     Returns
     -------

@@ -34,6 +34,7 @@ def design_regression(
     Parameters
     ----------
     sample : WeightedSample
+        The survey's weights and design.
     frame : DataFrame
         A row for each weight. A row with a gap is left out of the fit but stays in the design.
     outcome : str
