@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import linalg
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.covariates import INTERCEPT
 from hiddenpop.errors import InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.regression.cells import Cells, Counts, read_cells, weigh_cells
 from hiddenpop.indicators.regression.model import Kind, Model, read_model
 from hiddenpop.likelihood import Fit
+from hiddenpop.notes import Note
+from hiddenpop.notes.regression import RegressionNote
 from hiddenpop.weights.columns import select, sum_by
 
 # Coefficients and their covariance.
 Estimate = tuple[FloatArray, FloatArray]
-
-NAIVE = "This ignores how the sample was drawn, and is shown only for comparison."
-NEEDS_SHARES = "needs the population's count or share of each outcome."
 
 
 def outcome_based_regression(
@@ -33,14 +34,65 @@ def outcome_based_regression(
     two_phase: bool = False,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """The `naive`, `wesml`, `cml` and `efficient` fits, in the columns of `design_regression`.
+    """A regression on a case-control, stratified or enriched sample, by four methods.
 
-    `population_counts` gives each outcome's count or share; with `strata`, a column within whose
-    levels people were drawn by outcome, it gives them for each level. Shares are taken as exact.
-    Counts are of a finite cohort, whose own chance variation enters the errors of `cml` and
-    `efficient`; `two_phase` adds it to WESML's stratified sandwich too. In an enriched sample, the
-    yes-or-no column `random_part`, marking those drawn at random, can stand in for the counts.
-    Without either, only a logit's slopes can be estimated.
+    Parameters
+    ----------
+    frame : DataFrame
+        A row a person. A row with a gap is left out.
+    outcome : str
+        The column by which people were drawn.
+    covariates : sequence of str
+        Columns of numbers or of categories.
+    model : {"logit", "probit", "multinomial"}, optional
+        By default a logit, or multinomial for more than two outcomes.
+    population_counts : mapping, optional
+        Each outcome's count or share; with `strata`, for each stratum. Shares are taken as exact.
+        Counts are of a finite cohort, whose own chance variation enters the errors of `cml` and
+        `efficient`.
+    strata : str, optional
+        A column within whose levels people were drawn by outcome.
+    random_part : str, optional
+        In an enriched sample, the yes-or-no column that marks those drawn at random. It can stand
+        in for the counts. Without either, only a logit's slopes can be estimated.
+    two_phase : bool
+        Add the cohort's chance variation to WESML's stratified sandwich too.
+    level : float
+        The intervals' confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The `naive`, `wesml`, `cml` and `efficient` fits, in the columns of `design_regression`.
+
+    Notes
+    -----
+    With r_y the rate at which outcome y was sampled, WESML maximises Σ log P(y | x) / r_y, and CML
+    maximises Σ log(r_y P(y | x) / Σ_k r_k P(k | x)). Cosslett's `efficient` estimator maximises
+    over the covariates' distribution too.
+
+    References
+    ----------
+    Manski, C. and Lerman, S. (1977). The estimation of choice probabilities from choice-based
+    samples. Econometrica 45, 1977–1988.
+
+    Cosslett, S. (1981). Maximum likelihood estimation for choice-based samples. Econometrica 49,
+    1289–1316.
+
+    Prentice, R. and Pyke, R. (1979). Logistic disease incidence models and case-control studies.
+    Biometrika 66, 403–411.
+
+    Examples
+    --------
+    >>> from hiddenpop import simulate_cohort, simulate_outcome_sample
+    >>> cohort = simulate_cohort(20_000, coefficients=[(-3, 0.8, 0.5)], rng=1)
+    >>> sample = simulate_outcome_sample(cohort, {0: 500, 1: 500}, rng=1)
+    >>> counts = cohort["outcome"].value_counts().to_dict()
+    >>> fits = outcome_based_regression(
+    ...     sample, "outcome", ["dose", "exposed"], population_counts=counts
+    ... )
+    >>> fits.query("method == 'efficient'")["estimate"].round(1).tolist()
+    [-3.1, 0.8, 0.5]
     """
     check_level(level)
     read = read_model(frame, outcome, covariates, model, np.ones(len(frame), bool))
@@ -50,7 +102,7 @@ def outcome_based_regression(
             "logit, probit or multinomial."
         )
     critical = critical_value(level)
-    naive = read.table("naive", *_plain(read), critical, [NAIVE])
+    naive = read.table("naive", *_plain(read), critical, [RegressionNote.NAIVE()])
     if population_counts is None and random_part is None:
         return _without_shares(frame, read, covariates, strata, naive, critical)
     cells = read_cells(frame, read, population_counts, strata, random_part)
@@ -62,7 +114,7 @@ def outcome_based_regression(
         if estimate := _conditional(read, cells, efficient=method == "efficient"):
             tables.append(read.table(method, *estimate, critical))
         else:
-            reason = "The model cannot be reconciled with the population's shares."
+            reason = RegressionNote.IRRECONCILABLE()
             tables.append(_withhold(naive.assign(method=method), True, reason))
     return pd.concat(tables, ignore_index=True)
 
@@ -99,18 +151,20 @@ def _conditional(model: Model, cells: Cells, *, efficient: bool) -> Estimate | N
             population = np.maximum(population + fitted - cells.sampled, population / 1000)
         inverse = fit.inverse_information()
         cross, own = _offset_information(fit, cells)
-        spread = _log_odds_variance(fitted) - cells.estimated * _log_odds_variance(population)
+        offset_variance = _log_odds_variance(fitted) - cells.estimated * _log_odds_variance(
+            population
+        )
         if not efficient:
             break
-        feedback = np.eye(len(own)) - spread @ (own - cross.T @ inverse @ cross)
+        feedback = np.eye(len(own)) - offset_variance @ (own - cross.T @ inverse @ cross)
         step = np.linalg.solve(feedback, (_log_odds(fitted / population) - offsets).ravel())
         if (size := np.abs(step).max()) < 1e-7:
-            spread[:] = np.linalg.solve(feedback, spread)
+            offset_variance[:] = np.linalg.solve(feedback, offset_variance)
             break
         offsets = offsets + step.reshape(offsets.shape) / max(size, 1)
     else:
         return None
-    return fit.coefficients, inverse - inverse @ cross @ spread @ cross.T @ inverse
+    return fit.coefficients, inverse - inverse @ cross @ offset_variance @ cross.T @ inverse
 
 
 def _log_odds(counts: FloatArray) -> FloatArray:
@@ -118,12 +172,7 @@ def _log_odds(counts: FloatArray) -> FloatArray:
 
 
 def _log_odds_variance(counts: FloatArray) -> FloatArray:
-    return _block_diagonal(np.array([np.diag(1 / row[1:]) + 1 / row[0] for row in counts]))
-
-
-def _block_diagonal(blocks: FloatArray) -> FloatArray:
-    count, size, _ = blocks.shape
-    return np.einsum("ab,aij->aibj", np.eye(count), blocks).reshape(count * size, -1)
+    return linalg.block_diag(*(np.diag(1 / row[1:]) + 1 / row[0] for row in counts))
 
 
 def _offset_information(fit: Fit, cells: Cells) -> tuple[FloatArray, FloatArray]:
@@ -132,11 +181,11 @@ def _offset_information(fit: Fit, cells: Cells) -> tuple[FloatArray, FloatArray]
     cross = np.empty((others, fit.matrix.shape[1], strata, others))
     own = np.empty((strata, others, others))
     for first, second in np.ndindex(others, others):
-        spread = fit.outcome_covariance(first, second)
-        weighted = fit.matrix * (spread * fit.slope[:, first])[:, None]
+        covariance = fit.outcome_covariance(first, second)
+        weighted = fit.matrix * (covariance * fit.slope[:, first])[:, None]
         cross[first, :, :, second] = sum_by(cells.stratum, weighted, strata).T
-        own[:, first, second] = np.bincount(cells.stratum, spread, strata)
-    return cross.reshape(len(fit.coefficients), -1), _block_diagonal(own)
+        own[:, first, second] = np.bincount(cells.stratum, covariance, strata)
+    return cross.reshape(len(fit.coefficients), -1), linalg.block_diag(*own)
 
 
 def _without_shares(
@@ -148,7 +197,7 @@ def _without_shares(
     critical: FloatArray,
 ) -> pd.DataFrame:
     """Unknown rates shift only a logit's intercept, and its strata's (Prentice and Pyke 1979)."""
-    conditional = _withhold(naive, True, f"A probit {NEEDS_SHARES}")
+    conditional = _withhold(naive, True, RegressionNote.PROBIT_NEEDS_SHARES())
     if model.kind != "probit":
         if strata is not None:
             frame = frame.assign(**{strata: select(frame, [strata])[strata].astype("category")})
@@ -157,20 +206,19 @@ def _without_shares(
         conditional = model.table("cml", *_plain(model), critical)
         design = model.design
         shifted = np.array(design.terms)[np.isin(design.columns, [INTERCEPT, strata or INTERCEPT])]
-        reason = f"This term reflects how many of each outcome were recruited; it {NEEDS_SHARES}"
+        reason = RegressionNote.TERM_NEEDS_SHARES()
         conditional = _withhold(conditional, conditional["term"].isin(shifted), reason)
         naive = _withhold(naive, naive["term"].isin(shifted), reason)
     tables = [
         naive,
-        _withhold(naive.assign(method="wesml"), True, f"Weighting {NEEDS_SHARES}"),
+        _withhold(naive.assign(method="wesml"), True, RegressionNote.WEIGHTING_NEEDS_SHARES()),
         conditional.assign(method="cml"),
         conditional.assign(method="efficient"),
     ]
     return pd.concat(tables, ignore_index=True)
 
 
-def _withhold(table: pd.DataFrame, rows: pd.Series | bool, reason: str) -> pd.DataFrame:
+def _withhold(table: pd.DataFrame, rows: pd.Series | bool, reason: Note) -> pd.DataFrame:
     table, chosen = table.copy(), np.broadcast_to(rows, len(table))
     table.loc[chosen, ["estimate", "se", "lower", "upper"]] = np.nan
-    table.loc[chosen, "note"] = reason
-    return table
+    return noted_only(table, chosen, reason)
