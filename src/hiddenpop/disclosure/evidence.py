@@ -11,18 +11,19 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.disclosure.noise import Noise
-from hiddenpop.size.captures.estimate import FEW_RECAPTURED
+from hiddenpop.notes.capture_recapture import CaptureNote
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.multiplier import MultiplierNote
+from hiddenpop.notes.two_surveys import TwoSurveysNote
 from hiddenpop.size.evidence import Evidence, Likelihood
-from hiddenpop.size.multiplier import FEW_COUNTED, SMALL_OVERLAP, USUAL_DESIGN_EFFECT
-from hiddenpop.size.sspse.two_surveys import FEW_IN_BOTH
+from hiddenpop.size.multiplier import SMALL_OVERLAP, USUAL_DESIGN_EFFECT
 
-THIN = (
-    "Hardly anyone was found in both sources. To protect them, this counts only as a lower bound."
-)
-REVISED = (
-    "Its data have changed a little since they were released. To protect the people concerned, it "
-    "is moved at random by about a third of its standard error."
-)
+FEW_IN_OVERLAP = {
+    MultiplierNote.FEW_COUNTED,
+    CaptureNote.FEW_RECAPTURED,
+    TwoSurveysNote.FEW_IN_BOTH,
+}
+"""Doubts with a sharp edge, which would tell that the overlap is exactly at it."""
 PEOPLE_IN_AN_ERROR = 4.5
 """A standard error is about this many people's worth where twenty are in both sources."""
 
@@ -34,8 +35,8 @@ def protect_evidence(
     if evidence.pairs > 0 and noise.is_small([source], [evidence.overlap])[0]:
         return _lower_bound(evidence, noise, source, level)
     if not noise.is_below([source], [evidence.overlap], SMALL_OVERLAP - (noise.bound > 0))[0]:
-        edged = (FEW_COUNTED, FEW_RECAPTURED, FEW_IN_BOTH)
-        evidence = replace(evidence, doubts=tuple(d for d in evidence.doubts if d not in edged))
+        kept = tuple(doubt for doubt in evidence.doubts if doubt.kind not in FEW_IN_OVERLAP)
+        evidence = replace(evidence, doubts=kept)
     is_tiny = 0 < evidence.seen < noise.limits.withhold_below
     if (
         not (is_revised or is_tiny)
@@ -53,7 +54,7 @@ def protect_evidence(
         estimate=evidence.estimate * math.exp(shift),
         lower=evidence.lower * math.exp(shift),
         upper=evidence.upper * math.exp(shift),
-        note=f"{evidence.note} {REVISED * is_revised}".strip(),
+        notes=evidence.notes + (DisclosureNote.REVISED(),) * is_revised,
     )
 
 
@@ -75,6 +76,6 @@ def _lower_bound(evidence: Evidence, noise: Noise, source: str, level: float) ->
         upper=math.nan,
         needs_prior=True,
         loadings=(),
-        doubts=(THIN,),
-        note="",
+        doubts=(DisclosureNote.THIN_OVERLAP(),),
+        notes=(),
     )

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.disclosure.rounding import rough, to_places
 from hiddenpop.disclosure.rules import Gate, sources
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.tables import note_cells
 
 FIGURES = ["estimate", "lower", "upper"]
 RELEASED_AS_GIVEN = "other"
@@ -43,7 +44,9 @@ def sizes(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     spare &= table["method"] == "capture_recapture"
     spare &= table["source"].duplicated() if "source" in table else False
     blanks = {name: table[name].mask(spare) for name in [*FIGURES, "share_of_adults", "rating"]}
-    return table.assign(**blanks, note=table["note"].mask(spare, WITHHELD))
+    withheld = note_cells([DisclosureNote.WITHHELD()])
+    notes = {name: table[name].mask(spare, cell) for name, cell in withheld.items()}
+    return table.assign(**blanks, **notes)
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:

@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import Note, Notes, encode, text_of
+from hiddenpop.notes.plan_advice import Advice
+from hiddenpop.notes.tables import notes_in
 from hiddenpop.plan.ranking import rank_designs
 from hiddenpop.plan.value import Expected
 from hiddenpop.study.plan import Costs
@@ -24,101 +27,92 @@ def plan_tables(
     budget: float | None = None,
     goal: float | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """`plan_designs`, ranked, and `plan_advice`, with a row a sentence, for any number of targets.
+    """`plan_designs`, ranked, and `plan_advice`, with a row a point, for any number of targets.
 
     `goal` is the wanted ratio of the interval's upper end to its lower.
     """
     ranked = rank_designs(values, costs=costs, budget=budget)
     starts = starting_with(starts, TARGET)
     advice = [
-        {**start[TARGET], "kind": kind, "sentence": sentence}
+        {**start[TARGET], "kind": kind, "sentence": text_of(notes), "notes": encode(notes)}
         for position, start in starts.iterrows()
         for designs in [ranked.merge(starts.loc[[position], TARGET])]
-        for kind, sentences in {
+        for kind, points in {
             "choice": _choice(designs, budget),
             "sspse": _sspse(start, designs),
             "goal": _goal(start, designs, goal) if goal else (),
         }.items()
-        for sentence in sentences
+        for notes in points
     ]
     return {"plan_designs": ranked.drop(columns="by_scenario"), "plan_advice": pd.DataFrame(advice)}
 
 
-def _named(row: Any) -> str:
-    return f"“{row.design}”" + ("" if pd.isna(row.cost) else f" (cost {row.cost:,.0f})")
+def _named(row: Any) -> Note:
+    if pd.isna(row.cost):
+        return Advice.DESIGN(name=row.design)
+    return Advice.PRICED_DESIGN(name=row.design, cost=row.cost)
 
 
-def _choice(designs: pd.DataFrame, budget: float | None) -> Iterator[str]:
+def _choice(designs: pd.DataFrame, budget: float | None) -> Iterator[Notes]:
     possible = designs.dropna(subset="information")
     if possible.empty:
-        yield f"None of these designs can be assessed. {designs['note'].iloc[0]}"
+        yield (Advice.NONE_ASSESSED(), *notes_in(designs)[0])
         return
     if budget and possible["cost"].isna().all():
-        yield "None of these designs has a cost to hold against the budget. Add to `plan.costs`."
+        yield (Advice.NO_COSTS(),)
         return
     if not possible["affordable"].any():
         cheapest = possible.loc[possible["cost"].idxmin()]
-        yield f"A budget of {budget:,.0f} buys none of these. The cheapest is {_named(cheapest)}."
+        yield (Advice.NONE_AFFORDABLE(budget=budget, design=_named(cheapest)),)
         return
     affordable = list(possible[possible["affordable"]].itertuples())
-    best, within = affordable[0], " within the budget" if budget else ""
+    best = affordable[0]
     if best.information < LITTLE:
-        yield f"No design{within} would add much to what is known. The best is {_named(best)}."
+        kind = Advice.ADDS_LITTLE_IN_BUDGET if budget else Advice.ADDS_LITTLE
+        yield (kind(design=_named(best)),)
         return
-    yield (
-        f"The design{within} that would teach the most is {_named(best)}. Expect the interval's "
-        f"upper end to be about {best.ratio:.1f} times its lower end afterwards."
-    )
+    kind = Advice.BEST_IN_BUDGET if budget else Advice.BEST
+    yield (kind(design=_named(best), ratio=best.ratio),)
     gaps = [Expected(np.subtract(best.by_scenario, each.by_scenario)) for each in affordable]
     close = [each for each, gap in zip(affordable, gaps, strict=True) if gap.mean < 2 * gap.error]
     if rivals := [each for each in close if each is not best]:
         rival = min(rivals, key=lambda each: np.nan_to_num(each.cost, nan=np.inf))
-        yield f"The simulation cannot tell it from {_named(rival)}, so choose on practical grounds."
+        yield (Advice.RIVAL(design=_named(rival)),)
     if not best.chosen:
-        share = [_named(each) for each in affordable if each.chosen] or ["no study"]
-        yield f"To make the most of the whole budget, choose {share[0]} here."
+        chosen = (Advice.SHARE_OF_BUDGET(design=_named(e)) for e in affordable if e.chosen)
+        yield (next(chosen, Advice.NO_SHARE_OF_BUDGET()),)
 
 
-def _sspse(start: pd.Series, designs: pd.DataFrame) -> Iterator[str]:
-    idle = designs[designs["sspse_idle"] >= 0.5]
+def _sspse(start: pd.Series, designs: pd.DataFrame) -> Iterator[Notes]:
+    idle = designs["respondents"][designs["sspse_idle"] >= 0.5]
     if idle.empty:
         return
-    sizes = sorted({idle["respondents"].min(), idle["respondents"].max()})
-    shares = [n / start["estimate"] for n in sizes]
-    reached = dict.fromkeys(f"{100 * s:.1g}%" if s < 0.01 else f"{s:.0%}" for s in shares)
-    yield (
-        f"A survey of {' to '.join(f'{n:,}' for n in sizes)} would reach about "
-        f"{' to '.join(reached)} of this population. SS-PSE learns only as a survey starts to run "
-        "out of people, so here it will most likely just hand back your prior: the experts' guess. "
-        "To learn the size, hand out objects before the survey, ask about a service, or use "
-        "capture rounds."
-    )
+    fewest, most = idle.min(), idle.max()
+    percents = (100 * n / start["estimate"] for n in (fewest, most))
+    low, high = (float(f"{each:.1g}") if each < 1 else round(each) for each in percents)
+    if fewest == most:
+        kind = Advice.SURVEY_REACHES
+    else:
+        kind = Advice.SURVEYS_REACH_ALIKE if low == high else Advice.SURVEYS_REACH
+    yield kind(fewest=fewest, most=most, low=low, high=high), Advice.SSPSE_IDLE()
 
 
-def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[str]:
+def _goal(start: pd.Series, designs: pd.DataFrame, goal: float) -> Iterator[Notes]:
     possible = designs.dropna(subset="ratio")
-    wanted = f"an upper end at most {goal:g} times the lower"
     if start["upper"] <= goal * start["lower"]:
-        yield f"Today's interval already meets the goal of {wanted}."
+        yield (Advice.GOAL_MET(goal=goal),)
     elif len(enough := possible[possible["ratio"] <= goal]):
         first = enough.sort_values(["cost", "ratio"], ascending=[True, False]).iloc[0]
-        over = "" if first.affordable or pd.isna(first.cost) else ", which is over the budget"
-        yield f"The goal of {wanted} should be met by {_named(first)}{over}."
+        is_over = not first.affordable and pd.notna(first.cost)
+        kind = Advice.GOAL_OVER_BUDGET if is_over else Advice.GOAL_IN_REACH
+        yield (kind(goal=goal, design=_named(first)),)
     elif len(possible):
         best = possible.loc[possible["ratio"].idxmin()]
-        yield (
-            f"No design here reaches the goal of {wanted}. The best that can be reached is "
-            f"{best.ratio:.1f} times, with {_named(best)}."
-        )
+        yield (Advice.GOAL_MISSED(goal=goal, ratio=best.ratio, design=_named(best)),)
         # A design that counts much of the population can beat the floor, which would then mislead.
-        if round(best.ratio, 1) < round(start["best_ratio"], 1):
+        if round(best.ratio, 1) < round(floor := start["best_ratio"], 1):
             return
-        count = int(start["best_methods"])
-        methods = f"{count} estimates" if count > 1 else "an estimate"
-        yield (
-            f"Larger samples will not get there, short of a census: even {methods} with no "
-            f"sampling error would leave {start['best_ratio']:.1f} times, because any method may "
-            "be biased. Add a different method."
-            if start["best_ratio"] > goal
-            else "Try larger samples, or more methods in one design."
-        )
+        if floor > goal:
+            yield (Advice.BIAS_REMAINS(count=int(start["best_methods"]), ratio=floor),)
+        else:
+            yield (Advice.TRY_MORE(),)

@@ -21,6 +21,9 @@ from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
 from hiddenpop.indicators.rds.survey import block_ends, turns
 from hiddenpop.indicators.rows import describe_means
+from hiddenpop.notes import Notes
+from hiddenpop.notes.plan import PlanNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
 from hiddenpop.plan.value import Progress, check_scenarios, value_designs
@@ -38,7 +41,8 @@ MOST_POINTS = 12
 MORE = (50, 100)
 SHARE_COLUMNS = ["indicator", "category", "statistic", "more", "answers", "n", "numerator"]
 SHARE_COLUMNS += ["estimate", "lower", "upper"]
-SIZE_COLUMNS = ["more", "n", "enrolled", "estimate", "lower", "upper", "log_width_error", "note"]
+SIZE_COLUMNS = ["more", "n", "enrolled", "estimate", "lower", "upper", "log_width_error"]
+SIZE_COLUMNS += ["note", "notes"]
 
 
 @dataclass(frozen=True)
@@ -201,7 +205,7 @@ def _size_evidence(
 def _size_row(belief: Belief, enrolled: int) -> dict[str, Any]:
     today = belief.today
     figures = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
-    return {"more": 0, "enrolled": enrolled, **figures, "note": ""}
+    return {"more": 0, "enrolled": enrolled, **figures, **note_cells(())}
 
 
 def _forecasts(
@@ -222,7 +226,7 @@ def _forecasts(
         widths = {extra: each.log_width for extra, each in zip((0, *ahead), values, strict=True)}
     narrowing = 1.0
     for extra, obstacle in obstacles.items():
-        row = {"more": extra, "enrolled": enrolled + extra, "note": obstacle}
+        row: dict[str, Any] = {"more": extra, "enrolled": enrolled + extra, **note_cells(obstacle)}
         if not obstacle:
             narrowing = min(narrowing, widths[extra].mean / widths[0].mean)
             error = (widths[extra] - widths[0]).error / widths[0].mean
@@ -235,11 +239,11 @@ def _forecasts(
         yield row
 
 
-def _obstacle(belief: Belief, enrolled: int, extra: int) -> str:
+def _obstacle(belief: Belief, enrolled: int, extra: int) -> Notes:
     if belief.today.distribution is None:
-        return "There is no estimate of the size yet. Give at least one expert's figures."
+        return (PlanNote.NO_SIZE_YET(),)
     if not FEWEST_PEOPLE <= enrolled <= MOST_RESPONDENTS - extra:
-        return f"Forecasts cover surveys of {FEWEST_PEOPLE} to {MOST_RESPONDENTS:,} people."
+        return (PlanNote.BEYOND_FORECASTS(fewest=FEWEST_PEOPLE, most=MOST_RESPONDENTS),)
     if enrolled + extra >= belief.today.estimate:
-        return "There are probably not that many people left to enrol."
-    return ""
+        return (PlanNote.NOBODY_LEFT(),)
+    return ()

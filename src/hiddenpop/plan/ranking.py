@@ -5,6 +5,8 @@ import pandas as pd
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError
+from hiddenpop.notes.plan import PlanNote
+from hiddenpop.notes.tables import notes_in, with_notes
 from hiddenpop.study.plan import Costs
 from hiddenpop.study.targets import TARGET
 from hiddenpop.tables.frames import starting_with
@@ -37,8 +39,8 @@ def rank_designs(
     table["cost"] = cost = cost.where(cost > 0).astype(float)
     table["affordable"] = cost <= budget if budget else True
     if any(vars(costs).values()):
-        unpriced = (table["note"] + " No cost is given for it.").str.strip()
-        table["note"] = table["note"].where(cost.notna(), unpriced)
+        pairs = zip(notes_in(table), cost.isna().tolist(), strict=True)
+        table = with_notes(table, (notes + (PlanNote.NO_COST(),) * free for notes, free in pairs))
     information = table["information"].where(table["affordable"])
     target = table.groupby(TARGET, dropna=False, sort=False).ngroup()
     table["rank"] = information.groupby(target).rank(ascending=False, method="min").astype("Int64")

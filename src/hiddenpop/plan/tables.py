@@ -8,6 +8,9 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.arrays import Seed
+from hiddenpop.notes import Notes
+from hiddenpop.notes.plan import PlanNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import MEASUREMENT, Design
 from hiddenpop.plan.value import DesignValue, Progress, value_designs
@@ -68,7 +71,7 @@ def _row(belief: Belief, design: Design, value: DesignValue | None) -> dict[str,
         "captured": sum(design.captures),
         **dict.fromkeys(FIGURES, math.nan),
         "by_scenario": [],
-        "note": _warning(belief, design),
+        **note_cells(_warning(belief, design)),
     }
     if value is None:
         return row
@@ -85,14 +88,11 @@ def _row(belief: Belief, design: Design, value: DesignValue | None) -> dict[str,
     }
 
 
-def _warning(belief: Belief, design: Design) -> str:
+def _warning(belief: Belief, design: Design) -> Notes:
     if (distribution := belief.today.distribution) is None:
-        return "A plan has to start from some idea of the size. Give at least one expert's figures."
+        return (PlanNote.NO_START(),)
     if (chance := float(distribution.cdf(max(design.people_needed, 1)))) < RISKY:
-        return ""
-    safe = f"{float(f'{distribution.quantile(RISKY):.2g}'):,.0f}"
+        return ()
     if design.people_needed >= belief.today.estimate:
-        return (
-            f"It probably needs more people than there are. Up to about {safe} can be counted on."
-        )
-    return f"There is a {chance:.0%} chance that the population is too small for it."
+        return (PlanNote.TOO_LARGE(people=float(f"{distribution.quantile(RISKY):.2g}")),)
+    return (PlanNote.RISKY(chance=chance),)

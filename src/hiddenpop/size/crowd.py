@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.errors import EVERYONE, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.crowd import CrowdNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 
 SMALLEST_SPREAD = 0.01
@@ -30,8 +31,8 @@ def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25)
     guesses = np.sort(guesses[(guesses >= 1) & (guesses <= EVERYONE)])
     n = len(guesses)
     if n < max(fewest, 2):
-        note = "Too few respondents gave a guess for it to be shown."
-        return [replace(row, label=label, note=note) for label in ("mean", "median")]
+        notes = (CrowdNote.TOO_FEW(),)
+        return [replace(row, label=label, notes=notes) for label in ("mean", "median")]
 
     def summarised(label: str, estimate: float, deviation: float) -> Evidence:
         spread = max(deviation / math.sqrt(n), SMALLEST_SPREAD)
@@ -43,12 +44,12 @@ def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25)
             estimate=estimate,
             lower=estimate / reach,
             upper=estimate * reach,
-            note="The interval shows how well the guesses agree, not whether they are right.",
+            notes=(CrowdNote.AGREEMENT_ONLY(),),
         )
 
     average, middle = float(guesses.mean()), float(np.median(guesses))
     mean = summarised("mean", average, (guesses / average).std(ddof=1))
     median = summarised("median", middle, math.sqrt(math.pi / 2) * np.log(guesses).std(ddof=1))
     if average > LOPSIDED * middle:
-        mean = replace(mean, doubts=("The largest guesses drive the mean. Prefer the median.",))
+        mean = replace(mean, doubts=(CrowdNote.SKEWED(),))
     return [mean, median]

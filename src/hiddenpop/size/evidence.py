@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import EVERYONE, InputError, check_between
+from hiddenpop.notes import Note, Notes, text_of
+from hiddenpop.notes.outside import OutsideNote
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,10 @@ class Evidence:
     loadings: tuple[float, ...] = ()
     """A unit vector. For two estimates from one survey, the dot product of their loadings is the
     correlation of their errors in log N. Empty for errors that nothing else shares."""
-    doubts: tuple[str, ...] = ()
-    """Plain sentences, each a reason for the status `doubtful`."""
-    note: str = ""
-    """Printed in the report, so it holds no small count and no one's answer."""
+    doubts: Notes = ()
+    """Each a reason for the status `doubtful`."""
+    notes: Notes = ()
+    """Printed in the report, so they hold no small count and no one's answer."""
 
     def __post_init__(self) -> None:
         if any(
@@ -81,3 +83,9 @@ class Evidence:
         ):
             raise InputError("An estimate and its ends must be numbers of people, or NaN.")
         check_between(0, EVERYONE, seen=self.seen)
+        doubts = (d if isinstance(d, Note) else OutsideNote.AS_GIVEN(text=d) for d in self.doubts)
+        object.__setattr__(self, "doubts", tuple(doubts))
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)

@@ -11,6 +11,8 @@ from scipy import special
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import EVERYONE, InputError, check_chances, check_level
 from hiddenpop.indicators.means import JointMeans, critical_value, joint_means
+from hiddenpop.notes import Notes
+from hiddenpop.notes.multiplier import MultiplierNote
 from hiddenpop.size.blur import blur
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.weights.sample import WeightedSample
@@ -18,7 +20,6 @@ from hiddenpop.weights.sample import WeightedSample
 USUAL_DESIGN_EFFECT = 2.0
 """Assumed when everyone gave the same answer, which leaves the variance unknown."""
 SMALL_OVERLAP = 10
-FEW_COUNTED = "Too few respondents were among those counted for a dependable estimate."
 LARGEST_EFFECTIVE_SIZE = 1e8
 
 
@@ -132,7 +133,7 @@ def _estimate(multiplier: Multiplier, share: float, size: float, level: float) -
     count = float(multiplier.count)
     row = Evidence(method="multiplier", label=multiplier.label, programme_count=count)
     if math.isnan(share):
-        return replace(row, note="Nobody answered the question, so there is no estimate.")
+        return replace(row, notes=(MultiplierNote.UNANSWERED(),))
     yes, no, tail = share * size, (1 - share) * size, (1 - level) / 2
     likelihood = _binomial_likelihood(count, yes, no)
     if count_spread := math.sqrt(_count_variance(multiplier)):
@@ -144,7 +145,7 @@ def _estimate(multiplier: Multiplier, share: float, size: float, level: float) -
             likelihood=likelihood,
             lower=count / (1 - tail ** (1 / size)),
             needs_prior=True,
-            note="No respondent was among those counted, so this gives only a lower bound.",
+            notes=(MultiplierNote.NO_OVERLAP(),),
         )
     if share == 1:
         ends = np.array([1, tail ** (1 / size)])
@@ -172,12 +173,7 @@ def _binomial_likelihood(count: float, yes: float, no: float) -> Likelihood:
     return Likelihood(log_size, np.append(values[0] - 50, values)[first] - values.max())
 
 
-def _doubts(overlap: float, count: float) -> tuple[str, ...]:
+def _doubts(overlap: float, count: float) -> Notes:
     if overlap > count:
-        return (
-            "More respondents said yes than the programme counted in all. Check that the question "
-            "and the count cover the same service, place and period.",
-        )
-    if overlap < SMALL_OVERLAP:
-        return (FEW_COUNTED,)
-    return ()
+        return (MultiplierNote.ABOVE_COUNT(),)
+    return (MultiplierNote.FEW_COUNTED(),) if overlap < SMALL_OVERLAP else ()

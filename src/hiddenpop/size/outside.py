@@ -6,6 +6,7 @@ import numpy as np
 
 from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.outside import OutsideNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 
 SPREAD_WITHOUT_INTERVAL = 0.5
@@ -46,7 +47,7 @@ def outside_evidence(
             likelihood=Likelihood.normal(centre, SPREAD_WITHOUT_INTERVAL),
             estimate=float(estimate),
             counts=False,
-            note="It came with no interval, so its precision is unknown.",
+            notes=(OutsideNote.NO_INTERVAL(),),
         )
     one_end = np.isnan(spreads).any()
     below, above = np.where(np.isnan(spreads), spreads[::-1], spreads)
@@ -60,5 +61,5 @@ def outside_evidence(
         estimate=float(estimate),
         lower=estimate * math.exp(-reach * below),
         upper=estimate * math.exp(reach * above),
-        note="One end of its interval was not usable, and mirrors the other." if one_end else "",
+        notes=(OutsideNote.MIRRORED(),) if one_end else (),
     )

@@ -5,18 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes.two_surveys import TwoSurveysNote
 from hiddenpop.size.sspse.models import ErrorModel
 from hiddenpop.size.sspse.two_surveys import two_survey_evidence
 from hiddenpop.size.stored import evidence_table
-
-YEARS_APART = (
-    "The two surveys are two or more years apart. People who joined or left the population in "
-    "between make the estimate too large."
-)
-DIVIDED = (
-    "At least one of the two surveys seems to have reached separate communities. If they reached "
-    "them unequally, the estimate may be far out in either direction."
-)
 
 
 def recapture_tables(
@@ -54,10 +46,10 @@ def recapture_tables(
         overlap=np.nansum(said),
         pairs=first_size * np.isfinite(said).sum(),
         source=f"sspse:{second}",
-        doubts=found.doubts + (YEARS_APART,) * (years_apart > 1) + (DIVIDED,) * is_divided,
-        note=found.note
-        or f"From the overlap with {first}. It uses all that SS-PSE does in {second}, and so takes "
-        "its place in the consensus.",
+        doubts=found.doubts
+        + (TwoSurveysNote.YEARS_APART(),) * (years_apart > 1)
+        + (TwoSurveysNote.DIVIDED(),) * is_divided,
+        notes=found.notes or (TwoSurveysNote.FROM_OVERLAP(first=first, second=second),),
     )
     n, both = int(np.isfinite(said).sum()), int(np.nansum(said))
     row = {"label": label, "first": first, "first_size": first_size, "n": n, "numerator": both}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import decode, encode
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
 
@@ -15,7 +16,12 @@ _NO_CURVE = Likelihood(np.empty(0), np.empty(0))
 
 
 def evidence_table(evidence: Iterable[Evidence]) -> pd.DataFrame:
-    rows = [{**vars(each), **vars(each.likelihood or _NO_CURVE)} for each in evidence]
+    rows = [
+        vars(each)
+        | vars(each.likelihood or _NO_CURVE)
+        | {"doubts": encode(each.doubts), "notes": encode(each.notes)}
+        for each in evidence
+    ]
     return pd.DataFrame(rows, columns=[*_PLAIN, "log_size", "log_likelihood"])
 
 
@@ -23,7 +29,8 @@ def read_evidence(table: pd.DataFrame) -> list[Evidence]:
     evidence = []
     for row in table.to_dict("records"):
         curve = Likelihood(row.pop("log_size"), row.pop("log_likelihood"))
-        row |= {name: tuple(row[name]) for name in ("loadings", "doubts")}
+        row |= {name: decode(row[name]) for name in ("doubts", "notes")}
+        row["loadings"] = tuple(row["loadings"])
         evidence.append(Evidence(**row, likelihood=curve if len(curve.log_size) else None))
     return evidence
 

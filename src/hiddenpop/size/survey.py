@@ -7,6 +7,8 @@ from types import MappingProxyType
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import Notes
+from hiddenpop.notes.multiplier import MultiplierNote
 from hiddenpop.size.crowd import crowd_evidence
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
@@ -14,10 +16,7 @@ from hiddenpop.study.layouts import MANY_UNANSWERED
 from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.weights.sample import WeightedSample
 
-MANY_UNKNOWN = (
-    "Over a tenth of those to whom the question may apply have no answer. If they differ from the "
-    "rest, the estimate is out."
-)
+MANY_UNKNOWN = MultiplierNote.MANY_UNKNOWN()
 
 
 def survey_evidence(
@@ -27,7 +26,7 @@ def survey_evidence(
     *,
     level: float,
     fewest: int,
-    doubts: Mapping[str, tuple[str, ...]] = MappingProxyType({}),
+    doubts: Mapping[str, Notes] = MappingProxyType({}),
 ) -> list[Evidence]:
     """`doubts` about an indicator pass to its multiplier. The crowd needs `fewest` guesses."""
     answers = respondents[[_of_everyone(respondents, row.indicator) for row in counts]]
@@ -50,7 +49,7 @@ def _of_everyone(respondents: pd.DataFrame, indicator: str) -> str:
     return key if key in respondents else f"indicator:{indicator}"
 
 
-def _gaps(respondents: pd.DataFrame, evidence: Evidence) -> tuple[str, ...]:
+def _gaps(respondents: pd.DataFrame, evidence: Evidence) -> Notes:
     unknown = respondents[_of_everyone(respondents, evidence.label)].isna().sum()
     answered = respondents[f"indicator:{evidence.label}"].count()
     is_many = evidence.likelihood and unknown > MANY_UNANSWERED * (unknown + answered)

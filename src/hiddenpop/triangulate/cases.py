@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from hiddenpop.errors import InputError, Problems, suggest
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.sspse.posterior import Posterior, with_prior
@@ -16,8 +17,6 @@ from hiddenpop.triangulate.experts import Expert, average_median
 from hiddenpop.triangulate.learning import LearnedBias, learn_bias
 from hiddenpop.triangulate.pooling import Bias
 from hiddenpop.triangulate.weighing import Inputs
-
-NO_PRIOR = "No expert gave a size, and without one SS-PSE gives only a lower bound."
 
 
 def sspse_prior(n: int, experts: Sequence[Expert], kind: str = "median") -> SizeDistribution:
@@ -40,7 +39,7 @@ class Case:
     revised: Collection[int] = ()
     """The positions of those whose data a release has described, but for a few people."""
     variants: Sequence[Evidence] = ()
-    """SS-PSE under other assumptions, each named by its label."""
+    """SS-PSE under other assumptions, each of which is its note."""
     experts: Sequence[Expert] = ()
     decisions: Sequence[DecisionRow] = ()
     """Of two about the same estimate, the later prevails."""
@@ -72,7 +71,7 @@ class Case:
     def evidence(self) -> list[Evidence]:
         """With SS-PSE's figures filled in."""
         evidence = [
-            replace(each, doubts=(*each.doubts, NO_PRIOR)) if _is_sspse(each) else each
+            replace(each, doubts=(*each.doubts, SspseNote.NO_PRIOR())) if _is_sspse(each) else each
             for each in self.found
         ]
         for position, posterior in self.posteriors.items():

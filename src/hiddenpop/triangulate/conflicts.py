@@ -1,4 +1,4 @@
-"""Plain sentences on where sources clash with each other, with the experts or with a count."""
+"""Where sources clash with each other, with the experts or with a count."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -7,6 +7,9 @@ import numpy as np
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.notes import Note, Notes
+from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.notes.size_sources import SourceName
 from hiddenpop.size.blur import blur
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert, experts_disagree
@@ -15,19 +18,8 @@ HARMLESS_BIAS = 0.1
 """Allowed to each source, so that two very precise estimates do not clash over a small gap."""
 FALSE_ALARMS = 0.05
 
-WIDER_PRIOR = "The prior is wider for it, and no estimate can be rated great."
-NAMES = {
-    "sspse": "SS-PSE",
-    "sspse_plain": "plain SS-PSE",
-    "multiplier": "the multiplier",
-    "crowd": "the wisdom of the crowd",
-    "capture_recapture": "capture-recapture",
-    "scale_up": "network scale-up",
-    "other": "the outside estimate",
-}
 
-
-def between_sources(evidence: Sequence[Evidence], grid: FloatArray) -> list[str]:
+def between_sources(evidence: Sequence[Evidence], grid: FloatArray) -> list[Note]:
     """Likelihood-ratio tests that two sources measure one size, at 5% over all the pairs."""
     curves = [
         (each, blur(each.likelihood, np.array([HARMLESS_BIAS]))[0].at(grid))
@@ -41,8 +33,9 @@ def between_sources(evidence: Sequence[Evidence], grid: FloatArray) -> list[str]
     ]
     several_surveys = len({each.survey for each in evidence if each.survey}) > 1
     return sorted(
-        f"{_sentence_case(_name(high, several_surveys))} points to a larger population than "
-        f"{_name(low, several_surveys)}, by more than chance explains. At least one is biased."
+        ConsensusNote.SOURCES_CLASH(
+            larger=_name(high, several_surveys, is_first=True), smaller=_name(low, several_surveys)
+        )
         for (high, above), (low, below) in pairs
         if _clash(above, below, FALSE_ALARMS / len(pairs))
     )
@@ -50,34 +43,27 @@ def between_sources(evidence: Sequence[Evidence], grid: FloatArray) -> list[str]
 
 def with_experts(
     experts: Sequence[Expert], log_likelihood: FloatArray, grid: FloatArray
-) -> list[str]:
+) -> list[Note]:
     """The evidence clashes with the experts only if it clashes with each of them.
 
     For precise evidence that is when it falls outside every expert's range.
     """
     found = []
     if experts_disagree(experts):
-        found.append(
-            f"The experts disagree: one's lowest figure is above another's highest. {WIDER_PRIOR}"
-        )
+        found.append(ConsensusNote.EXPERTS_DISAGREE())
     if all(_clash(log_likelihood, _from_median(each, grid), FALSE_ALARMS) for each in experts):
         above = {bool(np.exp(grid[log_likelihood.argmax()]) > each.median) for each in experts}
         if len(above) == 1:
-            found.append(
-                f"The evidence points to a {'larger' if above.pop() else 'smaller'} population "
-                "than the experts expected. Check that both mean the same people and area."
-            )
+            kind = ConsensusNote.ABOVE_EXPERTS if above.pop() else ConsensusNote.BELOW_EXPERTS
+            found.append(kind())
     return found
 
 
-def below_count(estimate: float, evidence: Sequence[Evidence]) -> tuple[str, ...]:
+def below_count(estimate: float, evidence: Sequence[Evidence]) -> Notes:
     """A flag if a programme counted more people than this estimate allows."""
     if not any(each.programme_count > estimate * (1 + 1e-9) for each in evidence):
         return ()
-    return (
-        "A programme counted more people than this estimate. Either the estimate is too low, or "
-        "the count holds duplicates or people from outside the population.",
-    )
+    return (ConsensusNote.BELOW_COUNT(),)
 
 
 def _from_median(expert: Expert, grid: FloatArray) -> FloatArray:
@@ -91,11 +77,13 @@ def _clash(first: FloatArray, second: FloatArray, chance: float) -> bool:
     return bool(2 * loss > special.chdtri(1, chance))
 
 
-def _name(evidence: Evidence, with_survey: bool) -> str:
-    name = NAMES.get(evidence.method, evidence.method)
-    label = f" '{evidence.label}'" if evidence.label else ""
-    return name + label + (f" from {evidence.survey}" if with_survey and evidence.survey else "")
-
-
-def _sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _name(evidence: Evidence, with_survey: bool, *, is_first: bool = False) -> str:
+    """A method with no words of its own goes by its code."""
+    names, key = SourceName.__members__, evidence.method.upper()
+    kind = names.get(f"{key}_FIRST" if is_first else key, names.get(key))
+    name = kind() if kind else evidence.method
+    if evidence.label:
+        name = SourceName.LABELLED(source=name, label=evidence.label)
+    if with_survey and evidence.survey:
+        name = SourceName.FROM_SURVEY(source=name, survey=evidence.survey)
+    return name

@@ -9,6 +9,8 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import check_choice, check_level
+from hiddenpop.notes import Note, Notes, text_of
+from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate import conflicts
@@ -20,7 +22,6 @@ from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
 
 Model = Literal["bias", "triangulator"]
 DEFAULT_BIAS = Bias()
-TOO_FEW_ADULTS = "The area's adults are fewer than every estimate. Check the number of adults."
 PERCENTILES = np.linspace(0.005, 0.995, 100)
 
 
@@ -30,9 +31,9 @@ class Contribution:
 
     weight: float
     """The power to which its likelihood was raised: 1 in full, 0 if it did not count."""
-    excluded: str = ""
+    excluded: Note | None = None
     """Why the bounds rule it out."""
-    flags: tuple[str, ...] = ()
+    flags: Notes = ()
     without: SizeDistribution | None = None
     """The consensus without it and other models of its source. None if it had no weight, or if
     nothing else would give a consensus."""
@@ -57,9 +58,13 @@ class Consensus:
     by_expert: tuple[SizeDistribution, ...] = ()
     """The consensus under each expert alone, in the order given."""
     without_experts: SizeDistribution | None = None
-    conflicts: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    note: str = ""
+    conflicts: Notes = ()
+    flags: Notes = ()
+    notes: Notes = ()
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)
 
 
 def consensus(
@@ -86,8 +91,7 @@ def consensus(
     if inputs.largest <= inputs.smallest:
         return Consensus(
             contributions=(Contribution(weight=0.0),) * len(evidence),
-            note="There is no consensus: the area's adults are no more than the people seen. "
-            "Check the number of adults.",
+            notes=(ConsensusNote.ADULTS_BELOW_SEEN(),),
         )
     by_interval = model == "triangulator"
     weights = inputs.weights(
@@ -108,11 +112,11 @@ def consensus(
     )
     too_few = inputs.has_too_few_adults
     if too_few and all(expert.median > inputs.largest for expert in experts):
-        return replace(result, note=f"There is no consensus. {TOO_FEW_ADULTS}")
+        return replace(result, notes=(ConsensusNote.NO_CONSENSUS(), ConsensusNote.TOO_FEW_ADULTS()))
     distribution = fit.distribution(weights, experts)
     if distribution is None:
-        reason = "the evidence gives only a lower bound" if sources else "no estimate has weight"
-        return replace(result, note=f"There is no consensus: {reason}, and no expert gave a size.")
+        reason = ConsensusNote.ONLY_A_LOWER_BOUND if sources else ConsensusNote.NOTHING_HAS_WEIGHT
+        return replace(result, notes=(reason(),))
     estimate, lower, upper = distribution.summary(level)
     result = replace(
         result,
@@ -121,8 +125,9 @@ def consensus(
         estimate=estimate,
         lower=lower,
         upper=upper,
-        flags=(*conflicts.below_count(estimate, evidence), *[TOO_FEW_ADULTS] * too_few),
-        note=_note(sources, bool(experts), fit.is_bounded(weights)),
+        flags=conflicts.below_count(estimate, evidence)
+        + (ConsensusNote.TOO_FEW_ADULTS(),) * too_few,
+        notes=_basis(sources, bool(experts), fit.is_bounded(weights)),
     )
     return _explained(result, distribution, fit) if explain else result
 
@@ -186,17 +191,11 @@ def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> 
     )
 
 
-def _note(sources: int, has_experts: bool, is_bounded: bool) -> str:
+def _basis(sources: int, has_experts: bool, is_bounded: bool) -> Notes:
     if not sources:
-        return "This is the experts' opinion alone: no estimate from data has weight."
+        return (ConsensusNote.EXPERTS_ALONE(),)
     if not is_bounded:
-        return (
-            "The data cannot rule out a much larger population, so this rests heavily on the "
-            "experts' opinion."
-        )
-    if sources == 1:
-        return (
-            f"This rests on a single estimate{' and the experts' if has_experts else ''}, "
-            "with no second method to check it."
-        )
-    return ""
+        return (ConsensusNote.UNBOUNDED(),)
+    if sources > 1:
+        return ()
+    return (ConsensusNote.ONE_SOURCE_AND_EXPERTS() if has_experts else ConsensusNote.ONE_SOURCE(),)

@@ -10,7 +10,12 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.errors import InputError
+from hiddenpop.notes import Note, encode, text_of
+from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.notes.size_sensitivity import Assumption
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.size.distribution import SizeDistribution
+from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.sspse.posterior import with_prior
 from hiddenpop.study.settings import ConsensusSettings
 from hiddenpop.triangulate.cases import Case, biases, check_decisions, sspse_prior
@@ -59,7 +64,7 @@ def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str,
 
 
 def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
-    def figures(source: Any) -> dict[str, Any]:
+    def figures(source: Evidence | Consensus) -> dict[str, Any]:
         return {
             "estimate": source.estimate,
             "lower": source.lower,
@@ -73,9 +78,11 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
         doubts = [*each.doubts, *part.flags]
         has_figure = not (math.isnan(each.estimate) and math.isnan(each.lower))
         left_out = part.excluded or not has_figure or (decision and not decision.confidence)
-        decided = (
-            f"Given {decision.confidence:g}% confidence: {decision.reason}" if decision else ""
-        )
+        notes = [*filter(None, [part.excluded]), *doubts, *each.notes]
+        if decision:
+            notes.append(
+                ConsensusNote.DECIDED(confidence=decision.confidence, reason=decision.reason)
+            )
         yield {
             "survey": each.survey or None,
             "method": each.method,
@@ -83,15 +90,22 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             **figures(case.exact.get(position, each)),
             "rating": rate(each.estimate, case.experts),
             "status": "excluded" if left_out else "doubtful" if doubts else "ok",
-            "note": " ".join(filter(None, [part.excluded, *doubts, each.note, decided])),
-            **{f"used_{name}": getattr(each, name) for name in ("estimate", "lower", "upper")},
+            **note_cells(notes),
+            "used_estimate": each.estimate,
+            "used_lower": each.lower,
+            "used_upper": each.upper,
             "overlap": each.overlap,
             "source": each.source if each.source.startswith("captures/") else None,
             "revised": position in case.revised,
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,
         }
-    yield {"method": "consensus", **figures(result), "status": verdict.status, "note": verdict.note}
+    yield {
+        "method": "consensus",
+        **figures(result),
+        "status": verdict.status,
+        **note_cells(verdict.notes),
+    }
 
 
 def _targets(case: Case, result: Consensus, verdict: Verdict) -> Rows:
@@ -104,29 +118,31 @@ def _targets(case: Case, result: Consensus, verdict: Verdict) -> Rows:
 
 
 def _size_sensitivity(case: Case, result: Consensus) -> Rows:
-    def row(method: str, survey: str, change: str, belief: SizeDistribution) -> dict[str, Any]:
+    def row(method: str, survey: str, change: Note, belief: SizeDistribution) -> dict[str, Any]:
         figures = zip(("estimate", "lower", "upper"), belief.summary(case.level), strict=True)
-        return {"survey": survey or None, "method": method, "change": change, **dict(figures)}
+        words = {"change": text_of([change]), "notes": encode([change])}
+        return {"survey": survey or None, "method": method, **words, **dict(figures)}
 
     if len(case.experts) > 1:
         for expert, belief in zip(case.experts, result.by_expert, strict=False):
-            yield row("consensus", "", f"Prior of {expert.name} alone", belief)
+            yield row("consensus", "", Assumption.ONE_EXPERT(expert=expert.name), belief)
     if case.experts and result.without_experts:
-        yield row("consensus", "", "Without the experts", result.without_experts)
+        yield row("consensus", "", Assumption.WITHOUT_EXPERTS(), result.without_experts)
     for each, part in zip(case.evidence, result.contributions, strict=True):
         if part.without:
-            name = " ".join(filter(None, [each.method, each.label]))
-            yield row("consensus", each.survey, f"Without {name}", part.without)
+            kind = Assumption.WITHOUT_ESTIMATE if each.label else Assumption.WITHOUT_METHOD
+            change = kind(method=each.method, label=each.label)
+            yield row("consensus", each.survey, change, part.without)
 
     for each in (case.found[j] for j in case.posteriors if case.found[j].method == "sspse"):
         changes = [
-            (v.label, v, case.priors[v.seen]) for v in case.variants if v.survey == each.survey
+            (v.notes[0], v, case.priors[v.seen]) for v in case.variants if v.survey == each.survey
         ]
         for expert in case.experts if len(case.experts) > 1 else ():
             # One expert's figure may be below the sample size although their average is not.
             with suppress(InputError):
                 prior = sspse_prior(each.seen, [expert], case.prior_kind)
-                changes.append((f"Prior of {expert.name} alone", each, prior))
+                changes.append((Assumption.ONE_EXPERT(expert=expert.name), each, prior))
         for change, evidence, prior in changes:
             posterior = with_prior(evidence, prior, level=case.level)
             yield row("sspse", each.survey, change, posterior.distribution)
@@ -163,4 +179,5 @@ def _trends(rounds: Sequence[tuple[Case, SizeDistribution]]) -> Rows:
                 same_methods=methods(before) == methods(after),
             )
             years = {"from_year": before.target.year, "year": after.target.year}
-            yield {"population": population, "area": area, **years, **vars(change)}
+            cells = vars(change) | {"sentence": change.sentence, "notes": encode(change.notes)}
+            yield {"population": population, "area": area, **years, **cells}

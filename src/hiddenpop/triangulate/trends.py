@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 
 from hiddenpop.errors import check_level
+from hiddenpop.notes import Note, Notes, text_of
+from hiddenpop.notes.trends import TrendNote
 from hiddenpop.size.distribution import SizeDistribution
 
 POINTS = 500
@@ -19,7 +21,11 @@ class Trend:
     upper: float
     chance_of_rise: float
     direction: Literal["rise", "fall", "unclear"]
-    sentence: str
+    notes: Notes
+
+    @property
+    def sentence(self) -> str:
+        return text_of(self.notes)
 
 
 def trend(
@@ -41,25 +47,25 @@ def trend(
     points = (np.arange(POINTS) + 0.5) / POINTS
     ratios = np.divide.outer(later.quantile(points), earlier.quantile(points))
     ratio, lower, upper = np.quantile(ratios, [0.5, (1 - level) / 2, (1 + level) / 2]).tolist()
-    span = f"from {_in_words(lower)} to {_in_words(upper)}"
+    ends = {"lower": _in_words(lower), "upper": _in_words(upper)}
     direction: Literal["rise", "fall", "unclear"]
-    if lower <= 1 <= upper:
-        direction = "unclear"
-        sentence = f"The rounds cannot show whether the size changed: it may be anywhere {span}."
+    if lower > 1:
+        direction, notes = "rise", [TrendNote.RISE(ratio=_in_words(ratio), **ends)]
+    elif upper < 1:
+        direction, notes = "fall", [TrendNote.FALL(ratio=_in_words(ratio), **ends)]
     else:
-        direction = "rise" if lower > 1 else "fall"
-        verb = "grown" if lower > 1 else "shrunk"
-        sentence = f"The population appears to have {verb}: it is {_in_words(ratio)} ({span})."
+        direction, notes = "unclear", [TrendNote.UNCLEAR(**ends)]
     if not same_experts:
-        sentence += " The experts' figures differ between the rounds, which also moves the result."
+        notes.append(TrendNote.OTHER_EXPERTS())
     if not same_methods:
-        sentence += " The rounds used different methods, which also moves the result."
-    return Trend(ratio, lower, upper, float((ratios > 1).mean()), direction, sentence)
+        notes.append(TrendNote.OTHER_METHODS())
+    return Trend(ratio, lower, upper, float((ratios > 1).mean()), direction, tuple(notes))
 
 
-def _in_words(ratio: float) -> str:
+def _in_words(ratio: float) -> Note:
     if ratio >= 2:
-        return f"{ratio:,.{1 if ratio < 10 else 0}f} times as large"
+        return (TrendNote.TIMES if ratio < 10 else TrendNote.MANY_TIMES)(ratio=ratio)
     change = min(abs(ratio - 1), 0.99)
-    amount = "under 1%" if change < 0.01 else f"{change:.0%}"
-    return f"{amount} {'larger' if ratio > 1 else 'smaller'}"
+    if change < 0.01:
+        return TrendNote.HARDLY_LARGER() if ratio > 1 else TrendNote.HARDLY_SMALLER()
+    return (TrendNote.LARGER if ratio > 1 else TrendNote.SMALLER)(change=change)

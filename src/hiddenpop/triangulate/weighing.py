@@ -8,6 +8,8 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError, check_confidence, check_people
+from hiddenpop.notes import Note
+from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.size.blur import levelled
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert
@@ -60,13 +62,13 @@ class Inputs:
         ]
         return bool(figures and min(figures) > self.largest)
 
-    def exclusion(self, evidence: Evidence) -> str:
+    def exclusion(self, evidence: Evidence) -> Note | None:
         """Why the bounds rule an estimate out, if they do."""
         if evidence.estimate < self.smallest * (1 - 1e-9):
-            return "It is below the number of people actually seen, so it cannot be right."
+            return ConsensusNote.BELOW_SEEN()
         if evidence.estimate > self.largest or evidence.lower > self.largest:
-            return "It is above the number of adults in the area, so it cannot be right."
-        return ""
+            return ConsensusNote.ABOVE_ADULTS()
+        return None
 
     def weights(self, usable: Sequence[bool]) -> FloatArray:
         """(confidence / 100)². Models of one source share the largest weight among them."""

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from hiddenpop.notes import Note, Notes
+from hiddenpop.notes.capture_recapture import CaptureNote
 from hiddenpop.size.captures import models as catalogue
 from hiddenpop.size.captures.designs import Model
 from hiddenpop.size.captures.independent import METHOD
@@ -24,7 +26,7 @@ Lists seldom show so little, so the default's upper limit allows for it unless t
 def loglinear_evidence(
     models: Sequence[Model], estimates: Estimates, table: CaptureTable, level: float
 ) -> list[Evidence]:
-    def single(label: str, model: int, note: str) -> Evidence:
+    def single(label: str, model: int, *notes: Note) -> Evidence:
         return Evidence(
             method=METHOD,
             label=label,
@@ -33,10 +35,10 @@ def loglinear_evidence(
             lower=float(estimates.lower[model]),
             upper=float(estimates.upper[model]),
             counts=False,
-            note=note,
+            notes=notes,
         )
 
-    def average(label: str, averaged: Estimates, note: str) -> Evidence:
+    def average(label: str, averaged: Estimates, *notes: Note) -> Evidence:
         mixture = averaged.average()
         median, lower, upper = mixture.summary(level)
         return Evidence(
@@ -47,7 +49,7 @@ def loglinear_evidence(
             lower=lower,
             upper=upper,
             counts=False,
-            note=note,
+            notes=notes,
         )
 
     def with_heterogeneity(model: Model) -> Estimates:
@@ -57,13 +59,13 @@ def loglinear_evidence(
     pooled = estimates.joined(with_heterogeneity(models[0]))
     supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
     least, most = np.nanmin(supported), np.nanmax(supported)
-    note = "This averages models of how lists depend on each other and how people differ."
+    notes = [CaptureNote.AVERAGE()]
     # More digits could give away a small cell.
     low, high = (round(float(f"{end:.2g}")) for end in (least, most))
     if high > low:
-        note += f" Those that fit well give {low:,} to {high:,}."
+        notes.append(CaptureNote.RANGE_OF_MODELS(low=low, high=high))
     chosen = catalogue.describe(models[estimates.best], table.lists)
-    default = average("average", pooled, note)
+    default = average("average", pooled, *notes)
     # The consensus allows for each method's bias itself, so the likelihood gets no such allowance.
     mild = table.seen + (default.upper - table.seen) * MILD_HETEROGENEITY
     not_ruled_out = float(np.fmin(mild, with_heterogeneity(models[estimates.best]).upper[0]))
@@ -74,28 +76,19 @@ def loglinear_evidence(
             counts=True,
             doubts=_doubts(pooled, most / least),
         ),
-        average("hierarchical_average", estimates, "Averages over dependence between lists only."),
-        single("best_bic", estimates.best, f"The best single model of dependence: {chosen}."),
-        single("independence", 0, "Assumes that being on one list says nothing about the others."),
+        average("hierarchical_average", estimates, CaptureNote.HIERARCHICAL_AVERAGE()),
+        single("best_bic", estimates.best, CaptureNote.BEST_BIC(model=chosen)),
+        single("independence", 0, CaptureNote.INDEPENDENCE()),
     ]
 
 
-def _doubts(pooled: Estimates, disagreement: float) -> tuple[str, ...]:
+def _doubts(pooled: Estimates, disagreement: float) -> Notes:
     """The first of the models is independence, and the last is Darroch's."""
     doubts = []
     if disagreement > WIDE_DISAGREEMENT:
-        doubts.append(
-            f"Models that fit the lists about equally well differ {disagreement:,.1f}-fold. "
-            "Weigh this estimate against other methods."
-        )
+        doubts.append(CaptureNote.MODELS_DIFFER(fold=disagreement))
     if (pooled.bic[pooled.status != Status.FINITE] < pooled.bic[pooled.best] - 1e-6).any():
-        doubts.append(
-            "The model that fits best gives no size, because some overlaps are empty. "
-            "The estimate rests on models that fit less well."
-        )
+        doubts.append(CaptureNote.BEST_GIVES_NO_SIZE())
     if pooled.weights[-1] > NOTABLE_WEIGHT and pooled.estimate[-1] > pooled.upper[0]:
-        doubts.append(
-            "Some people seem hard for every list to find, and the lists cannot show how many. "
-            "The size may be above this interval."
-        )
+        doubts.append(CaptureNote.HETEROGENEITY())
     return tuple(doubts)

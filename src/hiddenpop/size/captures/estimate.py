@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import Seed
 from hiddenpop.errors import check_level
+from hiddenpop.notes import Notes
+from hiddenpop.notes.capture_recapture import CaptureNote
+from hiddenpop.notes.tables import note_cells, with_notes
 from hiddenpop.size.captures import models as catalogue
 from hiddenpop.size.captures.averages import loglinear_evidence
 from hiddenpop.size.captures.designs import Model
@@ -21,17 +24,12 @@ from hiddenpop.size.captures.table import CaptureTable, list_dependence, tabulat
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.multiplier import SMALL_OVERLAP
 
-FEW_RECAPTURED = (
-    "Fewer than ten people are on more than one list, so one wrong match would move the estimate "
-    "a long way."
-)
 MODEL_COLUMNS = ["model", "kind", "estimate", "lower", "upper"]
-MODEL_COLUMNS += ["parameters", "deviance", "bic", "weight", "note"]
-STATUS_NOTES = {
-    Status.FINITE: "",
-    Status.INFINITE: "Empty overlaps make this model's estimate infinite.",
-    Status.ZERO: "Empty overlaps force this model to say that nobody was missed.",
-    Status.UNIDENTIFIABLE: "Empty overlaps let this model fit any size equally well.",
+MODEL_COLUMNS += ["parameters", "deviance", "bic", "weight", "note", "notes"]
+WHY_NO_SIZE = {
+    Status.INFINITE: CaptureNote.INFINITE,
+    Status.ZERO: CaptureNote.NOBODY_MISSED,
+    Status.UNIDENTIFIABLE: CaptureNote.UNIDENTIFIABLE,
 }
 
 
@@ -55,8 +53,8 @@ class CaptureRecapture:
         if self._hierarchical is None:
             only = self.evidence[0]
             row = {"model": " + ".join(self.table.lists), "kind": "hierarchical", "weight": 1.0}
-            row |= {name: getattr(only, name) for name in ("estimate", "lower", "upper", "note")}
-            return pd.DataFrame([row], columns=MODEL_COLUMNS)
+            row |= {"estimate": only.estimate, "lower": only.lower, "upper": only.upper}
+            return pd.DataFrame([row | note_cells(only.notes)], columns=MODEL_COLUMNS)
         models, estimates = self._hierarchical
         names = [catalogue.describe(model, self.table.lists) for model in models]
         frames = [_rows(names, estimates).assign(kind="hierarchical")]
@@ -93,16 +91,13 @@ def capture_recapture(
     table = tabulate(histories, counts, lists=lists)
     doubts, fit, hierarchical = [], None, None
     if len(table.lists) < 2:
-        note = "Capture-recapture needs two different lists with people on them."
-        evidence = [Evidence(method=METHOD, label="independence", note=note)]
+        notes = (CaptureNote.TOO_FEW_LISTS(),)
+        evidence = [Evidence(method=METHOD, label="independence", notes=notes)]
     elif not table.recaptured:
         evidence = [no_overlap(table, level=level)]
     elif table.list_sizes[0] == table.seen:
         evidence = [independent_lists(table, 0.0, 1.0, level=level)]
-        doubts.append(
-            f"Everyone seen is on the list '{table.lists[0]}', which makes it look complete. "
-            "Check that the other lists were not drawn from it."
-        )
+        doubts.append(CaptureNote.COMPLETE_LIST(name=table.lists[0]))
     elif len(table.lists) == 2:
         evidence = two_lists(table, level=level)
     else:
@@ -111,10 +106,7 @@ def capture_recapture(
         else:
             models, reached_top = catalogue.search_models(table)
             if not reached_top:
-                doubts.append(
-                    "The lists depend on each other in too many ways for the search to finish. "
-                    "Merge lists that are alike and compare."
-                )
+                doubts.append(CaptureNote.SEARCH_UNFINISHED())
         estimates = Estimates.of_hierarchical(models, table, level=level)
         hierarchical = models, estimates
         evidence = loglinear_evidence(models, estimates, table, level)
@@ -122,7 +114,7 @@ def capture_recapture(
             fit = fit_latent_class(table, rng=rng)
             evidence.append(_latent_class_evidence(fit, level))
     if 0 < table.recaptured < SMALL_OVERLAP:
-        doubts.append(FEW_RECAPTURED)
+        doubts.append(CaptureNote.FEW_RECAPTURED())
     sizes = np.asarray(table.list_sizes, dtype=float)
     evidence = [
         replace(
@@ -132,7 +124,7 @@ def capture_recapture(
             pairs=(sizes.sum() ** 2 - sizes @ sizes) / 2,
             source=source,
             doubts=(*doubts, *one.doubts),
-            note=" ".join([one.note, *table.notes]).strip(),
+            notes=one.notes + table.notes,
         )
         for one in evidence
     ]
@@ -150,15 +142,20 @@ def _latent_class_evidence(fit: LatentClassFit, level: float) -> Evidence:
         lower=float(lower),
         upper=float(upper),
         counts=False,
-        doubts=() if settled else ("The computation did not settle, so the figures are rough.",),
-        note="Allows for kinds of people whom the lists find more or less easily "
-        f"({fit.effective_draws:,.0f} effective draws; R-hat {fit.r_hat:.2f}).",
+        doubts=() if settled else (CaptureNote.NOT_CONVERGED(),),
+        notes=(CaptureNote.LATENT_CLASS(effective_draws=fit.effective_draws, r_hat=fit.r_hat),),
     )
 
 
 def _rows(names: Sequence[str], estimates: Estimates) -> pd.DataFrame:
     figures = ("estimate", "lower", "upper", "parameters", "deviance", "bic")
     rows = pd.DataFrame({"model": names} | {name: getattr(estimates, name) for name in figures})
-    rows["note"] = [STATUS_NOTES[status] for status in estimates.status]
-    rows.loc[rows.estimate.notna() & rows.upper.isna(), "note"] = "The interval has no upper end."
-    return rows
+    notes: dict[int, Notes] = {status: (kind(),) for status, kind in WHY_NO_SIZE.items()}
+    open_ended = (CaptureNote.NO_UPPER_END(),)
+    return with_notes(
+        rows,
+        (
+            notes.get(status, open_ended if np.isnan(upper) else ())
+            for status, upper in zip(estimates.status, estimates.upper, strict=True)
+        ),
+    )

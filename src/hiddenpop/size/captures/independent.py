@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.notes.capture_recapture import CaptureNote
 from hiddenpop.size.captures.profile import (
     as_likelihood,
     likelihood_limits,
@@ -27,15 +28,14 @@ def two_lists(table: CaptureTable, *, level: float) -> list[Evidence]:
     log_error = np.sqrt(1 / both + 1 / (first_only + 1) + 1 / (second_only + 1) + 1 / (unseen + 1))
     petersen = replace(
         independent_lists(table, unseen, log_error, level=level),
-        note="Two lists cannot show whether being on one makes being on the other more likely. "
-        "If it does, the true size is larger.",
+        notes=(CaptureNote.TWO_LISTS(),),
     )
     chapman = replace(
         petersen,
         label="chapman",
         estimate=float(table.seen + first_only * second_only / (both + 1)),
         counts=False,
-        note="The same two lists, corrected for the bias of a small overlap.",
+        notes=(CaptureNote.CHAPMAN(),),
     )
     return [petersen, chapman]
 
@@ -67,11 +67,8 @@ def no_overlap(table: CaptureTable, *, level: float) -> Evidence:
         likelihood=as_likelihood(sizes, curve),
         lower=float(np.interp(np.log((1 - level) / 2), curve, sizes)),
         needs_prior=True,
-        note="Nobody is on more than one list, so there is only a lower bound.",
-        doubts=(
-            "The lists share nobody. The lower bound holds only if one person could be on "
-            "several of them and would be recognised.",
-        ),
+        notes=(CaptureNote.NO_OVERLAP(),),
+        doubts=(CaptureNote.NOBODY_SHARED(),),
     )
 
 

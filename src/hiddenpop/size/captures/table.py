@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError, Problems, suggest
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes import Notes
+from hiddenpop.notes.capture_recapture import CaptureNote
 from hiddenpop.weights.columns import row_numbers
 
 MOST_LISTS = 12
@@ -30,7 +32,7 @@ class CaptureTable:
 
     lists: tuple[str, ...]
     counts: FloatArray
-    notes: tuple[str, ...] = ()
+    notes: Notes = ()
 
     @property
     def cells(self) -> FloatArray:
@@ -62,7 +64,7 @@ def tabulate(
     names, on_list = _read_histories(histories, lists)
     listed = on_list.sum(axis=1) > 0
     people = np.ones(len(on_list)) if counts is None else _read_counts(counts, listed)
-    notes = ["Rows that are on no list were left out."] if (people[~listed] > 0).any() else []
+    notes = [CaptureNote.ROWS_ON_NO_LIST()] if (people[~listed] > 0).any() else []
     on_list, people = on_list[listed], people[listed]
 
     overlap = on_list.T * people @ on_list
@@ -75,9 +77,9 @@ def tabulate(
     for j in ranked:
         twins = [names[i] for i in kept if sizes[i] == sizes[j] == overlap[i, j]]
         if not sizes[j]:
-            notes.append(f"The list '{names[j]}' is empty and was left out.")
+            notes.append(CaptureNote.EMPTY_LIST(name=names[j]))
         elif twins:
-            notes.append(f"The list '{names[j]}' is the same as '{twins[0]}' and was left out.")
+            notes.append(CaptureNote.COPIED_LIST(name=names[j], original=twins[0]))
         else:
             kept.append(j)
     cell = (on_list[:, kept] @ 2.0 ** np.arange(len(kept))).astype(int)

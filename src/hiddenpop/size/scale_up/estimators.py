@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import EVERYONE, InputError, check_choice, check_level
 from hiddenpop.indicators.means import critical_value, joint_means
+from hiddenpop.notes import Notes
+from hiddenpop.notes.scale_up import ScaleUpNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.scale_up.degrees import (
     Degrees,
@@ -79,9 +81,9 @@ def scale_up(
     )
     if estimator == "mean_of_ratios":
         known, degree = known / np.where(degree + step > 0, degree + step, np.nan), np.ones(rows)
-    note = "" if transmission else "Assumes that people know which of their contacts are members."
+    notes = () if transmission else (ScaleUpNote.FULL_TRANSMISSION(),)
     row = Evidence(
-        method="scale_up", label=estimator, source=SOURCE, counts=estimator == "basic", note=note
+        method="scale_up", label=estimator, source=SOURCE, counts=estimator == "basic", notes=notes
     )
     factors = [factor for factor in (transmission, degree_ratio) if factor]
     return _scaled_ratio(row, sample, known, degree, population, factors, level)
@@ -135,11 +137,9 @@ def _scaled_ratio(
     values[np.isnan(values).any(axis=1)] = 0
     totals = sample.weights @ values
     if not totals[1]:
-        return replace(
-            row, note="Nobody gave the answers that are needed, so there is no estimate."
-        )
+        return replace(row, notes=(ScaleUpNote.UNANSWERED(),))
     if not totals[0]:
-        return replace(row, note="No respondent knows a member, so there is no estimate.")
+        return replace(row, notes=(ScaleUpNote.NOBODY_KNOWS(),))
     estimate = float(scale * totals[0] / totals[1]) / math.prod(d.estimate for d in divisors)
     influence = (values / totals) @ [[1.0], [-1.0]]
     variances = np.array(
@@ -153,8 +153,8 @@ def _scaled_ratio(
         reach = float(critical_value(level, pooled)) * math.sqrt(variances.sum())
     # An interval of a billion-fold either way says nothing, and a wider one would overflow.
     if not reach < math.log(1e9):
-        note = "The data cannot show how uncertain this estimate is, so it has no interval."
-        return replace(row, estimate=estimate, counts=False, doubts=doubts, note=note)
+        notes = (ScaleUpNote.NO_INTERVAL(),)
+        return replace(row, estimate=estimate, counts=False, doubts=doubts, notes=notes)
     return replace(
         row,
         likelihood=Likelihood.normal(math.log(estimate), reach / float(critical_value(level))),
@@ -165,12 +165,9 @@ def _scaled_ratio(
     )
 
 
-def _thin_reports(weighted: FloatArray) -> tuple[str, ...]:
+def _thin_reports(weighted: FloatArray) -> Notes:
     if np.count_nonzero(weighted) < FEW_REPORTERS:
-        return ("Fewer than ten respondents know a member, so the estimate is fragile.",)
+        return (ScaleUpNote.FEW_REPORTERS(),)
     if weighted.max() > DOMINANT_SHARE * weighted.sum():
-        return (
-            "The estimate leans on the very largest answers. Check them for codes that mean "
-            "'do not know', or cap them with `top_code`.",
-        )
+        return (ScaleUpNote.LARGEST_ANSWERS(),)
     return ()

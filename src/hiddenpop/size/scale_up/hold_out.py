@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import Notes
+from hiddenpop.notes.scale_up import ScaleUpNote
 from hiddenpop.size.scale_up.degrees import (
     read_known_groups,
     scaled_degrees,
@@ -39,13 +41,10 @@ def hold_out(
     return table.assign(ratio=table.estimate / size)
 
 
-def hold_out_doubts(table: pd.DataFrame) -> tuple[str, ...]:
+def hold_out_doubts(table: pd.DataFrame) -> Notes:
     """A doubt for this survey's scale-up estimates, if it misses a quarter of known groups."""
     beyond_chance = (table.lower > table["size"]) | (table.upper < table["size"])
     missed = beyond_chance & ~table.ratio.between(1 / TOLERATED_MISS, TOLERATED_MISS)
     if missed.mean() < 0.25:
         return ()
-    return (
-        f"Tried on groups of known size, the method was out by more than a factor of two for "
-        f"{missed.mean():.0%} of them. It may be as far out here.",
-    )
+    return (ScaleUpNote.MISSES_KNOWN_GROUPS(share=missed.mean()),)

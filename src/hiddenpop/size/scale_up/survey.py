@@ -8,15 +8,13 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes.scale_up import ScaleUpNote
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.scale_up.degrees import Degrees, known_group_degrees, summation_degrees
 from hiddenpop.size.scale_up.estimators import Measured, generalised_scale_up, scale_up
 from hiddenpop.size.scale_up.hold_out import hold_out, hold_out_doubts
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
 from hiddenpop.weights.sample import WeightedSample
-
-TOO_FEW = "Too few respondents know a member to give an estimate."
-ABOVE_EVERYONE = "It is above the total population, so a factor or a total must be wrong."
 
 
 @dataclass(frozen=True)
@@ -94,9 +92,10 @@ class NetworkSurvey:
             )
             found.insert(0, generalised)
         if 0 < (reports > 0).sum() < fewest:
-            return [Evidence(method=e.method, label=e.label, note=TOO_FEW) for e in found]
+            notes = (ScaleUpNote.TOO_FEW(),)
+            return [Evidence(method=e.method, label=e.label, notes=notes) for e in found]
         found = [
-            replace(each, counts=False, doubts=(*each.doubts, ABOVE_EVERYONE))
+            replace(each, counts=False, doubts=(*each.doubts, ScaleUpNote.ABOVE_EVERYONE()))
             if each.estimate > self.population
             else each
             for each in found

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.notes import Notes
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.sspse.models import heaped_edges
 from hiddenpop.size.sspse.sample import Sample
 
@@ -17,26 +19,17 @@ MISFIT = 0.2
 OUTLYING = 50
 
 
-def find_doubts(sample: Sample, predicted: pd.DataFrame, *, visibility: bool) -> tuple[str, ...]:
+def find_doubts(sample: Sample, predicted: pd.DataFrame, *, visibility: bool) -> Notes:
     doubts = []
     if trend_score(sample) > RISING_SCORE:
-        doubts.append(
-            "Network sizes rose as the survey went on, where this method expects them to fall. "
-            "Recruitment may have moved between separate groups."
-        )
+        doubts.append(SspseNote.SIZES_ROSE())
     if not visibility and _inexact(sample.answers):
-        doubts.append(
-            "Reported network sizes look rounded or exaggerated, and this model takes them at "
-            "face value. Prefer the estimate that allows for reporting error."
-        )
+        doubts.append(SspseNote.INEXACT())
     misplaced = (predicted.observed - predicted.expected).abs().sum() / 2
     if misplaced > MISFIT * len(sample.answers) + math.sqrt(len(sample.answers)):
-        doubts.append(
-            "Reported network sizes are spread quite unlike what the model expects. Check for "
-            "codes such as 999 that mean no answer, or for two populations in one survey."
-        )
+        doubts.append(SspseNote.MISFIT())
     if sample.reported.mean() < 0.5:
-        doubts.append("Most respondents have no usable network size.")
+        doubts.append(SspseNote.MOSTLY_MISSING())
     return tuple(doubts)
 
 

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import check_level
+from hiddenpop.notes import Note
+from hiddenpop.notes.size_sensitivity import Assumption
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
 from hiddenpop.size.sspse.laplace import Integral, Model, integrate, integrate_given
@@ -27,7 +30,7 @@ ERROR_SHARES = (0.1, 0.5, 0.8)
 @dataclass(frozen=True)
 class SspseEvidence:
     evidence: Evidence
-    variants: dict[str, Likelihood]
+    variants: dict[Note, Likelihood]
     """The likelihood if a given share of the spread in reports is error; none if plain."""
     predicted: pd.DataFrame
     """Reported against predicted network sizes, with columns lower, upper, observed, expected."""
@@ -58,7 +61,7 @@ def sspse_evidence(
     evidence = Evidence(method=method, needs_prior=True, seen=n, counts=visibility)
     if reason := _obstacle(sample, visibility):
         nothing = pd.DataFrame(columns=["lower", "upper", "observed", "expected"], dtype=float)
-        return SspseEvidence(replace(evidence, note=reason), {}, nothing, np.full(n, np.nan))
+        return SspseEvidence(replace(evidence, notes=(reason,)), {}, nothing, np.full(n, np.nan))
 
     model: VisibilityModel | PlainModel
     if visibility:
@@ -95,7 +98,7 @@ def sspse_evidence(
             doubts=find_doubts(sample, predicted, visibility=visibility),
         ),
         {
-            f"{share:.0%} reporting error": nodes.likelihood(values, share)
+            Assumption.REPORTING_ERROR(share=share): nodes.likelihood(values, share)
             for share in (ERROR_SHARES if visibility else ())
         },
         predicted,
@@ -117,16 +120,13 @@ def _imputed(
     return counts[:, :-1].sum(axis=1) @ chances, means
 
 
-def _obstacle(sample: Sample, visibility: bool) -> str:
+def _obstacle(sample: Sample, visibility: bool) -> Note | None:
     """Why the survey cannot be fitted, if it cannot."""
     answers = sample.answers
     if reason := sample.obstacle():
         return reason
     if np.ptp(sample.rank[sample.reported]) == 0:
-        return "The order of enrolment is unknown. Give each respondent's date of interview."
+        return SspseNote.NO_ORDER()
     if not visibility and answers[-1] > IMPOSSIBLE * np.median(answers):
-        return (
-            "Some reported network sizes are too large to take at face value, as this model must. "
-            "Mark them as missing, or use the estimate that allows for reporting error."
-        )
-    return ""
+        return SspseNote.HUGE_ANSWERS()
+    return None

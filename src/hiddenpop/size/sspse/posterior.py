@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hiddenpop.notes import Note, Notes
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
 
@@ -12,7 +14,6 @@ from hiddenpop.size.evidence import Evidence, Likelihood
 LITTLE, MUCH = 0.1, 0.5
 # If the survey fits best in a tail of the prior this thin, the prior is holding the figure back.
 THIN_TAIL = 0.01
-MOSTLY_A_GUESS = "This figure is mostly the experts' guess: the data hardly changed it."
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ def with_prior(evidence: Evidence, prior: SizeDistribution, *, level: float) -> 
         return Posterior(prior, 0.0, evidence)
     possible = prior.log_size >= math.log(max(evidence.seen, 1))
     if np.count_nonzero(prior.density[possible]) < 2:
-        note = "More people were seen than the experts thought possible. Revise their figures."
-        return Posterior(prior, 0.0, replace(evidence, note=note))
+        notes = (SspseNote.SEEN_ABOVE_PRIOR(),)
+        return Posterior(prior, 0.0, replace(evidence, notes=notes))
     posterior = SizeDistribution.from_log_density(
         prior.log_size[possible], prior.log_density[possible]
     ).updated(evidence.likelihood)
@@ -48,17 +49,15 @@ def with_prior(evidence: Evidence, prior: SizeDistribution, *, level: float) -> 
         lower=lower,
         upper=upper,
         doubts=evidence.doubts + doubts,
-        note=f"{evidence.note} {_how_much(divergence)}".strip(),
+        notes=(*evidence.notes, _how_much(divergence)),
     )
     return Posterior(posterior, max(divergence, 0.0), filled)
 
 
-def _how_much(divergence: float) -> str:
+def _how_much(divergence: float) -> Note:
     if divergence < LITTLE:
-        return "The survey says little about the population's size."
-    if divergence < MUCH:
-        return "The survey adds some information, but the figure still leans on the experts' guess."
-    return "The survey adds a good deal of information to the experts' guess."
+        return SspseNote.SAYS_LITTLE()
+    return SspseNote.SAYS_SOME() if divergence < MUCH else SspseNote.SAYS_MUCH()
 
 
 def _doubts(
@@ -67,25 +66,16 @@ def _doubts(
     likelihood: Likelihood,
     divergence: float,
     seen: int,
-) -> tuple[str, ...]:
+) -> Notes:
     doubts, best_fit = [], 0.5
     if divergence < LITTLE:
-        doubts.append(MOSTLY_A_GUESS)
+        doubts.append(SspseNote.MOSTLY_A_GUESS())
     else:
         best_fit = float(prior.cdf(np.exp(likelihood.log_size[likelihood.log_likelihood.argmax()])))
     if seen and posterior.cdf(1.1 * seen) > 0.25:
-        doubts.append(
-            "The estimate is barely above the number of people surveyed. The survey may have "
-            "exhausted one circle of acquaintances rather than the whole population."
-        )
+        doubts.append(SspseNote.NEAR_SAMPLE())
     elif posterior.cdf(prior.quantile(0.05)) > 0.5 or best_fit < THIN_TAIL:
-        doubts.append(
-            "The data point to far fewer people than the experts expected. Either their figure is "
-            "too high, or the survey reached only part of the population."
-        )
+        doubts.append(SspseNote.BELOW_PRIOR())
     if posterior.cdf(prior.quantile(0.9)) < 0.7 or best_fit > 1 - THIN_TAIL:
-        doubts.append(
-            "The data fit best with more people than the experts' figure allows. The upper end "
-            "comes from that figure, so the population may be larger."
-        )
+        doubts.append(SspseNote.ABOVE_PRIOR())
     return tuple(doubts)

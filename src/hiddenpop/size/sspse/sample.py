@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import InputError
+from hiddenpop.notes import Note
+from hiddenpop.notes.sspse import SspseNote
 
 # Nobody knows more people than this, so larger answers are all equally wild.
 LARGEST_REPORT = 1e8
@@ -50,16 +52,13 @@ class Sample:
         """Sorted, so that not even rounding errors depend on the order of rows."""
         return np.sort(self.reports[self.reported])
 
-    def obstacle(self) -> str:
+    def obstacle(self) -> Note | None:
         """Why no model can be fitted to these reports, if none can."""
         if len(self.answers) < FEWEST_ANSWERS:
-            return (
-                f"Fewer than {FEWEST_ANSWERS} respondents have a usable network size. The model "
-                "that allows for reporting error does not use the seeds'."
-            )
+            return SspseNote.FEW_ANSWERS(limit=FEWEST_ANSWERS)
         if np.ptp(np.quantile(self.answers, [0.15, 0.85])) == 0:
-            return "Nearly everyone gave the same network size. Check how the question was asked."
-        return ""
+            return SspseNote.SAME_ANSWERS()
+        return None
 
     def classes(self, edges: FloatArray) -> IntArray:
         """Each respondent's class of report. NaN sorts last, so no report is one class more."""

@@ -4,14 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.sspse.models import ErrorModel
 from hiddenpop.size.stored import evidence_table
-
-ORDER_FROM_WAVES = (
-    "The order of enrolment is known only from waves. Give the date of each interview, or the "
-    "order, in the survey's layout."
-)
 
 
 def sspse_tables(
@@ -33,14 +29,14 @@ def sspse_tables(
         )
         for imputed in (True, False)
     )
-    doubts = (ORDER_FROM_WAVES,) if ordered_by == "wave" else ()
+    doubts = (SspseNote.ORDER_FROM_WAVES(),) if ordered_by == "wave" else ()
     evidence = [
         replace(each, source=f"sspse:{survey}", doubts=each.doubts + doubts)
         for each in (visibility.evidence, plain.evidence)
     ]
     variants = [
-        replace(evidence[0], label=label, likelihood=likelihood)
-        for label, likelihood in visibility.variants.items()
+        replace(evidence[0], notes=(assumption,), likelihood=likelihood)
+        for assumption, likelihood in visibility.variants.items()
     ]
     return {
         "evidence": evidence_table(evidence),

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.two_surveys import TwoSurveysNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import SMALL_OVERLAP, USUAL_DESIGN_EFFECT
@@ -49,9 +50,6 @@ class RecaptureModel:
         return table[..., classes // 3, :] * answers[..., classes % 3, :]
 
 
-FEW_IN_BOTH = "Too few people were in both surveys for a dependable estimate."
-
-
 def two_survey_evidence(
     first_size: int,
     reports: ArrayLike,
@@ -81,9 +79,9 @@ def two_survey_evidence(
     said[seeds] = UNKNOWN
     yes, no = np.sum(said == YES), np.sum(said == NO)
     if reason := sample.obstacle():
-        return replace(evidence, note=reason)
+        return replace(evidence, notes=(reason,))
     if yes + no < FEWEST_ANSWERS:
-        return replace(evidence, note="Too few respondents said if they were in the first survey.")
+        return replace(evidence, notes=(TwoSurveysNote.FEW_ANSWERS(),))
 
     model = VisibilityModel.for_answers(sample.answers, error_model)
     nodes = Nodes.with_error(seen, model.spread)
@@ -109,11 +107,11 @@ def two_survey_evidence(
     likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
     evidence = replace(evidence, likelihood=likelihood)
     if yes < SMALL_OVERLAP:
-        evidence = replace(evidence, doubts=(FEW_IN_BOTH,))
+        evidence = replace(evidence, doubts=(TwoSurveysNote.FEW_IN_BOTH(),))
     if yes == 0:
-        note = "The surveys hardly overlap, so they give only a lower bound."
+        notes = (TwoSurveysNote.NO_OVERLAP(),)
         bound = max(lower_bound(likelihood, level), float(seen))
-        return replace(evidence, lower=bound, needs_prior=True, note=note)
+        return replace(evidence, lower=bound, needs_prior=True, notes=notes)
     belief = SizeDistribution.from_log_density(likelihood.log_size, curve)
     estimate, lower, upper = belief.summary(level)
     return replace(evidence, estimate=estimate, lower=lower, upper=upper)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes.areas import AreaNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.triangulate.areas.indicators import COLUMNS, FEWEST_AREAS, indicator_by_area
 from hiddenpop.triangulate.areas.rounds import Round, of_round, row_keys
 
 LABEL = ["indicator", "category", "statistic", "among"]
-LEFT_OUT = "Withheld to protect respondents, and left out of the other areas' figures."
 
 Cell = dict[str, Any]
 
@@ -35,6 +36,8 @@ def area_indicators(
         questions[indicator, *kind] += cells
 
     found: list[Cell] = []
+    blank: Cell = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan)
+    blank |= note_cells([AreaNote.WITHHELD()])
     for label, cells in labelled.items():
         # An area that answered, but has no row for a category, has nobody in it.
         asked = questions[label[0], *label[2:]]
@@ -50,7 +53,6 @@ def area_indicators(
             rng=rng,
         )
         left_out = {area for area, cell in own.items() if cell["withheld"]}
-        blank = dict.fromkeys(["estimate", "se", "lower", "upper"], np.nan) | {"note": LEFT_OUT}
         names = each.key | dict(zip(LABEL, label, strict=True))
         found += [names | row | (blank if row["area"] in left_out else {}) for row in shrunken]
     return found

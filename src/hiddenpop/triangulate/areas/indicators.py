@@ -8,6 +8,9 @@ from scipy import special
 
 from hiddenpop.arrays import FloatArray, Seed
 from hiddenpop.errors import InputError, check_level, some
+from hiddenpop.notes import Notes
+from hiddenpop.notes.areas import AreaNote
+from hiddenpop.notes.tables import note_cells, with_notes
 from hiddenpop.triangulate.areas.shrinkage import (
     Direct,
     benchmarked,
@@ -53,7 +56,7 @@ def indicator_by_area(
     result["model"] = ""
     surveyed = table["estimate"].notna()
     if surveyed.sum() < FEWEST_AREAS or not (is_share or (table["se"][surveyed] > 0).any()):
-        return result.assign(note="Too few areas have an estimate to learn from.").sort_index()
+        return result.assign(**note_cells([AreaNote.TOO_FEW_AREAS()])).sort_index()
 
     inside = table["stratum"].isin(table["stratum"][surveyed])
     other = None
@@ -76,16 +79,13 @@ def indicator_by_area(
     result.loc[inside, "se"] = draws.std(axis=0)
     result.loc[inside, "model"] = model
     unused = model == "beta_binomial" and (bool(covariates) or other is not None)
-    result["note"] = np.select(
-        [~inside, ~surveyed, np.full(len(table), unused)],
-        [
-            "No area of this stratum has an estimate.",
-            "No estimate here: predicted from the other areas.",
-            "Counts are too rare to draw on covariates or another survey.",
-        ],
-        "",
-    )
-    return result.sort_index()
+
+    def notes(is_inside: bool, is_surveyed: bool) -> Notes:
+        if not is_inside:
+            return (AreaNote.EMPTY_STRATUM(),)
+        return (AreaNote.RARE_COUNTS(),) * unused if is_surveyed else (AreaNote.PREDICTED(),)
+
+    return with_notes(result, map(notes, inside, surveyed)).sort_index()
 
 
 def _read(areas: pd.DataFrame, columns: Sequence[str], is_share: bool) -> pd.DataFrame:

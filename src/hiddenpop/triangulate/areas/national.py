@@ -11,6 +11,10 @@ from scipy import special
 from hiddenpop.arrays import BoolArray, FloatArray, Seed
 from hiddenpop.errors import EVERYONE, InputError, check_between, check_level, some, suggest
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes import Notes, text_of
+from hiddenpop.notes.areas import some_areas
+from hiddenpop.notes.national import NationalNote
+from hiddenpop.notes.tables import with_notes
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.areas.shrinkage import DRAWS, Direct, benchmarked, shrink
@@ -21,14 +25,13 @@ Sizes = Mapping[str, SizeDistribution]
 ERROR_CORRELATION_BETWEEN_ROUNDS = 0.5
 """Rounds in one area share experts and methods, so an earlier one is only partly new evidence."""
 LEAST_MSM_SHARE = 0.01
-NOT_A_SUM = "Each area's figure is the middle of a skewed range, so they need not add up to it."
-NOTES = {
-    "surveyed": "",
-    "predicted": "No survey here: predicted from the surveyed areas.",
-    "ratio": "No survey in this stratum: taken from the stated ratio.",
-    "no_adults": "The number of adults is not given, so there is no share or prediction.",
-    "too_few_adults": "The estimate is not below the number of adults. Check that number.",
-    "no_ratio": "No area of this stratum has an estimate. State its ratio to a stratum that has.",
+BASES: dict[str, Notes] = {
+    "surveyed": (),
+    "predicted": (NationalNote.PREDICTED(),),
+    "ratio": (NationalNote.BY_RATIO(),),
+    "no_adults": (NationalNote.NO_ADULTS(),),
+    "too_few_adults": (NationalNote.TOO_FEW_ADULTS(),),
+    "no_ratio": (NationalNote.NO_RATIO(),),
 }
 
 
@@ -72,8 +75,12 @@ class National:
     """The part of the total that lies in areas with no survey."""
     complete: bool = False
     """Whether every area is in the total."""
-    doubts: tuple[str, ...] = ()
-    note: str = ""
+    doubts: Notes = ()
+    notes: Notes = ()
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)
 
 
 def national_sizes(
@@ -233,11 +240,10 @@ def _totalled(
     figures = ["direct", "direct_lower", "direct_upper", "estimate", "lower", "upper"]
     shares = ["share", "share_lower", "share_upper"]
     shown = table[["area", "stratum", "adults", "basis", *figures, *shares]].sort_index()
-    shown["note"] = shown["basis"].map(NOTES)
+    shown = with_notes(shown, (BASES[basis] for basis in shown["basis"]))
     counted, has_share = table["estimate"].notna().to_numpy(), table["share"].notna().to_numpy()
     if not has_share.any():
-        note = "There is no total: no area has both an estimate and a number of adults above it."
-        return National(areas=shown, note=note)
+        return National(areas=shown, notes=(NationalNote.NO_TOTAL(),))
     totals = draws[:, counted].sum(axis=1)
     estimate, lower, upper = summarised(totals, level).tolist()
     unsurveyed = counted & table["direct"].isna().to_numpy()
@@ -246,21 +252,12 @@ def _totalled(
 
     doubts = []
     if not counted.all():
-        left_out = some(sorted(table["area"][~counted]))
-        doubts.append(f"This is not the whole nation: it leaves out {left_out}.")
+        doubts.append(NationalNote.INCOMPLETE(areas=some_areas(table["area"][~counted])))
     if unsurveyed.any() and table["stratum"].nunique() == 1 and not known:
-        doubts.append(
-            "Areas with no survey are taken to be like those with one. If the surveys were in "
-            "cities, the total is probably too high: put other areas in a stratum of their own."
-        )
+        doubts.append(NationalNote.ONE_STRATUM())
     if msm and share < LEAST_MSM_SHARE:
-        doubts.append(
-            "This is below 1% of adult men, which WHO and UNAIDS (2020) advise is too low for men "
-            "who have sex with men. The surveys probably missed part of the population."
-        )
-    note = f"{extrapolated:.0%} of the total lies in areas with no survey. " + (
-        "The total was given, and the areas are adjusted to add up to it." if known else NOT_A_SUM
-    )
+        doubts.append(NationalNote.FEW_MSM())
+    adding_up = NationalNote.GIVEN() if known else NationalNote.NOT_A_SUM()
     return National(
         areas=shown,
         estimate=estimate,
@@ -270,5 +267,5 @@ def _totalled(
         extrapolated=extrapolated,
         complete=bool(counted.all()),
         doubts=tuple(doubts),
-        note=note,
+        notes=(NationalNote.EXTRAPOLATED(share=extrapolated), adding_up),
     )

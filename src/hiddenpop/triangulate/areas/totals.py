@@ -5,7 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from hiddenpop.errors import located, setting, some
+from hiddenpop.errors import located, setting
+from hiddenpop.notes.areas import some_areas
+from hiddenpop.notes.national import NationalNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.study.targets import TARGET, Target
 from hiddenpop.tables.frames import starting_with
 from hiddenpop.triangulate.areas.indicators import FEWEST_AREAS
@@ -60,7 +63,7 @@ def national_tables(
     if not totals:
         return {}
     national, by_area = pd.DataFrame(totals), pd.concat(areas, ignore_index=True)
-    shown = ["population", "year", "estimate", "lower", "upper", "status", "note"]
+    shown = ["population", "year", "estimate", "lower", "upper", "status", "note", "notes"]
     return {
         "sizes": national[[*shown, "share_of_adults"]].assign(method="national"),
         "national": national,
@@ -82,22 +85,13 @@ def _total(each: Round, nation: National, all_areas_listed: bool) -> dict[str, A
     doubts = list(nation.doubts)
     if each.known_total is None:
         if (table["basis"] == "surveyed").sum() == 1 and len(direct) < len(table):
-            doubts.append(
-                "One area stands for all those with no survey, so the range rests on an assumption "
-                "about how much areas differ. Survey a second area."
-            )
+            doubts.append(NationalNote.ONE_AREA())
         if direct[sorted(each.doubtful)].sum() > direct.sum() / 2:
-            doubts.append(f"It rests mostly on doubtful estimates ({some(sorted(each.doubtful))}).")
-    if unlisted := sorted(set(each.sizes) - {row["area"] for row in each.areas}):
-        doubts.append(
-            f"The areas sheet lacks {some(unlisted)}, whose people are counted twice if they live "
-            "in an area that it does list."
-        )
+            doubts.append(NationalNote.MOSTLY_DOUBTFUL(areas=some_areas(each.doubtful)))
+    if unlisted := set(each.sizes) - {row["area"] for row in each.areas}:
+        doubts.append(NationalNote.UNLISTED(areas=some_areas(unlisted)))
     if len(direct) == len(table) and not all_areas_listed:
-        doubts.append(
-            "The areas sheet lists only surveyed areas, so this may not be the whole nation. Add "
-            "the others or, if there are none, set `national.all_areas_listed`."
-        )
+        doubts.append(NationalNote.ONLY_SURVEYED())
     has_total = pd.notna(nation.estimate)
     return {
         "estimate": nation.estimate,
@@ -109,5 +103,5 @@ def _total(each: Round, nation: National, all_areas_listed: bool) -> dict[str, A
         "surveyed": len(direct),
         "known": has_total and each.known_total is not None,
         "status": "excluded" if not has_total else "doubtful" if doubts else "ok",
-        "note": " ".join([*doubts, nation.note]) if has_total else nation.note,
+        **note_cells([*doubts, *nation.notes] if has_total else nation.notes),
     }

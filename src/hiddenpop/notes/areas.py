@@ -1,0 +1,32 @@
+"""What is said of an indicator across areas and rounds."""
+
+from collections.abc import Iterable
+
+from hiddenpop.notes import N_, NP_, Kind, Note
+
+MOST_NAMED = 10
+
+
+class AreaNote(Kind):
+    TOO_FEW_AREAS = N_("Too few areas have an estimate to learn from.")
+    EMPTY_STRATUM = N_("No area of this stratum has an estimate.")
+    PREDICTED = N_("No estimate here: predicted from the other areas.")
+    RARE_COUNTS = N_("Counts are too rare to draw on covariates or another survey.")
+    WITHHELD = N_("Withheld to protect respondents, and left out of the other areas' figures.")
+    CANNOT_COMBINE = N_(
+        "No size was estimated for {areas}, so the areas cannot be weighted and combined."
+    )
+    UNSIZED = N_("No size was estimated for {areas}, left out here.")
+    OTHER_WEIGHTS = N_("The rounds were weighted differently, which also moves this.")
+    # A long list of areas
+    AND_MORE = NP_(
+        "{areas} and {count:,} more",
+        "{areas} and {count:,} more",
+    )
+
+
+def some_areas(areas: Iterable[str]) -> list[str] | Note:
+    """The first few by name, as a note's value."""
+    names = sorted(areas)
+    more = len(names) - MOST_NAMED
+    return AreaNote.AND_MORE(areas=names[:MOST_NAMED], count=more) if more > 0 else names
