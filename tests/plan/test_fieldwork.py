@@ -1,10 +1,12 @@
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from hiddenpop.disclosure.gate import publishable
+from hiddenpop.disclosure.noise import noise_keys
 from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.indicators.rds.respondents import rds_respondents
 from hiddenpop.plan.belief import Belief
@@ -68,8 +70,8 @@ def test_curves_move_in_blocks_of_those_who_answered(survey):
     assert answers.iloc[-1] == survey["indicator:age"].count()
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_no_small_count_lies_between_points_of_the_published_curves(seed):
+@pytest.mark.parametrize("seed", range(3))
+def test_a_published_curve_holds_no_exact_count_and_ends_on_the_published_estimate(seed):
     people = simulate_population(3000, rng=seed, prevalence=0.2)
     chains = simulate_rds(people, 500, rng=seed)
     yes = people.trait[chains.members]
@@ -77,15 +79,18 @@ def test_no_small_count_lies_between_points_of_the_published_curves(seed):
         chains.recruiter, people.degrees[chains.members], order=np.arange(500)
     ).assign(**{"indicator:trait": yes})
     found = analyse_rds(survey).tables | {"fieldwork_indicators": running_shares(Enrolment(survey))}
-    names = ("indicators", "convergence", "fieldwork_indicators")
+    names = ("indicators", "fieldwork_indicators")
     tables = {name: found[name].assign(survey="s") for name in names}
+    tables["noise_keys"] = noise_keys(survey).assign(survey="s")
     shown = publishable(tables, TABLES, DisclosureSettings())
     fieldwork = shown["fieldwork_indicators"]
-    assert fieldwork["n"].nunique() > 1
+    assert not {"n", "numerator"} & set(fieldwork)
+    assert (fieldwork["answers"] % 5 == 0).all()
     assert list(fieldwork["more"].tail(3)) == [0, 50, 100]
-    cuts = np.unique([*shown["convergence"]["n"], *fieldwork["n"]]).astype(int)
-    for block in np.split(yes, cuts[:-1]):
-        assert not {block.sum(), (~block).sum()} & {1, 2, 3, 4}
+    *earlier, today = fieldwork.query("more == 0")["estimate"]
+    assert today == shown["indicators"].query("default")["estimate"].item()
+    exact = tables["fieldwork_indicators"][: len(earlier)]
+    assert len(earlier) > 5 and earlier != list(exact["estimate"].round(2))
 
 
 def test_a_forecast_follows_the_finite_population_and_stops_at_its_size(survey):
@@ -104,14 +109,16 @@ def test_the_order_of_rows_changes_nothing(survey):
 
 def test_the_size_is_traced_and_more_respondents_narrow_it(survey):
     enrolment = Enrolment(survey, population_size=SIZE, block=50)
-    sizes = running_size(
-        enrolment, belief_from(survey), survey="s", counts=COUNTS, more=[200, 4000], scenarios=6
-    )
+    trace = partial(running_size, enrolment, belief_from(survey), survey="s", counts=COUNTS)
+    sizes = trace(more=[200, 4000], scenarios=6, limits=DisclosureSettings(smallest_count=1))
     assert list(sizes["enrolled"]) == [50, 110, 310, 4110]
     then = belief_from(survey.head(50)).today
     assert list(sizes.loc[0, FIGURES]) == pytest.approx([then.estimate, then.lower, then.upper])
     assert sizes["lower"][1] < sizes["lower"][2] < sizes["upper"][2] < sizes["upper"][1]
     assert "not that many people left" in sizes["note"][3]
+    # By default an earlier point is moved at random, and today's is not.
+    moved = trace(more=[])["estimate"] / sizes["estimate"][:2]
+    assert moved[1] == 1 != moved[0]
 
 
 def test_sources_that_a_decision_leaves_out_promise_nothing(survey):

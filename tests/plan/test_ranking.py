@@ -5,6 +5,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.plan.advice import plan_tables
 from hiddenpop.plan.ranking import RESOLUTION, best_choice, rank_designs
 from hiddenpop.study.plan import Costs
@@ -30,7 +31,7 @@ VALUES = pd.DataFrame(
     ratio=lambda table: 3 - table["information"],
     by_scenario=lambda table: [[each] * 6 for each in table["information"]],
     sspse_idle=0,
-    note="",
+    **note_cells([]),
 )
 STARTS = pd.DataFrame({"population": ["a", "b"], "estimate": 2000, "lower": 1000, "upper": 4000})
 

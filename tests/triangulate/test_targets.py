@@ -1,9 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from hiddenpop.errors import InputError
+from hiddenpop.notes import decode
+from hiddenpop.notes.capture_recapture import CaptureNote
+from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.notes.size_sensitivity import Assumption
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.outside import outside_evidence
 from hiddenpop.size.stored import evidence_table, read_evidence
@@ -55,7 +60,12 @@ def test_a_survey_that_says_nothing_hands_back_the_experts_average_median():
         ([outside("a", 1000), outside("b", 1100)], EXPERTS, "good", "ok"),
         ([outside("a", 1000), SILENT], EXPERTS, "fair", "ok"),
         ([outside("a", 600), outside("b", 3000)], EXPERTS, "caution", "doubtful"),
-        ([replace(outside("a", 1000), doubts=("Hm.",))], EXPERTS, "caution", "doubtful"),
+        (
+            [replace(outside("a", 1000), doubts=(CaptureNote.HETEROGENEITY(),))],
+            EXPERTS,
+            "caution",
+            "doubtful",
+        ),
         ([outside("a", 1000), Evidence(method="multiplier", lower=9e3)], [], "caution", "doubtful"),
         ([SILENT], EXPERTS, "weak", "doubtful"),
         ([], EXPERTS, "weak", "doubtful"),
@@ -98,11 +108,38 @@ def test_estimates_outside_the_bounds_are_shown_and_excluded():
     assert 300 <= sizes["lower"][3] < sizes["upper"][3] <= 5000
 
 
-def test_evidence_comes_back_from_its_table():
+def test_evidence_comes_back_from_parquet_with_its_notes(tmp_path):
     bare = Evidence(
-        method="crowd", estimate=1.0, lower=0.5, upper=2.0, programme_count=3.0, doubts=("x",)
+        method="crowd",
+        estimate=1.0,
+        lower=0.5,
+        upper=2.0,
+        programme_count=3.0,
+        overlap=7.0,
+        pairs=9.0,
+        doubts=(CaptureNote.MODELS_DIFFER(fold=np.float64(2.5)),),
+        notes=(CaptureNote.AVERAGE(), CaptureNote.EMPTY_LIST(name="{clinic}")),
     )
-    bare = replace(bare, overlap=7.0)
-    first, second = read_evidence(evidence_table([bare, SILENT]))
+    evidence_table([bare, SILENT]).to_parquet(tmp_path / "evidence.parquet")
+    first, second = read_evidence(pd.read_parquet(tmp_path / "evidence.parquet"))
     assert first == bare
+    assert [(d.kind, d.values) for d in first.doubts] == [
+        (CaptureNote.MODELS_DIFFER, {"fold": 2.5})
+    ]
+    assert first.note.endswith("differ. The list '{clinic}' is empty and was left out.")
     assert list(second.likelihood.log_size) == list(SILENT.likelihood.log_size)
+
+
+def test_a_clash_is_stored_as_its_code_beside_its_words():
+    row = tables([outside("a", 600), outside("b c", 3000)])["sizes"].iloc[-1]
+    assert [note.kind for note in decode(row["notes"])] == [ConsensusNote.SOURCES_CLASH]
+    assert row["note"].startswith(
+        "The outside estimate 'b c' points to a larger population than the outside estimate 'a', "
+    )
+
+
+def test_a_source_that_is_left_out_is_named_by_its_values():
+    rows = tables([outside("a", 900), outside("b c", 1000)])["size_sensitivity"]
+    assert list(rows["change"]) == ["Without other a", "Without other b c"]
+    [note] = decode(rows["notes"][1])
+    assert (note.kind, note.values["label"]) == (Assumption.WITHOUT_ESTIMATE, "b c")

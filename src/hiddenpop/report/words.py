@@ -9,17 +9,8 @@ import pandas as pd
 
 from hiddenpop.report.document import Number
 
-METHODS = {
-    "consensus": "Consensus",
-    "sspse": "SS-PSE",
-    "sspse_plain": "SS-PSE, plain",
-    "multiplier": "Multiplier",
-    "capture_recapture": "Capture-recapture",
-    "scale_up": "Network scale-up",
-    "crowd": "Wisdom of the crowd",
-    "other": "Outside estimate",
-    "national": "National total",
-}
+METHODS: dict[str, str] = {}
+"""The name of each method in `sizes`, as its step gives it to `chapters.methods.include`."""
 ESTIMATORS = {
     "gile_ss": "Gile's SS",
     "rds_ii": "RDS-II",
@@ -137,7 +128,7 @@ def target_name(row: Any) -> str:
     return joined(row.population, row.area, row.year)
 
 
-def method_name(method: str, label: Any) -> str:
+def method_name(method: str, label: Any = None) -> str:
     return labelled(
         METHODS.get(method, method), "best BIC" if label == "best_bic" else spaced(label)
     )

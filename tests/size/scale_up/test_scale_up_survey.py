@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hiddenpop.notes.scale_up import ScaleUpNote
 from hiddenpop.size.scale_up.estimators import Measured
-from hiddenpop.size.scale_up.survey import ABOVE_EVERYONE, TOO_FEW, NetworkSurvey
+from hiddenpop.size.scale_up.survey import NetworkSurvey
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUpQuestions
 from hiddenpop.weights.probability import probability_sample
 
@@ -47,11 +48,11 @@ def test_missing_the_known_groups_casts_doubt_on_the_degrees_from_them():
 
 def test_a_few_peoples_answers_give_no_figure():
     found = estimates(reports=REPORTS.assign(hidden=[3.0] * 4 + [0] * 36))
-    assert {each.note for each in found.values()} == {TOO_FEW}
+    assert {each.note for each in found.values()} == {ScaleUpNote.TOO_FEW()}
     assert np.isnan([each.estimate for each in found.values()]).all()
 
 
 def test_an_estimate_above_the_total_population_does_not_count():
     found = estimates(transmission=0.001)
     assert not counted(found)
-    assert ABOVE_EVERYONE in found["basic"].doubts
+    assert ScaleUpNote.ABOVE_EVERYONE() in found["basic"].doubts

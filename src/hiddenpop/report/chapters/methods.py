@@ -1,16 +1,16 @@
 """The methods, written from the settings that were really used."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from types import ModuleType
+from typing import NamedTuple
 
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
-from hiddenpop.study.layouts import RdsLayout
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.experts import CHANCE_MISLED
 from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias
 
-ERROR_MODELS = {"log_normal": "log-normal", "cmp": "Conway–Maxwell–Poisson"}
 EXPERTS = {
     "low": "Low",
     "q25": "Lower quartile",
@@ -18,12 +18,24 @@ EXPERTS = {
     "q75": "Upper quartile",
     "high": "High",
 }
-INTERVALS = {
-    "linearised": "a linearisation that allows for dependence along the recruitment tree",
-    "tree": "the tree bootstrap",
-    "neighbourhood": "the neighbourhood bootstrap",
-    "classic": "each estimator's own bootstrap (Gile's, Salganik's or the HCG one)",
-}
+
+
+class Description(NamedTuple):
+    method: str
+    """It is printed if `sizes` has this method."""
+    title: str
+    text: str
+
+
+_DESCRIBERS: dict[str, Callable[[Published], Iterable[Description]]] = {}
+
+
+def include(steps: Iterable[ModuleType]) -> None:
+    """Take in each step's `methods` module: its `NAMES`, and its `describe` if it has one."""
+    for step in steps:
+        words.METHODS |= step.NAMES
+        if hasattr(step, "describe"):
+            _DESCRIBERS[step.__name__] = step.describe
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -33,10 +45,14 @@ def chapter(results: Published) -> Iterator[Block]:
         "described there."
     )
     used = set(results.table("sizes")["method"])
-    for method, title, text in _paragraphs(results):
+    descriptions = [each for describe in _DESCRIBERS.values() for each in describe(results)]
+    for method, title, text in descriptions:
         if method in used:
             yield Heading(title, 3)
             yield Paragraph(text)
+    if "consensus" in used:
+        yield Heading("Consensus", 3)
+        yield Paragraph(_consensus(results))
     yield Table.of(
         "The experts' figures",
         (
@@ -73,67 +89,6 @@ def chapter(results: Published) -> Iterator[Block]:
     )
 
 
-def _paragraphs(results: Published) -> Iterator[tuple[str, str, str]]:
-    """Each with the method whose presence calls for it, and a title."""
-    settings = results.settings
-    rds = {survey.survey for survey in results.rows("surveys", design="rds")}
-    leads = results.table("indicators", default=True)
-    estimators = words.listed(
-        map(words.ESTIMATORS.__getitem__, leads["estimator"][leads["survey"].isin(rds)])
-    )
-    layouts = [layout for layout in settings.layouts.values() if isinstance(layout, RdsLayout)]
-    stand_in = " or ".join(dict.fromkeys(layout.missing_degree for layout in layouts))
-    replicates = f", with {settings.rds.replicates:,} replicates" * (
-        settings.rds.interval != "linearised"
-    )
-    yield (
-        "sspse",
-        "Respondent-driven surveys",
-        f"Shares and means lead with {estimators}. " * bool(estimators) + "Gile's successive "
-        "sampling (SS) weights take the population's size from the experts' median, never from the "
-        "consensus. A network size below the ties seen in the survey is raised to them, and a "
-        f"missing one takes the survey's {stand_in}. Intervals come from "
-        f"{INTERVALS[settings.rds.interval]}{replicates}.",
-    )
-    centre = settings.sspse.prior
-    source = (
-        "the experts' average quartiles"
-        if centre == "quartiles"
-        else f"the average of the experts' medians, taken as its {centre}"
-    )
-    yield (
-        "sspse",
-        "Successive sampling (SS-PSE)",
-        "Well-connected people enrol first, so a fall in network size over a survey shows the "
-        "population running out. The main model treats reported network sizes as signs of each "
-        f"person's visibility, with {ERROR_MODELS[settings.sspse.error_model]} errors, and sets "
-        "the seeds' reports aside. The plain model takes the reports at face value, and is shown "
-        "for comparison. The prior is a beta distribution for the share of the population that "
-        f"was sampled, set from {source}. Each target's figure shows the prior that was used.",
-    )
-    counts = results.sheet("multipliers")
-    estimated = sum(row["count_is_estimate"] for row in counts)
-    yield (
-        "multiplier",
-        "Multipliers",
-        "The number of people who got a service or an object is divided by the survey's weighted "
-        "share who say that they did. This assumes that the count holds each member once, and that "
-        "being counted does not make someone likelier to be surveyed. "
-        + (
-            f"{estimated} of the counts are estimates, with Poisson error."
-            if estimated
-            else "The counts are taken as exact."
-        ),
-    )
-    yield (
-        "crowd",
-        "Wisdom of the crowd",
-        "The mean and the median of respondents' own guesses. They have no weight in the consensus "
-        "unless a decision gives them some.",
-    )
-    yield "consensus", "Consensus", _consensus(results)
-
-
 def _consensus(results: Published) -> str:
     if results.settings.consensus.model == "triangulator":
         return (
@@ -142,7 +97,7 @@ def _consensus(results: Published) -> str:
             "result. Its intervals are therefore too narrow if any method is biased."
         )
     overall, *by_method = results.rows("spreads")
-    own = words.listed(f"{words.METHODS[row.method]} {row.scale:.2f}" for row in by_method)
+    own = words.listed(f"{words.method_name(row.method)} {row.scale:.2f}" for row in by_method)
     learnt = (
         f"Its scale was learnt from {overall.targets} targets with several sources, each target's "
         f"from the others only: {overall.scale:.2f} in the log of the size overall ({own})."

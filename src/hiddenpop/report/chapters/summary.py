@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
+from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.notes.national import NationalNote
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph, Table
 from hiddenpop.report.published import OUTDATED, Published, target_of
-from hiddenpop.size.sspse.posterior import MOSTLY_A_GUESS
-from hiddenpop.triangulate.areas.national import NOT_A_SUM
-from hiddenpop.triangulate.conflicts import WIDER_PRIOR
 
 TRUST = {
     "good": ("Good", "two or more sources passed their checks and agree."),
@@ -24,8 +25,8 @@ TRUST = {
     "none": ("No estimate", "neither the data nor any expert puts an upper limit on the size."),
 }
 NATIONAL = "A national total is at best fair, as it rests on other areas being like those surveyed."
-DETAILS = (NOT_A_SUM, WIDER_PRIOR, MOSTLY_A_GUESS)
-"""Sentences that explain or repeat a warning, and so can wait for its chapter."""
+DETAILS = {NationalNote.NOT_A_SUM, ConsensusNote.WIDER_PRIOR, SspseNote.MOSTLY_A_GUESS}
+"""Notes that explain or repeat a warning, and so can wait for its chapter."""
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -87,8 +88,9 @@ def warnings(results: Published) -> list[str]:
     reasons = defaultdict(list)
     for row, _ in _headline_rows(results):
         if row.status != "ok":
-            short = (each for each in words.sentences(row.note) if each not in DETAILS)
-            reasons[" ".join(short) or row.note].append(_name(row))
+            notes = decode(row.notes)
+            short = [note for note in notes if note.kind not in DETAILS]
+            reasons[text_of(short or notes)].append(_name(row))
     late = results.since.late_priors if results.since else ()
     return [*(f"{'; '.join(names)}: {note}" for note, names in reasons.items()), *late]
 

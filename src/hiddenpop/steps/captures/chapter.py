@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.style import rows_height
@@ -53,10 +54,10 @@ def _lists(results: Published, file: Any, *, with_figure: bool) -> Iterator[Bloc
     if pd.isna(lead.estimate):
         found = f"The lists suggest {ends} people." if ends else "The lists give no estimate."
     if lead.status == "ok":
-        yield Paragraph(f"{found} {lead.note}")
+        yield Paragraph(f"{found} {text_of(decode(lead.notes))}")
     else:
         yield Paragraph(found)
-        yield Notice(lead.status.capitalize(), [lead.note])
+        yield Notice(lead.status.capitalize(), [text_of(decode(lead.notes))])
     if file.lists:
         yield _counts_table(results, name, counts)
     if models := results.rows("capture_models", **match):
@@ -195,7 +196,7 @@ def _two_surveys(results: Published, pairs: list[Any]) -> Iterator[Block]:
             "In both": Number(both if pd.notna(pair.in_both) else "a few"),
             "Simple estimate": words.size(pair.lincoln_petersen),
             f"Estimate ({results.level} interval)": words.with_interval(size),
-            "Note": "" if size.status == "ok" else size.note,
+            "Note": "" if size.status == "ok" else text_of(decode(size.notes)),
         }
 
     yield Heading("Two respondent-driven surveys", 2)

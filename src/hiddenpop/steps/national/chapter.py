@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.areas import shares_by_area
@@ -14,7 +15,6 @@ from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 from hiddenpop.steps.rounds.by_area import MOST_AREAS, indicators_by_area
 
-# `area_indicators` is made from published cells alone; `area_indicators_private` has no rule.
 MOST_FIGURES, MOST_DRAWN = 6, 25
 BASES = {"surveyed": "Survey", "predicted": "Predicted", "ratio": "Stated ratio"}
 
@@ -97,12 +97,13 @@ def _people(total: Any, style: words.Style) -> str:
 
 def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> Iterator[Block]:
     name = words.joined(total.population, total.year)
+    said = text_of(decode(total.notes))
     if total.status == "ok":
-        yield Paragraph(f"The national total is {_people(total, words.rough_size)}. {total.note}")
+        yield Paragraph(f"The national total is {_people(total, words.rough_size)}. {said}")
     else:
         yield Notice(
             "Not estimated" if pd.isna(total.estimate) else "Use this total with caution",
-            [total.note],
+            [said],
         )
     shown = [row for row in areas if pd.notna(row.share)][:MOST_DRAWN]
     if draw and shown:
@@ -124,7 +125,7 @@ def _sizes(results: Published, total: Any, areas: Sequence[Any], draw: bool) -> 
     reasons: dict[str, list[str]] = {}
     for row in areas:
         if row.basis not in BASES:
-            reasons.setdefault(row.note, []).append(row.area)
+            reasons.setdefault(text_of(decode(row.notes)), []).append(row.area)
     notes = [f"{words.some_of(names)}: {note}" for note, names in reasons.items()]
     years = sorted({row.borrowed_year for row in areas if pd.notna(row.borrowed_year)})
     if years:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
 from hiddenpop.plan.calculators.sampling import RDS_DESIGN_EFFECT
 from hiddenpop.plan.calculators.shares import share_margin
 from hiddenpop.report import words
@@ -82,7 +83,7 @@ def _target(results: Published, plan: PlanSettings, start: Any) -> Iterator[Bloc
             f"about {results.people(start)}. The upper end is "
             f"{start.upper / start.lower:.1f} times the lower."
         )
-    yield Bullets([row.sentence for row in results.rows("plan_advice", **match)])
+    yield Bullets([text_of(decode(row.notes)) for row in results.rows("plan_advice", **match)])
     if (possible := designs.dropna(subset="ratio")).empty:
         return
     yield Table.of(
@@ -113,7 +114,7 @@ def _target(results: Published, plan: PlanSettings, start: Any) -> Iterator[Bloc
 def _design_cells(row: Any) -> dict[str, str]:
     ratio = f"{row.ratio:.2f} ± {row.ratio * row.log_width_error:.2f}" * pd.notna(row.ratio)
     is_over = not row.affordable and pd.notna(row.cost)
-    notes = ["Chosen." * row.chosen, "Over budget." * is_over, row.note]
+    notes = ["Chosen." * row.chosen, "Over budget." * is_over, text_of(decode(row.notes))]
     return {
         "Rank": words.count(row.rank),
         "Design": row.design,

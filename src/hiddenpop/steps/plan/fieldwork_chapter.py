@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.notes import decode, text_of
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published
@@ -20,7 +20,7 @@ POINTS = ["more", "estimate", "lower", "upper"]
 def fieldwork(results: Published, survey: str) -> Iterator[Block]:
     sizes = results.table("fieldwork_sizes", survey=survey)
     yield Heading(f"During fieldwork: {survey}", 2)
-    if (sizes["note"] == WITHHELD).all():
+    if sizes["enrolled"].isna().all():
         yield Paragraph("Too few people have enrolled so far for anything to be shown.")
         return
     yield Paragraph(_outlook(sizes))
@@ -35,7 +35,7 @@ def fieldwork(results: Published, survey: str) -> Iterator[Block]:
                     else words.count(row.enrolled),
                     f"Size ({results.level} interval)": words.with_interval(row, words.rough_size),
                     "Upper ÷ lower": words.number(row.upper / row.lower),
-                    "Note": row.note,
+                    "Note": text_of(decode(row.notes)),
                 }
                 for row in sizes.itertuples()
             ),
@@ -68,7 +68,7 @@ def _outlook(sizes: pd.DataFrame) -> str:
     ahead = sizes[sizes["more"] > 0].dropna(subset="estimate")
     opening = f"So far about {words.count(today['enrolled'])} people have enrolled."
     if ahead.empty:
-        return f"{opening} {sizes['note'].iloc[-1]}"
+        return f"{opening} {text_of(decode(sizes['notes'].iloc[-1]))}"
     last, now = ahead.iloc[-1], today["upper"] / today["lower"]
     then = last["upper"] / last["lower"]
     return (

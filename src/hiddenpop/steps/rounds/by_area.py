@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.notes.areas import AreaNote
+from hiddenpop.notes.tables import has_note
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Number, Table
 from hiddenpop.report.published import Published
-from hiddenpop.triangulate.areas.indicator_tables import LEFT_OUT
 
 MOST_AREAS, MOST_INDICATORS = 60, 12
 
@@ -19,18 +20,19 @@ def indicators_by_area(results: Published, name: str, rows: Sequence[Any]) -> It
     for row in sorted(rows, key=lambda row: pd.notna(row.category)):
         by_label.setdefault(words.indicator_among(row), []).append(row)
     labels = list(by_label)[:MOST_INDICATORS]
-    lines = []
+    lines, has_ranges = [], False
     for label in labels:
         surveyed = [row for row in by_label[label] if pd.notna(row.direct) or _is_withheld(row)]
         predicted = [r for r in by_label[label] if pd.isna(r.direct) and pd.notna(r.estimate)]
         own = [_indicator_row(results, row) for row in surveyed[:MOST_AREAS]]
         own += [_predicted_row(predicted)] if predicted else []
+        has_ranges |= len(predicted) > 1
         lines += [{"Indicator": label} | line for line in own]
     borrowed = sorted({row.borrowed for row in rows if pd.notna(row.borrowed)})
     notes = {
         "* Doubtful: the survey's own chapter says why.": any(r.status == "doubtful" for r in rows),
         "For several predicted areas: their lowest and highest figure, and the ends of their "
-        "intervals.": any(line["Area"].endswith(" areas, predicted") for line in lines),
+        "intervals.": has_ranges,
         results.few_people: any("†" in results.marks(row, row.n) for row in rows),
         "A withheld area plays no part in the others' figures.": any(map(_is_withheld, rows)),
         f"Where counts allow, the figures also draw on {words.some_of(borrowed)}.": bool(borrowed),
@@ -45,7 +47,7 @@ def indicators_by_area(results: Published, name: str, rows: Sequence[Any]) -> It
 
 
 def _is_withheld(row: Any) -> bool:
-    return bool(row.note == LEFT_OUT)
+    return has_note(row, AreaNote.WITHHELD)
 
 
 def _indicator_row(results: Published, row: Any) -> dict[str, str]:

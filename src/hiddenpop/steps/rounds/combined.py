@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from hiddenpop.notes import decode, text_of
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Heading, Number, Paragraph, Table
 from hiddenpop.report.published import Published
@@ -15,7 +16,8 @@ def footnote_of(results: Published, lines: Sequence[dict[str, str]], rows: Seque
     cells = "".join(cell for line in lines for cell in line.values() if isinstance(cell, Number))
     meanings = ["* Doubtful in one of the surveys, whose chapter says why.", results.few_people]
     marks = [meaning for meaning in meanings if meaning[0] in cells]
-    return " ".join([*marks, *dict.fromkeys(row.note for row in rows if row.note)])
+    notes = dict.fromkeys(note for row in rows for note in decode(row.notes))
+    return " ".join(filter(None, [*marks, text_of(notes)]))
 
 
 def combined(results: Published) -> Iterator[Block]:
@@ -31,7 +33,7 @@ def combined(results: Published) -> Iterator[Block]:
     for name, group in groupby(rows, lambda row: words.joined(row.population, row.year)):
         same = list(group)
         if same[0].status == "excluded":
-            yield Paragraph(f"{name}: {same[0].note}")
+            yield Paragraph(f"{name}: {text_of(decode(same[0].notes))}")
             continue
         lines = [
             {

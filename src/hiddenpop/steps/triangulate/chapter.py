@@ -8,15 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import WITHHELD
+from hiddenpop.notes import Note, Notes, decode, text_of
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.size_sensitivity import Assumption
+from hiddenpop.notes.tables import has_note
 from hiddenpop.report import words
+from hiddenpop.report.chapters import methods
 from hiddenpop.report.chapters.summary import TRUST
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.steps import parts
 from hiddenpop.steps.rds.recruitment import enrolment_figure, tree_figure
 from hiddenpop.steps.triangulate import plots
 from hiddenpop.steps.triangulate.overview import overview
+
+methods.include(parts("methods"))
 
 
 def chapter(results: Published) -> Iterator[Block]:
@@ -64,7 +71,7 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
             height=rows_height(len(drawn)),
         )
     yield _sources_table(results, name, named)
-    yield _notes(named[:-1], told=sizes[-1].note)
+    yield _notes(named[:-1], told=decode(sizes[-1].notes))
     yield from _beliefs(results, target)
     for survey in results.rows("surveys", **match, design="rds"):
         yield from tree_figure(results, survey)
@@ -75,12 +82,12 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
 def _verdict(results: Published, target: Any, consensus: Any) -> str:
     word, meaning = TRUST[target.trust]
     if pd.isna(consensus.estimate):
-        return consensus.note
+        return text_of(decode(consensus.notes))
     share = words.share_of_adults(consensus.share_of_adults)
     return (
         f"About {results.people(consensus)}"
         + f", or {share} of adults" * bool(share)
-        + f". {word}: {meaning} {consensus.note}"
+        + f". {word}: {meaning} {text_of(decode(consensus.notes))}"
         + " The data are outdated." * results.is_outdated(target.year)
     )
 
@@ -92,7 +99,7 @@ def _sources_table(results: Published, name: str, named: list[tuple[str, Any]]) 
             {
                 "Method": label,
                 "Estimate": Number("withheld")
-                if row.note == WITHHELD
+                if has_note(row, DisclosureNote.WITHHELD)
                 else words.size(row.estimate),
                 f"{results.level} interval": words.interval(row.lower, row.upper),
                 "Rating": words.text(row.rating),
@@ -108,18 +115,18 @@ def _sources_table(results: Published, name: str, named: list[tuple[str, Any]]) 
     )
 
 
-def _notes(named: list[tuple[str, Any]], *, told: str) -> Bullets:
-    """Each sentence once, after the estimates that it is about."""
-    about: dict[str, list[str]] = {}
+def _notes(named: list[tuple[str, Any]], *, told: Notes) -> Bullets:
+    """Each note once, after the estimates that it is about."""
+    about: dict[Note, list[str]] = {}
     for label, row in named:
-        for sentence in words.sentences(row.note):
-            if sentence not in told:
-                about.setdefault(sentence, []).append(label)
-    notes: dict[str, list[str]] = {}
-    for sentence, labels in about.items():
+        for note in decode(row.notes):
+            if note not in told:
+                about.setdefault(note, []).append(label)
+    notes: dict[str, list[Note]] = {}
+    for note, labels in about.items():
         every = len(labels) == len(named) > 2
-        notes.setdefault("Every estimate" if every else "; ".join(labels), []).append(sentence)
-    return Bullets([f"{who}. {' '.join(said)}" for who, said in notes.items()])
+        notes.setdefault("Every estimate" if every else "; ".join(labels), []).append(note)
+    return Bullets([f"{who}. {text_of(said)}" for who, said in notes.items()])
 
 
 def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
@@ -132,7 +139,7 @@ def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
         what = f"SS-PSE in {survey}" if survey else f"The consensus for {words.target_name(target)}"
         yield Figure(
             f"{what}: belief before (prior) and after the data (posterior)",
-            f"{words.METHODS[method]}. "
+            f"{words.method_name(method)}. "
             + " ".join(f"The {k} median is {m}." for k, m in medians.items()),
             plots.prior_and_posterior,
             {kind: plots.outline(row) for kind, row in pair.items()},
@@ -142,11 +149,11 @@ def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
 
 def _sensitivity_table(results: Published, target: Any, source: Callable[..., str]) -> Table:
     def change(row: Any) -> str:
-        first, _, rest = row.change.partition(" ")
-        method, _, label = rest.partition(" ")
-        if first == "Without" and method in words.METHODS:
-            return f"Without {source(method, label, row.survey)}"
-        return str(row.change)
+        [note] = decode(row.notes)
+        if note.kind in (Assumption.WITHOUT_METHOD, Assumption.WITHOUT_ESTIMATE):
+            name = source(note.values["method"], note.values["label"], row.survey)
+            note = Assumption.WITHOUT_METHOD(method=name)
+        return text_of([note])
 
     return Table.of(
         f"{words.target_name(target)}: the size under other assumptions",
@@ -175,7 +182,7 @@ def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
                 "Rounds": f"{row.from_year}–{row.year}",
                 "Ratio": words.ratio(row.ratio),
                 f"{results.level} interval": words.interval(row.lower, row.upper, words.ratio),
-                "In words": row.sentence,
+                "In words": text_of(decode(row.notes)),
             }
             for row in trends
         ),
@@ -188,7 +195,8 @@ def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
                 years.setdefault(words.text(target.year), {})[row.kind] = row
         if len(years) > 1:
             yield Figure(
-                f"{name}, {words.METHODS[method]}: each round's prior (left) and posterior (right)",
+                f"{name}, {words.method_name(method)}: each round's prior (left) and "
+                "posterior (right)",
                 "The median size in each round. "
                 + "; ".join(
                     f"{y}: {words.size(plots.median(p['posterior']))}" for y, p in years.items()

@@ -1,0 +1,31 @@
+"""How the report names and describes the step's methods."""
+
+from collections.abc import Iterator
+
+from hiddenpop.report.chapters.methods import Description
+from hiddenpop.report.published import Published
+
+NAMES = {"multiplier": "Multiplier", "crowd": "Wisdom of the crowd"}
+
+
+def describe(results: Published) -> Iterator[Description]:
+    counts = results.sheet("multipliers")
+    estimated = sum(row["count_is_estimate"] for row in counts)
+    yield Description(
+        "multiplier",
+        "Multipliers",
+        "The number of people who got a service or an object is divided by the survey's weighted "
+        "share who say that they did. This assumes that the count holds each member once, and that "
+        "being counted does not make someone likelier to be surveyed. "
+        + (
+            f"{estimated} of the counts are estimates, with Poisson error."
+            if estimated
+            else "The counts are taken as exact."
+        ),
+    )
+    yield Description(
+        "crowd",
+        "Wisdom of the crowd",
+        "The mean and the median of respondents' own guesses. They have no weight in the consensus "
+        "unless a decision gives them some.",
+    )

@@ -1,0 +1,3 @@
+"""How the report names the step's methods."""
+
+NAMES = {"national": "National total"}
