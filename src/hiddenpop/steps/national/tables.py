@@ -11,44 +11,58 @@ from hiddenpop.disclosure.tables import (
     truth,
     whole,
 )
+from hiddenpop.steps.triangulate.columns import ROUND, interval
 
 TABLES = {
     "national": ResultTable(
-        meaning="",
+        meaning="A population's total for the nation in one year.",
         columns={
-            "population": text("", Public.YES),
-            "year": whole("", Public.YES),
-            "estimate": number("", Public.YES),
-            "lower": number("", Public.YES),
-            "upper": number("", Public.YES),
-            "share_of_adults": number("", Public.ROUGH),
-            "extrapolated": number("", Public.ROUGH),
-            "areas": whole("", Public.YES),
-            "surveyed": whole("", Public.YES),
-            "known": truth("", Public.YES),
-            "status": text("", Public.YES),
+            **ROUND,
+            "estimate": number(
+                "The median of the sum over areas. In public it has two digits, unless it is "
+                "`known`.",
+                Public.YES,
+            ),
+            **interval(Public.YES),
+            "share_of_adults": number(
+                "The people over the adults, in the areas that have both.", Public.ROUGH
+            ),
+            "extrapolated": number(
+                "The part of the total that lies in areas with no survey.", Public.ROUGH
+            ),
+            "areas": whole("The areas in the total.", Public.YES),
+            "surveyed": whole("The areas that have a consensus from data.", Public.YES),
+            "known": truth(
+                "Whether the team gave the total, under `national.known_totals`.", Public.YES
+            ),
+            "status": text("`ok`, `doubtful`, or `excluded` if there is no total.", Public.YES),
             **NOTES,
         },
         protect=sizes.national_totals,
     ),
     "area_sizes": ResultTable(
-        meaning="",
+        meaning="A population's size in one area of the nation, surveyed or not.",
         columns={
             **TARGET,
-            "stratum": text("", Public.YES),
-            "adults": number("", Public.YES),
-            "basis": text("", Public.YES),
-            "direct": number("", Public.ROUGH),
-            "direct_lower": number("", Public.ROUGH),
-            "direct_upper": number("", Public.ROUGH),
-            "estimate": number("", Public.ROUGH),
-            "lower": number("", Public.ROUGH),
-            "upper": number("", Public.ROUGH),
-            "share": number("", Public.ROUGH),
-            "share_lower": number("", Public.ROUGH),
-            "share_upper": number("", Public.ROUGH),
+            "stratum": text("The area's stratum, from the areas sheet.", Public.YES),
+            "adults": number("Its adults, from the same sheet.", Public.YES),
+            "basis": text(
+                "`surveyed`, `predicted` or from a stated `ratio`; or why it has no share: "
+                "`no_adults`, `too_few_adults` or `no_ratio`.",
+                Public.YES,
+            ),
+            "direct": number("The area's own consensus. Blank with no survey.", Public.ROUGH),
+            **interval(Public.ROUGH, prefix="direct_"),
+            "estimate": number(
+                "The size shrunken towards the other areas', or predicted from them.", Public.ROUGH
+            ),
+            **interval(Public.ROUGH),
+            "share": number("That estimate over the adults.", Public.ROUGH),
+            **interval(Public.ROUGH, prefix="share_"),
             **NOTES,
-            "borrowed_year": whole("", Public.YES),
+            "borrowed_year": whole(
+                "The year of the area's earlier round, if the model drew on it.", Public.YES
+            ),
         },
     ),
 }

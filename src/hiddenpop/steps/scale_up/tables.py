@@ -1,53 +1,52 @@
 """The step's result tables."""
 
-from hiddenpop.disclosure.tables import (
-    SURVEY,
-    TARGET,
-    Public,
-    ResultTable,
-    number,
-    text,
-    whole,
-)
+from hiddenpop.disclosure.tables import TARGET, Public, ResultTable, number, text, whole
+from hiddenpop.steps.triangulate.columns import interval
+
+ANALYSIS = {
+    "scale_up": text("The analysis, as named under `scale_up` in the settings.", Public.YES),
+    "survey": text("The survey or pool of the general population.", Public.YES),
+}
 
 TABLES = {
     "scale_up_groups": ResultTable(
-        meaning="",
+        meaning="A hidden group that a scale-up survey asked about. Its estimates are in `sizes`.",
         columns={
-            "scale_up": text("", Public.YES),
-            **SURVEY,
-            "column": text("", Public.YES),
+            **ANALYSIS,
+            "column": text("The question on how many members the respondent knows.", Public.YES),
             **TARGET,
-            "n": number(""),
-            "visibility": number("", Public.ROUGH),
-            "visibility_se": number("", Public.ROUGH),
+            "n": number("The members who gave their visibility, if a survey asked them."),
+            "visibility": number(
+                "How many of the surveyed population would report a member, on average.",
+                Public.ROUGH,
+            ),
+            "visibility_se": number("Its standard error.", Public.ROUGH),
         },
         rests_on_n=True,
     ),
     "scale_up_degrees": ResultTable(
-        meaning="",
+        meaning="How many people respondents know, by one way of asking.",
         columns={
-            "scale_up": text("", Public.YES),
-            **SURVEY,
-            "way": text("", Public.YES),
-            "n": whole(""),
-            "mean_degree": number("", Public.ROUGH),
+            **ANALYSIS,
+            "way": text("`known_groups` or `summation`.", Public.YES),
+            "n": whole("The respondents who have a degree."),
+            "mean_degree": number("The weighted mean of their degrees.", Public.ROUGH),
         },
         rests_on_n=True,
     ),
     "hold_out": ResultTable(
-        meaning="",
+        meaning="A group of known size, estimated by scale-up as if it were hidden.",
         columns={
-            "scale_up": text("", Public.YES),
-            **SURVEY,
-            "group": text("", Public.YES),
-            "size": number("", Public.YES),
-            "estimate": number("", Public.ROUGH),
-            "lower": number("", Public.ROUGH),
-            "upper": number("", Public.ROUGH),
-            "ratio": number("", Public.ROUGH),
-            "n": whole(""),
-            "numerator": whole(""),
+            **ANALYSIS,
+            "group": text("The known group's column.", Public.YES),
+            "size": number("Its true size, as the team gave it.", Public.YES),
+            "estimate": number(
+                "The basic estimate, with degrees from the other groups.", Public.ROUGH
+            ),
+            **interval(Public.ROUGH),
+            "ratio": number("The estimate over the true size.", Public.ROUGH),
+            "n": whole("The respondents who answered about the group."),
+            "numerator": whole("Those who know someone in it."),
         },
         rests_on_n=True,
         fewest="numerator",

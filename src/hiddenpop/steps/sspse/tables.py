@@ -1,22 +1,18 @@
 """The step's result tables."""
 
-from hiddenpop.disclosure.tables import (
-    SURVEY,
-    Public,
-    ResultTable,
-    number,
-    whole,
-)
+from hiddenpop.disclosure.tables import Public, ResultTable, number, text, whole
 
 TABLES = {
     "network_fit": ResultTable(
-        meaning="",
+        meaning="A range of reported network sizes, against what the default SS-PSE model expects.",
         columns={
-            **SURVEY,
-            "lower": number("", Public.YES),
-            "upper": number(""),
-            "observed": whole("", Public.COUNT),
-            "expected": number("", Public.ROUGH),
+            "survey": text("The RDS survey.", Public.YES),
+            "lower": number("The smallest answer in the range.", Public.YES),
+            "upper": number("The largest; infinite for the last range."),
+            "observed": whole(
+                "The respondents who gave such an answer, seeds aside.", Public.COUNT
+            ),
+            "expected": number("How many the model expects.", Public.ROUGH),
         },
         listed=False,
     ),

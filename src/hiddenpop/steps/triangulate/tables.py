@@ -3,7 +3,6 @@
 from hiddenpop.disclosure import sizes
 from hiddenpop.disclosure.tables import (
     NOTES,
-    SURVEY,
     TARGET,
     Public,
     ResultTable,
@@ -13,90 +12,138 @@ from hiddenpop.disclosure.tables import (
     truth,
     whole,
 )
+from hiddenpop.steps.triangulate.columns import interval, worded
 
 TABLES = {
     "sizes": ResultTable(
-        meaning="",
+        meaning="Every estimate of a population's size: one row for each method, then the "
+        "consensus and any national total.",
         columns={
             **TARGET,
-            **SURVEY,
-            "method": text("", Public.YES),
-            "label": text("", Public.YES),
-            "estimate": number("", Public.YES),
-            "lower": number("", Public.YES),
-            "upper": number("", Public.YES),
-            "status": text("", Public.YES),
-            "rating": text("", Public.YES),
+            "survey": text(
+                "The survey, pool, integration or file of lists that it comes from.", Public.YES
+            ),
+            "method": text(
+                "Such as `sspse`, `multiplier` or `capture_recapture`; `other` for an outside "
+                "estimate; or `consensus` or `national`.",
+                Public.YES,
+            ),
+            "label": text(
+                "Which of the method's estimates: a multiplier's indicator, or a model.", Public.YES
+            ),
+            "estimate": number(
+                "The number of people. Blank if there is only a lower bound. In public, it has two "
+                "digits and the noise of its overlap.",
+                Public.YES,
+            ),
+            **interval(Public.YES),
+            "status": text("`ok`, `doubtful` or `excluded`. The note says why.", Public.YES),
+            "rating": text(
+                "`great`, `good`, `okay` or `bad`, against the experts' ranges.", Public.YES
+            ),
             **NOTES,
-            "share_of_adults": number("", Public.ROUGH),
-            "used_estimate": number(""),
-            "used_lower": number(""),
-            "used_upper": number(""),
-            "overlap": number(""),
-            "source": text(""),
-            "revised": truth(""),
-            "weight": number("", Public.YES),
-            "influence": number("", Public.YES),
+            "share_of_adults": number("The estimate over the area's adults.", Public.ROUGH),
+            "used_estimate": number(
+                "The estimate as the consensus used it, which differs only where the exact one "
+                "would expose someone."
+            ),
+            **interval(Public.NO, "The used interval", prefix="used_"),
+            "overlap": number(
+                "The people found in more than one source, such as a multiplier's yeses."
+            ),
+            "source": text("For capture-recapture on lists, the job that read them."),
+            "revised": truth("Whether a release had the same data but for a few people."),
+            "weight": number(
+                "The power to which the consensus raised its likelihood: 1 counts in full.",
+                Public.YES,
+            ),
+            "influence": number(
+                "How far leaving its source out moves the consensus: the mean shift of the "
+                "percentiles, in log N.",
+                Public.YES,
+            ),
         },
         protect=sizes.sizes,
         always=True,
     ),
     "targets": ResultTable(
-        meaning="",
+        meaning="One population, area and year: how far to trust its consensus, and its experts' "
+        "figures.",
         columns={
             **TARGET,
-            "trust": text("", Public.YES),
-            "sources": whole("", Public.YES),
-            "adults": number("", Public.YES),
-            "expert_median": number("", Public.YES),
-            "expert_low": number("", Public.YES),
-            "expert_high": number("", Public.YES),
-            "agreed_low": number("", Public.YES),
-            "agreed_high": number("", Public.YES),
+            "trust": text(
+                "`good`, `fair`, `caution`, `weak` or `none`, as on the report's first page.",
+                Public.YES,
+            ),
+            "sources": whole(
+                "The separate sets of data that have weight in the consensus.", Public.YES
+            ),
+            "adults": number("The area's adults, from the areas sheet.", Public.YES),
+            "expert_median": number("The mean of the experts' medians.", Public.YES),
+            "expert_low": number("The lowest of the experts' lows.", Public.YES),
+            "expert_high": number("The highest of their highs.", Public.YES),
+            "agreed_low": number(
+                "The highest of their lows. Blank if their ranges share no size.", Public.YES
+            ),
+            "agreed_high": number("The lowest of their highs. Blank likewise.", Public.YES),
         },
     ),
     "spreads": ResultTable(
-        meaning="",
+        meaning="How far one kind of method tends to stray from the truth, as learnt from all "
+        "targets.",
         columns={
-            "method": text("", Public.YES),
-            "scale": number("", Public.ROUGH),
-            "targets": whole("", Public.YES),
+            "method": text("As in `sizes`, or `all`.", Public.YES),
+            "scale": number(
+                "Of the half-normal prior on τ, the SD of the method's bias in log N.", Public.ROUGH
+            ),
+            "targets": whole(
+                "The targets with two or more sources that it was learnt from. With 0, the scale "
+                "is the default.",
+                Public.YES,
+            ),
         },
     ),
     "size_sensitivity": ResultTable(
-        meaning="",
+        meaning="A consensus or an SS-PSE estimate, worked out again with one assumption changed.",
         columns={
             **TARGET,
-            **SURVEY,
-            "method": text("", Public.YES),
-            "change": text("", Public.YES),
-            "estimate": number("", Public.ROUGH),
-            "lower": number("", Public.ROUGH),
-            "upper": number("", Public.ROUGH),
+            "survey": text(
+                "The survey of the SS-PSE estimate, or of the source that is left out.", Public.YES
+            ),
+            "method": text("`consensus` or `sspse`.", Public.YES),
+            **worded("change", "What was changed, in English."),
+            "estimate": number("The posterior median size after the change.", Public.ROUGH),
+            **interval(Public.ROUGH),
         },
     ),
     "trends": ResultTable(
-        meaning="",
+        meaning="The change in the consensus between two rounds: each against the one before, and "
+        "the last against the first.",
         columns={
             **TARGET,
-            "from_year": whole("", Public.YES),
-            "ratio": number("", Public.ROUGH),
-            "lower": number("", Public.ROUGH),
-            "upper": number("", Public.ROUGH),
-            "chance_of_rise": number("", Public.ROUGH),
-            "direction": text("", Public.YES),
-            "sentence": text("", Public.YES),
+            "from_year": whole("The year of the earlier round.", Public.YES),
+            "ratio": number("The later size over the earlier: the posterior median.", Public.ROUGH),
+            **interval(Public.ROUGH),
+            "chance_of_rise": number(
+                "The posterior chance that the ratio is above 1.", Public.ROUGH
+            ),
+            "direction": text(
+                "`rise` or `fall` if the interval leaves out 1, or else `unclear`.", Public.YES
+            ),
+            **worded("sentence", "The change, in English."),
         },
     ),
     "distributions": ResultTable(
-        meaning="",
+        meaning="The prior or posterior of one size, as a curve.",
         columns={
             **TARGET,
-            **SURVEY,
-            "method": text("", Public.YES),
-            "kind": text("", Public.YES),
-            "log_size": numbers("", Public.YES),
-            "density": numbers("", Public.YES),
+            "survey": text("The survey, for SS-PSE.", Public.YES),
+            "method": text("`consensus`, `sspse` or `sspse_plain`.", Public.YES),
+            "kind": text("`prior` or `posterior`.", Public.YES),
+            "log_size": numbers(
+                "Rising values of log N, the natural logarithm of the size.", Public.YES
+            ),
+            "density": numbers("The density of log N at each.", Public.YES),
         },
         listed=False,
     ),
