@@ -60,8 +60,8 @@ class Fit:
 
         def block(first: int, second: int) -> FloatArray:
             slopes = self.slope[:, first] * self.slope[:, second]
-            spread = self.weights * slopes * self.outcome_covariance(first, second)
-            return (self.matrix.T * spread) @ self.matrix
+            working_weights = self.weights * slopes * self.outcome_covariance(first, second)
+            return (self.matrix.T * working_weights) @ self.matrix
 
         others = range(self.slope.shape[1])
         return np.block([[block(first, second) for second in others] for first in others])
@@ -122,8 +122,8 @@ def maximise(
     shares = weights / weights.sum()
     centre = np.r_[0, shares @ matrix[:, 1:]]
     standard = matrix - centre
-    spread = np.sqrt(np.einsum("i,ij,ij->j", shares, standard, standard))
-    standard /= spread
+    sd = np.sqrt(np.einsum("i,ij,ij->j", shares, standard, standard))
+    standard /= sd
     start = np.zeros(outcome.max() * len(centre))
     fit = evaluate(standard, outcome, shares, start, link, offsets)
     for _ in range(200):
@@ -144,6 +144,6 @@ def maximise(
         fit = trial
     if moved > 1e-5:
         raise Separation(np.abs(by_outcome).max(axis=0))
-    coefficients = fit.coefficients.reshape(-1, len(centre)) / spread
+    coefficients = fit.coefficients.reshape(-1, len(centre)) / sd
     coefficients[:, 0] -= coefficients @ centre
     return evaluate(matrix, outcome, weights, coefficients.ravel(), link, offsets)

@@ -107,7 +107,7 @@ def test_a_designs_value_does_not_depend_on_the_others(tables):
 def test_clashing_sources_make_a_new_one_likelier_to_stray():
     def typical(sizes):
         belief = Belief(Inputs([measured(size, 0.05) for size in sizes]))
-        return belief.straying(np.array([2000.0]), np.array([[0.5]])).item()
+        return belief.bias_factors(np.array([2000.0]), np.array([[0.5]])).item()
 
     assert typical([1950, 2000, 2050]) < 0.2 < special.ndtri(0.75) < 1 < typical([700, 2000, 6000])
 

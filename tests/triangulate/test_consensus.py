@@ -163,14 +163,14 @@ def test_skewed_multipliers_that_share_a_bias_match_brute_force():
         curve = Likelihood(x, stats.binom.logpmf(yes, n, count / np.exp(x)))
         evidence.append(Evidence(method="multiplier", survey="a", likelihood=curve))
 
-    def blurred(values, spread):
+    def convolved(values, spread):
         return ndimage.gaussian_filter1d(values, 100 * spread + 1e-9, mode="nearest", truncate=9)
 
     density = 0
     for tau in np.arange(0.01, 2.5, 0.02):
-        first, second = (blurred(np.exp(each.likelihood.at(theta)), tau) for each in evidence)
+        first, second = (convolved(np.exp(each.likelihood.at(theta)), tau) for each in evidence)
         shared = math.sqrt(max(0.3**2 - tau**2, 0))
-        density += math.exp(-2 * tau**2) * blurred(first * second, shared)
+        density += math.exp(-2 * tau**2) * convolved(first * second, shared)
     assert_matches(consensus(evidence, PANEL), theta, density * panel_density(theta))
 
 

@@ -14,7 +14,7 @@ from hiddenpop.errors import InputError, check_confidence, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.consensus import Consensus, consensus
-from hiddenpop.triangulate.pooling import Bias, Blurred, error_correlation, joint
+from hiddenpop.triangulate.pooling import Bias, Convolved, error_correlation, joint
 from hiddenpop.triangulate.weighing import Inputs
 
 _EDGES = np.linspace(0, 5, 51)
@@ -70,7 +70,7 @@ class Belief:
         inputs = replace(old, evidence=[*old.evidence, *new], confidence=decided)
         return replace(self, inputs=inputs)
 
-    def straying(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
+    def bias_factors(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
         """Quantiles of the half-normal draw that scales every method's bias, given each true size.
 
         Where today's sources clash it is large, and a new study is then expected to stray as well.
@@ -81,7 +81,8 @@ class Belief:
             return special.ndtri((1 + probabilities) / 2)
         evidence, draws = self.inputs.with_weight(weights), (_EDGES[1:] + _EDGES[:-1]) / 2
         tables = [
-            Blurred.of(each, self.bias.of(each.method) * draws, np.log(sizes)) for each in evidence
+            Convolved.of(each, self.bias.of(each.method) * draws, np.log(sizes))
+            for each in evidence
         ]
         log_chances = (
             joint(tables, weights[weights > 0], error_correlation(evidence)).T - draws**2 / 2

@@ -47,7 +47,7 @@ SIZE_COLUMNS += ["note", "notes"]
 
 @dataclass(frozen=True)
 class Enrolment:
-    """An RDS survey's respondents, as `analyse_rds` takes them, to be cut short at any turn."""
+    """An RDS survey's respondents, as `analyse_rds` takes them, to be cut short at any point."""
 
     respondents: pd.DataFrame
     settings: RdsSettings = field(default_factory=RdsSettings)
@@ -59,18 +59,18 @@ class Enrolment:
         check_people(population_size=self.population_size, block=self.block)
 
     @cached_property
-    def turn(self) -> IntArray:
+    def rank(self) -> IntArray:
         return turns(self.respondents)
 
     def stops(self, counted: BoolArray) -> IntArray:
-        """Turns that close blocks of those counted, thinned to a few. The last is today's."""
-        turn = self.turn
-        ends = block_ends(np.bincount(turn[counted], minlength=turn.max() + 1), self.block)
+        """A few of the ranks that close blocks of those counted. The last is today's."""
+        rank = self.rank
+        ends = block_ends(np.bincount(rank[counted], minlength=rank.max() + 1), self.block)
         return ends[:: -math.ceil(len(ends) / MOST_POINTS)][::-1]
 
-    def until(self, turn: int) -> tuple[pd.DataFrame, WeightedSample]:
+    def until(self, rank: int) -> tuple[pd.DataFrame, WeightedSample]:
         """Those enrolled by then, weighted afresh. One ahead of their recruiter is a seed."""
-        early = self.turn <= turn
+        early = self.rank <= rank
         position = np.append(np.where(early, np.cumsum(early) - 1, -1), -1)
         people = self.respondents[early].reset_index(drop=True)
         people["recruiter"] = position[people["recruiter"]]
@@ -98,7 +98,7 @@ def running_shares(
     size = finite or math.inf
     for stop, columns_due in sorted(due.items()):
         _, sample = enrolment.until(stop)
-        values = answers.values[enrolment.turn <= stop][:, columns_due]
+        values = answers.values[enrolment.rank <= stop][:, columns_due]
         means = domain_means(sample, values, Grouping.everybody(len(values)).codes, 1)
         ahead = [extra for extra in more if len(values) == enrolled and enrolled + extra < size]
         for extra in (0, *sorted(set(ahead))):

@@ -22,7 +22,7 @@ from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.study.plan import NetworkSettings
-from hiddenpop.triangulate.pooling import Bias, shared_spread
+from hiddenpop.triangulate.pooling import Bias, shared_sd
 from hiddenpop.weights.rds import rds_sample
 from hiddenpop.weights.sample import WeightedSample
 
@@ -36,7 +36,7 @@ LARGE_NETWORK, TIMES_THE_SAMPLE = 30_000, 50
 SOURCE = "the planned study"
 
 
-def spread_evenly(rng: np.random.Generator, count: int) -> FloatArray:
+def stratified_uniforms(rng: np.random.Generator, count: int) -> FloatArray:
     """One uniform draw from each of `count` equal parts of (0, 1), in random order."""
     return (rng.permutation(count) + rng.random(count)) / count
 
@@ -52,7 +52,7 @@ class _Survey:
 @dataclass(frozen=True, kw_only=True)
 class Scenario:
     size: float
-    straying: FloatArray
+    bias_factors: FloatArray
     """For each repeat, the factor on every method's scale of bias."""
     bias: Bias
     network: NetworkSettings
@@ -89,10 +89,10 @@ class Scenario:
         """The size that a biased method measures. The survey's multipliers share a bias too."""
 
         def score(*of: str) -> float:
-            return special.ndtri(spread_evenly(self._stream(*of), REPEATS)[repeat])
+            return special.ndtri(stratified_uniforms(self._stream(*of), REPEATS)[repeat])
 
-        own = self.bias.of(method) * self.straying[repeat]
-        shared = shared_spread(own) * score("shared bias") if method == "multiplier" else 0.0
+        own = self.bias.of(method) * self.bias_factors[repeat]
+        shared = shared_sd(own) * score("shared bias") if method == "multiplier" else 0.0
         return self.size * math.exp(own * score("bias", name) + shared)
 
     def _recruit(self, respondents: int) -> _Survey:
@@ -125,7 +125,7 @@ class Scenario:
         if design.objects:
             counts["objects"] = max(min(design.objects, int(MOST_REACHED * self.size)), 1)
         answers = [
-            spread_evenly(self._stream(name, repeat), survey.network_size)[survey.members]
+            stratified_uniforms(self._stream(name, repeat), survey.network_size)[survey.members]
             < count / self._apparent_size("multiplier", name, repeat)
             for name, count in counts.items()
         ]

@@ -10,7 +10,7 @@ from hiddenpop.arrays import FloatArray, Seed
 from hiddenpop.errors import InputError
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
-from hiddenpop.plan.scenario import REPEATS, Scenario, spread_evenly
+from hiddenpop.plan.scenario import REPEATS, Scenario, stratified_uniforms
 from hiddenpop.size.sspse.posterior import LITTLE, with_prior
 from hiddenpop.study.plan import FEWEST_SCENARIOS, MOST_SCENARIOS, SCENARIOS, NetworkSettings
 from hiddenpop.triangulate.experts import average_median
@@ -71,8 +71,10 @@ def value_designs(
     """
     check_scenarios(scenarios)
     rng, truth = np.random.default_rng(rng), truth or belief
-    sizes = truth.distribution.quantile(np.sort(spread_evenly(rng, scenarios)))
-    straying = truth.straying(sizes, np.array([spread_evenly(rng, REPEATS) for _ in sizes]))
+    sizes = truth.distribution.quantile(np.sort(stratified_uniforms(rng, scenarios)))
+    bias_factors = truth.bias_factors(
+        sizes, np.array([stratified_uniforms(rng, REPEATS) for _ in sizes])
+    )
     experts = belief.inputs.experts
     assumed = average_median(experts) if experts else truth.today.estimate
 
@@ -80,7 +82,7 @@ def value_designs(
     for column, seed in enumerate(rng.integers(2**63, size=scenarios)):
         scenario = Scenario(
             size=sizes[column],
-            straying=straying[column],
+            bias_factors=bias_factors[column],
             bias=belief.bias,
             network=network or NetworkSettings(),
             assumed_size=assumed,

@@ -11,8 +11,8 @@ from hiddenpop.indicators.means import critical_value
 from hiddenpop.notes.crowd import CrowdNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 
-SMALLEST_SPREAD = 0.01
-LOPSIDED = 3.0
+SMALLEST_SE = 0.01
+SKEWED = 3.0
 """A mean this many times the median rests on a few guesses."""
 
 
@@ -34,13 +34,13 @@ def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25)
         notes = (CrowdNote.TOO_FEW(),)
         return [replace(row, label=label, notes=notes) for label in ("mean", "median")]
 
-    def summarised(label: str, estimate: float, deviation: float) -> Evidence:
-        spread = max(deviation / math.sqrt(n), SMALLEST_SPREAD)
-        reach = math.exp(critical_value(level, n - 1) * spread)
+    def summarised(label: str, estimate: float, sd: float) -> Evidence:
+        se = max(sd / math.sqrt(n), SMALLEST_SE)
+        reach = math.exp(critical_value(level, n - 1) * se)
         return replace(
             row,
             label=label,
-            likelihood=Likelihood.normal(math.log(estimate), spread),
+            likelihood=Likelihood.normal(math.log(estimate), se),
             estimate=estimate,
             lower=estimate / reach,
             upper=estimate * reach,
@@ -50,6 +50,6 @@ def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25)
     average, middle = float(guesses.mean()), float(np.median(guesses))
     mean = summarised("mean", average, (guesses / average).std(ddof=1))
     median = summarised("median", middle, math.sqrt(math.pi / 2) * np.log(guesses).std(ddof=1))
-    if average > LOPSIDED * middle:
+    if average > SKEWED * middle:
         mean = replace(mean, doubts=(CrowdNote.SKEWED(),))
     return [mean, median]

@@ -13,7 +13,7 @@ from hiddenpop.errors import EVERYONE, InputError, check_chances, check_level
 from hiddenpop.indicators.means import JointMeans, critical_value, joint_means
 from hiddenpop.notes import Notes
 from hiddenpop.notes.multiplier import MultiplierNote
-from hiddenpop.size.blur import blur
+from hiddenpop.size.convolution import convolve_normal
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.weights.sample import WeightedSample
 
@@ -136,9 +136,9 @@ def _estimate(multiplier: Multiplier, share: float, size: float, level: float) -
         return replace(row, notes=(MultiplierNote.UNANSWERED(),))
     yes, no, tail = share * size, (1 - share) * size, (1 - level) / 2
     likelihood = _binomial_likelihood(count, yes, no)
-    if count_spread := math.sqrt(_count_variance(multiplier)):
-        [likelihood] = blur(likelihood, np.array([count_spread]))
-    count_reach = float(critical_value(level)) * count_spread
+    if count_se := math.sqrt(_count_variance(multiplier)):
+        [likelihood] = convolve_normal(likelihood, np.array([count_se]))
+    count_reach = float(critical_value(level)) * count_se
     if share == 0:
         return replace(
             row,
@@ -164,8 +164,8 @@ def _estimate(multiplier: Multiplier, share: float, size: float, level: float) -
 
 def _binomial_likelihood(count: float, yes: float, no: float) -> Likelihood:
     centre = math.log((no + 0.5) / (yes + 0.5))
-    spread = math.sqrt(1 / (yes + 0.5) + 1 / (no + 0.5))
-    log_odds_against = centre + spread * np.linspace(-10, 10, 401)
+    se = math.sqrt(1 / (yes + 0.5) + 1 / (no + 0.5))
+    log_odds_against = centre + se * np.linspace(-10, 10, 401)
     log_ratio = np.logaddexp(0, log_odds_against)
     values = no * log_odds_against - (yes + no) * log_ratio
     # N cannot be below the count, however many respondents said yes.

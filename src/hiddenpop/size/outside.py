@@ -9,8 +9,8 @@ from hiddenpop.indicators.means import critical_value
 from hiddenpop.notes.outside import OutsideNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 
-SPREAD_WITHOUT_INTERVAL = 0.5
-SMALLEST_SPREAD = 1e-4
+SE_WITHOUT_INTERVAL = 0.5
+SMALLEST_SE = 1e-4
 
 
 def outside_evidence(
@@ -39,20 +39,20 @@ def outside_evidence(
     check_level(interval_level, "interval_level")
 
     centre = math.log(estimate)
-    spreads = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)
-    if not (spreads > 0).any():
+    errors = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)
+    if not (errors > 0).any():
         return Evidence(
             method="other",
             label=label,
-            likelihood=Likelihood.normal(centre, SPREAD_WITHOUT_INTERVAL),
+            likelihood=Likelihood.normal(centre, SE_WITHOUT_INTERVAL),
             estimate=float(estimate),
             counts=False,
             notes=(OutsideNote.NO_INTERVAL(),),
         )
-    one_end = np.isnan(spreads).any()
-    below, above = np.where(np.isnan(spreads), spreads[::-1], spreads)
+    one_end = np.isnan(errors).any()
+    below, above = np.where(np.isnan(errors), errors[::-1], errors)
     standard = Likelihood.normal(0, 1)
-    stretch = np.maximum(np.where(standard.log_size < 0, below, above), SMALLEST_SPREAD)
+    stretch = np.maximum(np.where(standard.log_size < 0, below, above), SMALLEST_SE)
     reach = float(critical_value(level))
     return Evidence(
         method="other",

@@ -10,7 +10,7 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.notes import Note, Notes
 from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.notes.size_sources import SourceName
-from hiddenpop.size.blur import blur
+from hiddenpop.size.convolution import convolve_normal
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert, experts_disagree
 
@@ -22,7 +22,7 @@ FALSE_ALARMS = 0.05
 def between_sources(evidence: Sequence[Evidence], grid: FloatArray) -> list[Note]:
     """Likelihood-ratio tests that two sources measure one size, at 5% over all the pairs."""
     curves = [
-        (each, blur(each.likelihood, np.array([HARMLESS_BIAS]))[0].at(grid))
+        (each, convolve_normal(each.likelihood, np.array([HARMLESS_BIAS]))[0].at(grid))
         for each in evidence
         if each.likelihood is not None
     ]

@@ -13,10 +13,10 @@ LARGEST_SIZE = 1e10
 STEP = 0.15
 
 
-def around(centre: float, spread: float) -> FloatArray:
-    """Points a small part of `spread` apart near the centre, and ever further apart beyond."""
-    steps = math.ceil(math.asinh(math.log(LARGEST_SIZE) / spread) / STEP)
-    return centre + spread * np.sinh(STEP * np.arange(-steps, steps + 1))
+def around(centre: float, sd: float) -> FloatArray:
+    """Points a small part of `sd` apart near the centre, and ever further apart beyond."""
+    steps = math.ceil(math.asinh(math.log(LARGEST_SIZE) / sd) / STEP)
+    return centre + sd * np.sinh(STEP * np.arange(-steps, steps + 1))
 
 
 def merged(grids: Iterable[FloatArray], smallest: float, largest: float) -> FloatArray:

@@ -10,7 +10,7 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.triangulate.experts import mixed_log_density
 from hiddenpop.triangulate.pooling import (
     Bias,
-    Blurred,
+    Convolved,
     error_correlation,
     joint,
     log_sum,
@@ -23,7 +23,7 @@ RATIO = math.sqrt(2)
 SCALES = 0.1 * RATIO ** np.arange(9)
 """The floor is there because methods that share a bias agree with each other."""
 DRAWS = 0.125 * RATIO ** np.arange(11)
-PRIOR_SPREAD = 0.6
+PRIOR_SD = 0.6
 """Of the log of a method's scale, before any data."""
 PRIOR_CORRELATION = 0.6
 """Between the log scales of two kinds of method."""
@@ -80,7 +80,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     log_mass = mixed_log_density(target.experts, grid, checked=is_bounded)
     log_mass += np.log(np.gradient(grid))
     ladder = SCALES[0] * DRAWS[0] * RATIO ** np.arange(len(SCALES) + len(DRAWS) - 1)
-    blurred = [Blurred.of(each, ladder, grid) for each in evidence]
+    convolved = [Convolved.of(each, ladder, grid) for each in evidence]
     correlation = error_correlation(evidence)
     widths = DRAWS * math.log(RATIO)
     widths[0] *= RATIO / (RATIO - 1)  # The lowest draw stands for all below it.
@@ -93,7 +93,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     for method in {each.method for each in evidence}:
         tables = [
             table.rows(own_rungs if each.method == method else other_rungs)
-            for each, table in zip(evidence, blurred, strict=True)
+            for each, table in zip(evidence, convolved, strict=True)
         ]
         by_rungs = log_sum(joint(tables, weights, correlation) + log_mass, axis=1)
         found[method] = log_sum(by_rungs[where] + np.log(widths) - DRAWS**2 / 2, axis=2)
@@ -101,7 +101,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
 
 
 def _summarised(log_likelihoods: FloatArray, methods: Sequence[str]) -> Bias:
-    z = (np.log(SCALES / Bias().scale) + PRIOR_SPREAD**2) / PRIOR_SPREAD
+    z = (np.log(SCALES / Bias().scale) + PRIOR_SD**2) / PRIOR_SD
     gap = (z - PRIOR_CORRELATION * z[:, None]) ** 2 / (1 - PRIOR_CORRELATION**2)
     log_prior = -(z[:, None] ** 2 + gap) / 2
     return Bias(

@@ -2,7 +2,7 @@
 
 With θ = log N, method j measures θ + b_j. Its bias b_j is Normal(0, τ_j²), where τ_j is the
 method's scale times one half-normal draw that the target's methods share. Estimates of one kind
-from one survey are a family, and have a further bias in common (see `shared_spread`).
+from one survey are a family, and have a further bias in common (see `shared_sd`).
 """
 
 import math
@@ -14,7 +14,7 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError
-from hiddenpop.size.blur import blur
+from hiddenpop.size.convolution import convolve_normal
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.triangulate.experts import Expert, mixed_log_density
 
@@ -41,7 +41,7 @@ class Bias:
         return self.by_method.get(method, self.scale)
 
 
-def peak_and_spread(likelihood: Likelihood) -> tuple[float, float]:
+def mode_and_se(likelihood: Likelihood) -> tuple[float, float]:
     """Where the curve is highest, and half its width at 1/2 below that: a normal's mean and SD."""
     x, y = likelihood.log_size, likelihood.log_likelihood
     high = np.flatnonzero(y > y.max() - 0.5)
@@ -75,7 +75,7 @@ def family_of(evidence: Evidence) -> Family | None:
     return (evidence.method, respondents) if from_survey and not evidence.source else None
 
 
-def shared_spread(own: FloatArray) -> FloatArray:
+def shared_sd(own: FloatArray) -> FloatArray:
     """The SD of a family's common bias: √(F² - τ²) while τ is below F, the `LEAST_BIAS`.
 
     A family that agrees shows that its own biases τ are small, but not that it is right. So the
@@ -105,39 +105,39 @@ def log_sum(values: FloatArray, axis: int = 0) -> FloatArray:
 
 
 @dataclass(frozen=True)
-class Blurred:
+class Convolved:
     """One method's log-likelihood for each of several τ (rows) on a grid of θ (columns)."""
 
     values: FloatArray
     root: FloatArray
     """The signed root of twice the fall from the peak: for a normal likelihood, the z-score."""
     sampling_share: FloatArray
-    """The standard error over the whole spread, bias included."""
+    """The standard error over the whole SD, bias included."""
     family_share: FloatArray
     """Likewise the SD of the bias that its family shares."""
     family: Family | None
 
     @classmethod
-    def of(cls, evidence: Evidence, spreads: FloatArray, grid: FloatArray) -> "Blurred":
+    def of(cls, evidence: Evidence, taus: FloatArray, grid: FloatArray) -> "Convolved":
         likelihood, family = likelihood_of(evidence), family_of(evidence)
-        shared = shared_spread(spreads) if family else np.zeros_like(spreads)
-        spreads = np.hypot(spreads, shared)
-        curves = blur(likelihood, spreads)
+        shared = shared_sd(taus) if family else np.zeros_like(taus)
+        bias_sds = np.hypot(taus, shared)
+        curves = convolve_normal(likelihood, bias_sds)
         values = np.array([curve.at(grid) for curve in curves])
         tops = np.array([[curve.log_likelihood.max()] for curve in curves])
         peaks = np.array([[curve.log_size[curve.log_likelihood.argmax()]] for curve in curves])
         root = np.copysign(np.sqrt(2 * np.maximum(tops - values, 0)), grid - peaks)
-        _, error = peak_and_spread(likelihood)
-        whole = np.hypot(error, spreads)
+        _, error = mode_and_se(likelihood)
+        whole = np.hypot(error, bias_sds)
         return cls(values, root, error / whole, shared / whole, family)
 
-    def rows(self, which: IntArray) -> "Blurred":
+    def rows(self, which: IntArray) -> "Convolved":
         arrays = (self.values, self.root, self.sampling_share, self.family_share)
         values, root, sampling, shared = (each[which] for each in arrays)
-        return Blurred(values, root, sampling, shared, self.family)
+        return Convolved(values, root, sampling, shared, self.family)
 
 
-def joint(tables: Sequence[Blurred], weights: FloatArray, correlation: FloatArray) -> FloatArray:
+def joint(tables: Sequence[Convolved], weights: FloatArray, correlation: FloatArray) -> FloatArray:
     """The log-likelihood of all the evidence for each τ and θ, each raised to its weight.
 
     Correlated errors and shared biases enter by a normal copula on the signed roots, which is exact
@@ -171,12 +171,12 @@ class BiasModel:
         self.grid = grid
         self.correlation = error_correlation(evidence)
         scaled = [(likelihood_of(each), bias.of(each.method)) for each in evidence]
-        finest = min([0.5, *(peak_and_spread(curve)[1] / scale for curve, scale in scaled)])
+        finest = min([0.5, *(mode_and_se(curve)[1] / scale for curve, scale in scaled)])
         # The more methods there are, the more sharply they pin τ down.
         step = min(0.35, 0.8 / math.sqrt(len(evidence) + 1))
         draws, log_widths = midpoints(finest, LARGEST_DRAW, step)
         self.log_chances = (log_widths - draws**2 / 2)[:, None]
-        self.tables = [Blurred.of(each, bias.of(each.method) * draws, grid) for each in evidence]
+        self.tables = [Convolved.of(each, bias.of(each.method) * draws, grid) for each in evidence]
 
     def log_likelihood(self, weights: FloatArray) -> FloatArray:
         return log_sum(self.log_chances + joint(self.tables, weights, self.correlation))

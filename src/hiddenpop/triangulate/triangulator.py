@@ -12,7 +12,7 @@ from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import SMALLEST_SCALE, T_75, Expert, average_median
 from hiddenpop.triangulate.pooling import log_sum, midpoints
 
-LARGEST_SPREAD = 50.0
+LARGEST_TAU = 50.0
 
 
 def has_interval(evidence: Evidence) -> bool:
@@ -37,9 +37,9 @@ class TriangulatorModel:
         centres, variances = self.centres[used], self.errors[used] ** 2 / weights[used]
         between = centres.var(ddof=1) if len(centres) > 1 else max(centres[0], 1)
         scale = 0.01 * math.sqrt(between + 1e-6)
-        spreads, log_widths = midpoints(min(scale, *np.sqrt(variances)), LARGEST_SPREAD, 0.25)
-        totals = variances + spreads[:, None] ** 2
-        log_chances = log_widths - np.log1p((spreads / scale) ** 2) - np.log(totals).sum(axis=1) / 2
+        taus, log_widths = midpoints(min(scale, *np.sqrt(variances)), LARGEST_TAU, 0.25)
+        totals = variances + taus[:, None] ** 2
+        log_chances = log_widths - np.log1p((taus / scale) ** 2) - np.log(totals).sum(axis=1) / 2
         return log_sum(log_chances[:, None] - (0.5 / totals) @ (centres[:, None] - self.grid) ** 2)
 
     def log_prior(self, experts: Sequence[Expert], *, checked: bool) -> FloatArray:
@@ -48,5 +48,5 @@ class TriangulatorModel:
             return np.zeros_like(self.grid)
         median = average_median(experts)
         q75 = fmean(each.q75 or each.median * math.exp(T_75 * each.scales[1]) for each in experts)
-        spread = max(math.log(q75 / median) / float(critical_value(0.5)), SMALLEST_SCALE)
-        return -0.5 * ((self.grid - math.log(median)) / spread) ** 2
+        sd = max(math.log(q75 / median) / float(critical_value(0.5)), SMALLEST_SCALE)
+        return -0.5 * ((self.grid - math.log(median)) / sd) ** 2

@@ -10,11 +10,11 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError, check_confidence, check_people
 from hiddenpop.notes import Note
 from hiddenpop.notes.consensus import ConsensusNote
-from hiddenpop.size.blur import levelled
+from hiddenpop.size.convolution import normalised
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.grid import LARGEST_SIZE, around, merged
-from hiddenpop.triangulate.pooling import likelihood_of, peak_and_spread, pieces
+from hiddenpop.triangulate.pooling import likelihood_of, mode_and_se, pieces
 
 MOST_ESTIMATES = 60
 RULED_OUT = -10.0
@@ -89,7 +89,7 @@ class Inputs:
 
     def with_weight(self, weights: FloatArray) -> list[Evidence]:
         return [
-            replace(each, likelihood=each.likelihood and levelled(each.likelihood))
+            replace(each, likelihood=each.likelihood and normalised(each.likelihood))
             for each, weight in zip(self.evidence, weights, strict=True)
             if weight > 0
         ]
@@ -99,7 +99,7 @@ class Inputs:
         grids = [expert.grid() for expert in self.experts]
         for each in evidence:
             if each.likelihood is not None:
-                grids.append(around(*peak_and_spread(each.likelihood)))
+                grids.append(around(*mode_and_se(each.likelihood)))
             if not bounds_from_above(each):
                 grids.append(around(_half_way_up(each), 0.1))
         return merged(grids, self.smallest, self.largest)

@@ -20,7 +20,7 @@ class Known:
 
     grid: np.ndarray
     chances: np.ndarray
-    prior_spread = np.zeros(0)
+    prior_sd = np.zeros(0)
 
     def visibilities(self, share):
         return np.tile(self.grid, (len(share), 1))
@@ -98,7 +98,7 @@ class Pinned:
 
     model: object
     draws: np.ndarray
-    prior_spread = np.zeros(0)
+    prior_sd = np.zeros(0)
 
     def visibilities(self, rows):
         return self.model.visibilities(np.full(len(rows), 0.4))
@@ -125,7 +125,7 @@ def test_laplace_matches_importance_sampling(kind, size):
         proposal = stats.multivariate_t(centre, shape, df=6)
         draws = proposal.rvs(count, random_state=rng)
         at_draws = integrate(counts, Pinned(model, draws), np.arange(count), np.full(count, size))
-        log_prior = stats.norm.logpdf(draws, scale=model.prior_spread).sum(axis=1)
+        log_prior = stats.norm.logpdf(draws, scale=model.prior_sd).sum(axis=1)
         log_weights = at_draws.log_likelihood + log_prior - proposal.logpdf(draws)
         weights = special.softmax(log_weights)
         centre, shape = weights @ draws, np.cov(draws.T, aweights=weights)

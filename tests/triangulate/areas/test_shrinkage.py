@@ -30,7 +30,7 @@ def test_a_handful_of_areas_match_brute_force():
     rng = np.random.default_rng(1)
     y, variances = np.array([-0.5, 0.2, 1.0, np.nan]), np.array([0.1, 0.3, 0.2, np.nan])
     design = AreaTerms(np.array([[1, -1], [1, 0], [1, 0.5], [1, 1.0]]), np.array([1, 0.5]))
-    truth = rng.normal(0, design.prior_spread, (PRIOR_DRAWS, 2)) @ design.matrix.T
+    truth = rng.normal(0, design.prior_sd, (PRIOR_DRAWS, 2)) @ design.matrix.T
     truth += spreads(rng) * rng.normal(size=truth.shape)
     found = np.vstack([shrink(Direct(y, variances), design, rng=seed).values for seed in range(10)])
     assert_matches(found, truth, -np.nansum((y - truth) ** 2 / variances, axis=1) / 2, 0.05)

@@ -66,12 +66,12 @@ def change_power(
     check_shares(before=before, after=after)
     if before == after:
         raise InputError("The two shares are equal, and no sample can find a change of nothing.")
-    shrinkage, pooled = relative_error(sample, design_effect, population), (before + after) / 2
-    if not shrinkage:
+    error, pooled = relative_error(sample, design_effect, population), (before + after) / 2
+    if not error:
         return 1.0
     needed = z_of(level) * math.sqrt(2 * pooled * (1 - pooled))
-    spread = math.sqrt(before * (1 - before) + after * (1 - after))
-    return float(special.ndtr((abs(after - before) / shrinkage - needed) / spread))
+    sd = math.sqrt(before * (1 - before) + after * (1 - after))
+    return float(special.ndtr((abs(after - before) / error - needed) / sd))
 
 
 def sample_for_change(

@@ -104,51 +104,51 @@ def fit_latent_class(table: CaptureTable, *, rng: Seed) -> LatentClassFit:
     occupied = table.counts > 0
     patterns, counts = table.cells[occupied], table.counts[occupied]
     chains = int(np.clip(3000 // len(counts), 4, 32))
-    leaps = int(np.clip(min(np.sqrt(table.seen), 400_000 / (chains * len(counts))), 20, 100))
+    leapfrogs = int(np.clip(min(np.sqrt(table.seen), 400_000 / (chains * len(counts))), 20, 100))
     state = rng.logistic(size=(len(table.lists) + 1, CLASSES, chains)).astype(np.float32)
     state[-1] = np.log(rng.exponential(size=(CLASSES, chains)))
 
     step, kept = 1.5, np.empty((DRAWS, chains))
     # A move that overflows has no density, and is refused like any other bad move.
     with np.errstate(all="ignore"):
-        for turn in range(WARM_UP):
+        for iteration in range(WARM_UP):
             # The data come in gradually while α is held near 1. Otherwise chains lose all classes
             # but one before they have seen what the others are for, and rarely win them back.
-            share = min(10 / table.seen, 1) ** max(1 - turn / (WARM_UP / 4), 0)
-            prior = 100.0 if turn < WARM_UP / 3 else CONCENTRATION_PRIOR
+            share = min(10 / table.seen, 1) ** max(1 - iteration / (WARM_UP / 4), 0)
+            prior = 100.0 if iteration < WARM_UP / 3 else CONCENTRATION_PRIOR
             posterior = _Posterior(patterns, share * counts, prior)
-            state, acceptance = _glide(posterior, state, step, leaps, rng)
+            state, acceptance = _hamiltonian_move(posterior, state, step, leapfrogs, rng)
             state, _ = _rescale(posterior, _reorder(posterior, state, rng), rng)
             step *= np.exp(0.7 * (acceptance - ACCEPTANCE))
         for row in kept:
-            state, _ = _glide(posterior, state, step, leaps, rng)
+            state, _ = _hamiltonian_move(posterior, state, step, leapfrogs, rng)
             state, listed = _rescale(posterior, _reorder(posterior, state, rng), rng)
             row[:] = table.seen + rng.negative_binomial(table.seen, listed)
     return LatentClassFit(kept, table.seen, *convergence(kept))
 
 
-def _glide(
-    posterior: _Posterior, state: np.ndarray, step: float, leaps: int, rng: np.random.Generator
+def _hamiltonian_move(
+    posterior: _Posterior, state: np.ndarray, step: float, leapfrogs: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, float]:
     """One Hamiltonian move: the next state, and the mean chance of acceptance."""
     chains = state.shape[2]
     # Later classes are smaller, so the data hold them less tightly.
-    stride = np.ones((len(state), 1, 1)) * (1 + 0.2 * np.arange(CLASSES))[:, None]
-    stride[-1] *= 0.6
-    stride[-1, -1] = 0
-    stride = stride * step / np.sqrt(posterior.seen + 10) * rng.uniform(0.4, 1.3, chains)
-    stride = stride.astype(np.float32)
+    step_size = np.ones((len(state), 1, 1)) * (1 + 0.2 * np.arange(CLASSES))[:, None]
+    step_size[-1] *= 0.6
+    step_size[-1, -1] = 0
+    step_size = step_size * step / np.sqrt(posterior.seen + 10) * rng.uniform(0.4, 1.3, chains)
+    step_size = step_size.astype(np.float32)
 
     before, _ = posterior.log_density(state)
     momentum = rng.standard_normal(state.shape, dtype=np.float32)
     before -= (momentum**2).sum(axis=(0, 1), dtype=float) / 2
     proposal = state.copy()
-    momentum += stride * posterior.gradient(proposal) / 2
-    for _ in range(leaps):
-        proposal += stride * momentum
-        push = stride * posterior.gradient(proposal)
-        momentum += push
-    momentum -= push / 2
+    momentum += step_size * posterior.gradient(proposal) / 2
+    for _ in range(leapfrogs):
+        proposal += step_size * momentum
+        kick = step_size * posterior.gradient(proposal)
+        momentum += kick
+    momentum -= kick / 2
     after, _ = posterior.log_density(proposal)
     after -= (momentum**2).sum(axis=(0, 1), dtype=float) / 2
 
@@ -162,7 +162,7 @@ def _rescale(
     """Shrink or swell all the later classes at once; also gives the chance of being on a list.
 
     Classes too small to matter can be smaller by many orders of magnitude, which is a long way
-    back for `_glide`.
+    back for `_hamiltonian_move`.
     """
     density, listed = posterior.log_density(state)
     for first in RESCALES:

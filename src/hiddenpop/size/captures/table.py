@@ -69,9 +69,9 @@ def tabulate(
 
     overlap = on_list.T * people @ on_list
     sizes = np.diag(overlap)
-    company = on_list.T * people @ on_list.sum(axis=1) ** 3
+    lists_shared = on_list.T * people @ on_list.sum(axis=1) ** 3
     ranked = sorted(
-        range(len(names)), key=lambda j: (-sizes[j], sorted(overlap[j]), company[j], names[j])
+        range(len(names)), key=lambda j: (-sizes[j], sorted(overlap[j]), lists_shared[j], names[j])
     )
     kept: list[int] = []
     for j in ranked:

@@ -42,11 +42,8 @@ def _inexact(answers: FloatArray) -> bool:
 
 def trend_score(sample: Sample) -> float:
     """Spearman's correlation of reports with enrolment, in standard errors from zero."""
-    ranks = []
-    for values in (sample.reports, sample.rank):
-        _, place, tied = np.unique(values[sample.reported], return_inverse=True, return_counts=True)
-        ranks.append((np.cumsum(tied) - tied / 2)[place])
-    return float(np.corrcoef(ranks[0], ranks[1])[0, 1] * math.sqrt(len(ranks[0]) - 1))
+    answers = pd.DataFrame({"report": sample.reports, "rank": sample.rank}).dropna()
+    return float(answers.corr("spearman").iloc[0, 1] * math.sqrt(len(answers) - 1))
 
 
 def predicted_reports(answers: FloatArray, edges: FloatArray, chances: FloatArray) -> pd.DataFrame:

@@ -66,7 +66,7 @@ def sspse_evidence(
     model: VisibilityModel | PlainModel
     if visibility:
         model = VisibilityModel.for_answers(answers, error_model)
-        nodes, blocks = Nodes.with_error(n, model.spread), sample.blocks(VISIBILITY_BLOCKS)
+        nodes, blocks = Nodes.with_error(n, model.sd), sample.blocks(VISIBILITY_BLOCKS)
     else:
         model = PlainModel.for_answers(answers)
         nodes, blocks = Nodes.without_error(n), sample.blocks(PLAIN_BLOCKS)

@@ -1,11 +1,11 @@
 """Integrating the enrolment times and a model's parameters out, by Laplace's method."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.size.sspse.likelihood import Expansion, log_integrand, ring_times
@@ -20,7 +20,7 @@ class Model(Protocol):
     """Visibilities and reports, for a batch of error shares and population sizes."""
 
     @property
-    def prior_spread(self) -> FloatArray:
+    def prior_sd(self) -> FloatArray:
         """The SDs of the parameters' independent normal priors, which are centred on zero."""
 
     def visibilities(self, share: FloatArray) -> FloatArray:
@@ -58,9 +58,9 @@ def integrate(
     """
     classes = np.flatnonzero(np.append(counts[:, :-1].any(axis=0), True))
     counts, members = counts[:, classes], counts.sum(axis=1)
-    blocks, spread = len(members), model.prior_spread
+    blocks, prior_sd = len(members), model.prior_sd
     visibilities = model.visibilities(share)
-    precision = np.append(np.zeros(blocks), spread**-2)
+    precision = np.append(np.zeros(blocks), prior_sd**-2)
 
     def expand(point: FloatArray, rows: IntArray) -> Expansion:
         table = _differences(
@@ -76,18 +76,18 @@ def integrate(
             hessian - np.diag(precision),
         )
 
-    parameters = np.zeros((len(size), len(spread))) if start is None else start
+    parameters = np.zeros((len(size), len(prior_sd))) if start is None else start
     depletion = -np.log1p(-np.cumsum(members) / (size[:, None] + 0.5))
     ends = ring_times(visibilities, model.table(parameters, share, size, classes)[:, -1], depletion)
     point = np.hstack([np.log(np.diff(ends, prepend=0.0)), parameters])
-    point, peak, hessian = _maximise(expand, point, spread)
+    point, peak, hessian = _maximise(expand, point, prior_sd)
 
-    orders = [math.lgamma(each + 1) - math.lgamma(each - members.sum() + 1) for each in size]
-    constant = np.sum(members - (members - 0.5) * np.log(members)) - np.log(spread).sum()
+    orders = special.gammaln(size + 1) - special.gammaln(size - members.sum() + 1)
+    constant = np.sum(members - (members - 0.5) * np.log(members)) - np.log(prior_sd).sum()
     gaps, parameters = np.exp(point[:, :blocks]), point[:, blocks:]
     table = model.table(parameters, share, size, classes)
-    last_spread = np.maximum(-hessian[:, blocks - 1, blocks - 1], 1.0) ** -0.5
-    peak += tie_correction(counts, size, visibilities, table, gaps, last_spread)
+    last_sd = np.maximum(-hessian[:, blocks - 1, blocks - 1], 1.0) ** -0.5
+    peak += tie_correction(counts, size, visibilities, table, gaps, last_sd)
     log_volume = peak - 0.5 * np.linalg.slogdet(hessian).logabsdet
     return Integral(log_volume + orders + constant, gaps, parameters)
 
@@ -128,14 +128,14 @@ def _differences(function: Callable[[FloatArray], FloatArray], point: FloatArray
 
 
 def _maximise(
-    expand: Callable[[FloatArray, IntArray], Expansion], point: FloatArray, spread: FloatArray
+    expand: Callable[[FloatArray, IntArray], Expansion], point: FloatArray, prior_sd: FloatArray
 ) -> tuple[FloatArray, FloatArray, FloatArray]:
     """Newton's method on a batch. Gives each peak's place, height and Hessian."""
     rows = np.arange(len(point))
     value, gradient, hessian = expand(point, rows)
     reach = np.ones(len(point))
     for _ in range(MOST_STEPS):
-        step = _uphill(gradient[rows], -hessian[rows], spread)
+        step = _uphill(gradient[rows], -hessian[rows], prior_sd)
         gain = np.vecdot(step, gradient[rows]) / 2
         settled = np.abs(gain) < TOLERANCE
         value[rows[settled]] += gain[settled]
@@ -155,13 +155,13 @@ def _maximise(
     return point, value, hessian
 
 
-def _uphill(gradient: FloatArray, curvature: FloatArray, spread: FloatArray) -> FloatArray:
+def _uphill(gradient: FloatArray, curvature: FloatArray, prior_sd: FloatArray) -> FloatArray:
     """Newton's step, turned away from saddles: between the model's parameters there can be some.
 
     The gaps are eliminated first. The curvature that is left is taken without its sign, and as
     at least the prior's.
     """
-    blocks = gradient.shape[1] - len(spread)
+    blocks = gradient.shape[1] - len(prior_sd)
     # The term that the Hessian leaves out is needed where a gap is far too long.
     curvature[:, range(blocks), range(blocks)] -= np.minimum(gradient[:, :blocks], 0.0)
     edge = curvature[:, :blocks, blocks:]
@@ -169,7 +169,7 @@ def _uphill(gradient: FloatArray, curvature: FloatArray, spread: FloatArray) -> 
     solved = np.linalg.solve(curvature[:, :blocks, :blocks], known)
     rest = np.concatenate([gradient[:, blocks:, None], curvature[:, blocks:, blocks:]], axis=2)
     rest -= edge.mT @ solved
-    values, vectors = np.linalg.eigh(rest[..., 1:] * np.outer(spread, spread))
-    vectors = vectors * spread[:, None] / np.sqrt(np.maximum(np.abs(values), 1.0))[:, None]
+    values, vectors = np.linalg.eigh(rest[..., 1:] * np.outer(prior_sd, prior_sd))
+    vectors = vectors * prior_sd[:, None] / np.sqrt(np.maximum(np.abs(values), 1.0))[:, None]
     move = vectors @ vectors.mT @ rest[..., :1]
     return np.concatenate([solved[..., :1] - solved[..., 1:] @ move, move], axis=1)[..., 0]

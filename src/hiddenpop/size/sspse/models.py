@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self, get_args
 
 import numpy as np
+from scipy import special
 
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import check_choice
@@ -25,15 +26,6 @@ def heaped_edges(largest: float) -> FloatArray:
     return edges[: np.searchsorted(edges, largest) + 1]
 
 
-def _log_factorial(values: FloatArray) -> FloatArray:
-    return np.array([math.lgamma(value + 1) for value in values])
-
-
-def _normalised(log_weights: FloatArray, axis: int = -1) -> FloatArray:
-    weights = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True))
-    return weights / weights.sum(axis=axis, keepdims=True)
-
-
 @dataclass(frozen=True)
 class PlainModel:
     """Reports are the visibilities, with f(u) ∝ λ^u / (u!)^ν (Conway–Maxwell–Poisson).
@@ -47,17 +39,17 @@ class PlainModel:
     """-ν log u! at the ν that fits the sample's variance, tilted to peak at its mean."""
     tilt: FloatArray
     base: FloatArray
-    prior_spread = np.array([3.0, 1.5])
+    prior_sd = np.array([3.0, 1.5])
 
     @classmethod
     def for_answers(cls, answers: FloatArray) -> Self:
-        mean, spread = answers.mean(), max(answers.std(), 0.5, 0.02 * answers.mean())
-        steps = np.arange(math.log(max(answers[-1] + 6 * spread, 10)) / 0.04 + 1)
-        whole = np.arange(min(51, answers[-1] + 6 * spread))
+        mean, sd = answers.mean(), max(answers.std(), 0.5, 0.02 * answers.mean())
+        steps = np.arange(math.log(max(answers[-1] + 6 * sd, 10)) / 0.04 + 1)
+        whole = np.arange(min(51, answers[-1] + 6 * sd))
         edges = np.union1d(whole, np.round(np.exp(0.04 * steps))) + 0.5
         grid = (edges[1:] + edges[:-1]) / 2
-        shape = (grid * math.log(mean + 0.5) - _log_factorial(grid)) * mean / spread**2
-        tilt = (grid - mean) / spread
+        shape = (grid * math.log(mean + 0.5) - special.gammaln(grid + 1)) * mean / sd**2
+        tilt = (grid - mean) / sd
         base = np.log(np.diff(edges)) - 0.5 * (grid - mean) / mean
         return cls(edges, grid, shape - shape.max(), tilt, base)
 
@@ -68,7 +60,7 @@ class PlainModel:
         self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
     ) -> FloatArray:
         lean, narrowness = parameters[..., :1], np.exp(parameters[..., 1:])
-        shares = _normalised(self.base + lean * self.tilt + narrowness * self.shape)
+        shares = special.softmax(self.base + lean * self.tilt + narrowness * self.shape, axis=-1)
         reports = np.vstack([np.eye(len(self.grid)), np.ones(len(self.grid))])
         return shares[..., None, :] * reports[classes]
 
@@ -84,32 +76,32 @@ class VisibilityModel:
 
     edges: FloatArray
     centre: float
-    spread: float
+    sd: float
     error_model: ErrorModel
-    prior_spread = np.array([2.0, 0.5])
+    prior_sd = np.array([2.0, 0.5])
 
     @classmethod
     def for_answers(cls, answers: FloatArray, error_model: ErrorModel) -> Self:
         check_choice(error_model, get_args(ErrorModel), "error model")
         logs = np.log(answers)
         logs = np.clip(logs, *np.quantile(logs, [0.03, 0.97], method="nearest"))
-        spread = float(np.clip(1.05 * logs.std(), 0.2, 4.0))
-        return cls(heaped_edges(2 * answers[-1]), float(logs.mean()), spread, error_model)
+        sd = float(np.clip(1.05 * logs.std(), 0.2, 4.0))
+        return cls(heaped_edges(2 * answers[-1]), float(logs.mean()), sd, error_model)
 
     def visibilities(self, share: FloatArray) -> FloatArray:
-        return np.exp(self._true_spread(share) * STANDARD_GRID)
+        return np.exp(self._visibility_sd(share) * STANDARD_GRID)
 
-    def _true_spread(self, share: FloatArray) -> FloatArray:
-        return min(self.spread, WIDEST_VISIBILITY) * np.sqrt(1 - share[:, None])
+    def _visibility_sd(self, share: FloatArray) -> FloatArray:
+        return min(self.sd, WIDEST_VISIBILITY) * np.sqrt(1 - share[:, None])
 
     def table(
         self, parameters: FloatArray, share: FloatArray, size: FloatArray, classes: IntArray
     ) -> FloatArray:
         shift, widening = parameters[..., :1], np.exp(2 * parameters[..., 1:])
-        shares = _normalised(-0.5 * STANDARD_GRID**2 / widening)
-        variance = self.spread**2 - self._true_spread(share) ** 2
+        shares = special.softmax(-0.5 * STANDARD_GRID**2 / widening, axis=-1)
+        variance = self.sd**2 - self._visibility_sd(share) ** 2
         # Respondents are more visible than the population, by up to the variance of log u.
-        inflation = self.centre - 0.7 * (self.spread**2 - variance) + self.spread * shift
+        inflation = self.centre - 0.7 * (self.sd**2 - variance) + self.sd * shift
         expected = inflation + np.log(self.visibilities(share))
         errors = self._log_normal if self.error_model == "log_normal" else self._cmp
         widths = np.diff(np.log(self.edges))[:, None]
@@ -133,5 +125,5 @@ class VisibilityModel:
         middles = (self.edges[1:] + self.edges[:-1]) / 2
         rounding = np.exp(expected) * np.median(widths) ** 2 / 4
         dispersion = 1 / (variance * math.exp(self.centre) + rounding)
-        poisson = middles[:, None] * expected - _log_factorial(middles)[:, None]
-        return _normalised(dispersion * poisson + np.log(np.diff(self.edges))[:, None], axis=-2)
+        poisson = middles[:, None] * expected - special.gammaln(middles + 1)[:, None]
+        return special.softmax(dispersion * poisson + np.log(np.diff(self.edges))[:, None], axis=-2)

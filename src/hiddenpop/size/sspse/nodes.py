@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 from typing import Self
 
 import numpy as np
+from scipy import special
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.size.evidence import Likelihood
@@ -15,7 +15,7 @@ from hiddenpop.size.sspse.models import WIDEST_VISIBILITY
 # The normal prior on the log odds of the error share. Visibility seldom has a log SD above 1, so
 # the further reports spread beyond that, the more is taken to be error. A narrow spread is no sign
 # of exact reports: it may as well come from people who are alike.
-EVEN_ODDS_SPREAD, ODDS_SLOPE, ODDS_SD = 1.05, 1.5, 1.5
+EVEN_ODDS_REPORT_SD, ODDS_SLOPE, ODDS_SD = 1.05, 1.5, 1.5
 # Beyond this many times the sample, a population is as good as endless.
 ENDLESS = 1e5
 
@@ -32,10 +32,10 @@ class Nodes:
     """Of each of `fine_odds`."""
 
     @classmethod
-    def with_error(cls, seen: int, spread: float) -> Self:
-        """For reports whose logarithms have the SD `spread`."""
+    def with_error(cls, seen: int, sd: float) -> Self:
+        """For reports whose logarithms have the SD `sd`."""
         fine_odds = np.linspace(-3, 3, 49)
-        excess = np.clip(spread, EVEN_ODDS_SPREAD, WIDEST_VISIBILITY) / EVEN_ODDS_SPREAD
+        excess = np.clip(sd, EVEN_ODDS_REPORT_SD, WIDEST_VISIBILITY) / EVEN_ODDS_REPORT_SD
         centre = ODDS_SLOPE * math.log(excess)
         log_prior = -0.5 * ((fine_odds - centre) / ODDS_SD) ** 2
         return cls(seen, _size_nodes(seen, 12), fine_odds[::8], fine_odds, log_prior)
@@ -48,7 +48,7 @@ class Nodes:
 
     @property
     def share(self) -> FloatArray:
-        return np.repeat(1 / (1 + np.exp(-self.odds)), len(self.sizes))
+        return np.repeat(special.expit(self.odds), len(self.sizes))
 
     @property
     def size(self) -> FloatArray:
@@ -68,8 +68,7 @@ class Nodes:
         if share is not None:
             return (_interpolation(self.odds, np.log([share / (1 - share)])) @ curves)[0]
         terms = _interpolation(self.odds, self.fine_odds) @ curves + self.log_prior[:, None]
-        top = terms.max(axis=0)
-        return top + np.log(np.exp(terms - top).sum(axis=0))
+        return special.logsumexp(terms, axis=0)
 
     def likelihood(self, values: FloatArray, share: float | None = None) -> Likelihood:
         """The curve with its peak at zero, and level from its last size on."""
@@ -85,7 +84,7 @@ class Nodes:
 def lower_bound(likelihood: Likelihood, level: float) -> float:
     """The smallest size that a one-sided likelihood-ratio test does not reject."""
     best_so_far = np.maximum.accumulate(likelihood.log_likelihood)
-    limit = best_so_far[-1] - NormalDist().inv_cdf(level) ** 2 / 2
+    limit = best_so_far[-1] - special.ndtri(level) ** 2 / 2
     return float(np.exp(np.interp(limit, best_so_far, likelihood.log_size)))
 
 

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
+from scipy.optimize import brentq
 
 from hiddenpop.errors import EVERYONE, InputError
 from hiddenpop.size.distribution import SizeDistribution
@@ -118,8 +120,9 @@ def _mode(prior: SizeDistribution) -> float:
 
 
 def _solve(rising: Callable[[float], float], low: float, high: float) -> float:
-    """Bisection on a log scale; importing scipy.optimize would cost a hundred times as much."""
-    while high > low * (1 + 1e-5):
-        middle = math.sqrt(low * high)
-        low, high = (middle, high) if rising(middle) < 0 else (low, middle)
-    return high
+    """The root, sought on a log scale; or the nearer end if there is none between them."""
+    at = cache(lambda log: rising(math.exp(log)))
+    first, last = math.log(low), math.log(high)
+    if high <= low or at(last) < 0:
+        return high
+    return low if at(first) >= 0 else math.exp(brentq(at, first, last, xtol=1e-7))

@@ -19,19 +19,19 @@ def tie_correction(
     visibilities: FloatArray,
     table: FloatArray,
     gaps: FloatArray,
-    last_spread: FloatArray,
+    last_sd: FloatArray,
 ) -> FloatArray:
     """The log ratio of the exact integral to that of `log_integrand`, whose peak is at `gaps`.
 
     It is taken at the peak for all blocks but the last. That block's own peak can be far off, so
-    its gap is integrated over; `last_spread` is roughly the SD of that gap's logarithm.
+    its gap is integrated over; `last_sd` is roughly the SD of that gap's logarithm.
     """
     starts = np.cumsum(gaps, axis=1) - gaps
     exact, rough = _terms(counts[:-1], visibilities, table, starts[:, :-1], gaps[:, :-1])
     earlier = (exact - rough).sum(axis=1)
 
-    stretch = np.arcsinh(4 / last_spread)[:, None] * LAST_GAP_STEPS
-    last = gaps[:, -1:] * np.exp(last_spread[:, None] * np.sinh(stretch))
+    stretch = np.arcsinh(4 / last_sd)[:, None] * LAST_GAP_STEPS
+    last = gaps[:, -1:] * np.exp(last_sd[:, None] * np.sinh(stretch))
     waiting = np.exp(-visibilities[:, None] * (starts[:, -1:] + last)[..., None])
     unseen = np.log(np.vecdot(waiting, table[:, -1:]) + LEAST_CHANCE)
     shared = (sizes - counts.sum())[:, None] * unseen + counts[-1].sum() * np.log(last)

@@ -34,7 +34,7 @@ class RecaptureModel:
 
     reports: VisibilityModel
     first_size: int
-    prior_spread = VisibilityModel.prior_spread
+    prior_sd = VisibilityModel.prior_sd
 
     def visibilities(self, share: FloatArray) -> FloatArray:
         return self.reports.visibilities(share)
@@ -84,7 +84,7 @@ def two_survey_evidence(
         return replace(evidence, notes=(TwoSurveysNote.FEW_ANSWERS(),))
 
     model = VisibilityModel.for_answers(sample.answers, error_model)
-    nodes = Nodes.with_error(seen, model.spread)
+    nodes = Nodes.with_error(seen, model.sd)
     classes, class_count = sample.classes(model.edges), len(model.edges)
     counts = tabulate(sample.blocks(BLOCKS), 3 * classes + said, 3 * class_count)
     fitted = integrate_given(

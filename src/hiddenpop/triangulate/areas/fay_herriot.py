@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError, check_choice
@@ -71,8 +72,6 @@ def _regression(y: FloatArray, x: FloatArray, w: FloatArray) -> tuple[FloatArray
 
 
 def _between_variance(y: FloatArray, errors: FloatArray, x: FloatArray, method: str) -> float:
-    from scipy.optimize import brentq
-
     def equation(between: float) -> float:
         w = 1 / (between + errors)
         coefficients, covariance = _regression(y, x, w)

@@ -128,9 +128,7 @@ def national_sizes(
         draws[:, modelled] = special.expit(fit.values + common) * adults[modelled]
         for rows, share in _stated_shares(table, draws, modelled, ratios, rng):
             # Areas differ within the stratum, but together they keep to the stated ratio.
-            parts = adults[rows] * np.exp(
-                fit.spread[:, None] * rng.normal(size=draws[:, rows].shape)
-            )
+            parts = adults[rows] * np.exp(fit.tau[:, None] * rng.normal(size=draws[:, rows].shape))
             parts *= (share * adults[rows].sum() / parts.sum(axis=1))[:, None]
             draws[:, rows] = np.minimum(parts, adults[rows])
             table.loc[rows, "basis"] = "ratio"

@@ -1,7 +1,7 @@
-"""Area-level models with a prior on the spread between areas, so that a handful of areas will do.
+"""Area-level models with a prior on τ, the SD between areas, so that a handful of areas will do.
 
-Each integrates over that spread on a grid and then gives independent joint draws of every area's
-true value (draws × areas). Values are on a scale like the logit's, where 0.5 is a usual spread.
+Each integrates over τ on a grid and then gives independent joint draws of every area's true
+value (draws × areas). Values are on a scale like the logit's, where 0.5 is a usual τ.
 """
 
 import math
@@ -14,10 +14,10 @@ from hiddenpop.arrays import FloatArray, IntArray, Seed
 from hiddenpop.triangulate.pooling import midpoints
 
 DRAWS = 10_000
-SPREAD_SCALE = 1.0
+TAU_SCALE = 1.0
 """Of the half-t prior, with 4 degrees of freedom, on the SD between areas. A total is ruled by its
-largest areas, so a prior that doubts a wide spread makes its upper limit too low."""
-LARGEST_SPREAD = 30.0
+largest areas, so a prior that doubts a large τ makes its upper limit too low."""
+LARGEST_TAU = 30.0
 PRIOR_DEGREES_OF_FREEDOM = 20
 """The worth of the pooled variance against an area's own."""
 
@@ -35,13 +35,13 @@ class AreaTerms:
     """Areas × terms, and the SD of each coefficient's normal prior about 0."""
 
     matrix: FloatArray
-    prior_spread: FloatArray
+    prior_sd: FloatArray
 
 
 @dataclass(frozen=True)
 class AreaDraws:
     values: FloatArray
-    spread: FloatArray
+    tau: FloatArray
     """The SD between areas, in each draw."""
 
 
@@ -55,7 +55,7 @@ def shrink(
 ) -> AreaDraws:
     """The Bayesian Fay-Herriot model; bivariate if a `related` round or survey is given.
 
-    The related estimates have their own coefficients and spread. The correlation ρ of the two area
+    The related estimates have their own coefficients and τ. The correlation ρ of the two area
     effects has a prior in proportion to 1 + ρ; that of the two sampling errors is given.
     """
     rng = np.random.default_rng(rng)
@@ -77,13 +77,13 @@ def shrink_counts(yes: FloatArray, sizes: FloatArray, *, rng: Seed) -> FloatArra
     x, n = yes[sizes > 0], sizes[sizes > 0]
     pooled = (x.sum() + 0.5) / (n.sum() + 1)
     variances = 1 / (n * pooled * (1 - pooled))
-    spreads, log_prior = _spread_grid(variances)
-    precision = 1 / (variances + spreads[:, None] ** 2)
+    taus, log_prior = _tau_grid(variances)
+    precision = 1 / (variances + taus[:, None] ** 2)
     worth = precision.sum(axis=1)
     rough = (precision @ ((x + pooled) / (n + 1)) / worth)[:, None]
     step = worth[:, None] ** -0.5
     mean = special.expit(np.clip(special.logit(rough) + step * np.linspace(-8, 8, 49), -30, 30))
-    a, b = 1 / (spreads[:, None] ** 2 * (1 - mean)), 1 / (spreads[:, None] ** 2 * mean)
+    a, b = 1 / (taus[:, None] ** 2 * (1 - mean)), 1 / (taus[:, None] ** 2 * mean)
     log_chances = log_prior[:, None] + np.log(step * np.sqrt(mean * (1 - mean)))
     for count, size in zip(x, n, strict=True):
         log_chances += special.betaln(a + count, b + size - count)
@@ -120,14 +120,14 @@ def benchmarked(
     return moved
 
 
-def _spread_grid(variances: FloatArray) -> tuple[FloatArray, FloatArray]:
+def _tau_grid(variances: FloatArray) -> tuple[FloatArray, FloatArray]:
     finest = min(0.1, max(math.sqrt(variances.min()), 1e-3))
-    spreads, log_widths = midpoints(finest, LARGEST_SPREAD, min(0.15, 0.6 / len(variances) ** 0.5))
-    return spreads, log_widths + _log_prior(spreads)
+    taus, log_widths = midpoints(finest, LARGEST_TAU, min(0.15, 0.6 / len(variances) ** 0.5))
+    return taus, log_widths + _log_prior(taus)
 
 
-def _log_prior(spreads: FloatArray) -> FloatArray:
-    return -2.5 * np.log1p((spreads / SPREAD_SCALE) ** 2 / 4)
+def _log_prior(taus: FloatArray) -> FloatArray:
+    return -2.5 * np.log1p((taus / TAU_SCALE) ** 2 / 4)
 
 
 def _allot(log_chances: FloatArray) -> IntArray:
@@ -161,7 +161,7 @@ class _NormalModel:
         terms = len(directs) * x.shape[1]
         information = np.einsum("hiab,ipq->hapbq", self.precision, _outer(x), optimize=True)
         information = information.reshape(-1, terms, terms)
-        information += np.diag(np.tile(design.prior_spread**-2.0, len(directs)))
+        information += np.diag(np.tile(design.prior_sd**-2.0, len(directs)))
         weighted = np.einsum("hiab,ib->hai", self.precision, self.y)
         score = (weighted @ x).reshape(-1, terms)
         self.covariance = np.linalg.inv(information)
@@ -192,18 +192,18 @@ def _outer(rows: FloatArray) -> FloatArray:
 
 
 def _univariate(direct: Direct, design: AreaTerms) -> tuple[_NormalModel, FloatArray]:
-    spreads, log_prior = _spread_grid(direct.variance[~np.isnan(direct.estimate)])
-    return _NormalModel([direct], design, _outer(spreads[:, None]), log_prior), spreads
+    taus, log_prior = _tau_grid(direct.variance[~np.isnan(direct.estimate)])
+    return _NormalModel([direct], design, _outer(taus[:, None]), log_prior), taus
 
 
 def _bivariate(
     direct: Direct, related: Direct, design: AreaTerms, error_correlation: float
 ) -> _NormalModel:
-    """The grid for each spread spans what that variable's own data leave possible."""
+    """The grid for each τ spans what that variable's own data leave possible."""
     nodes, log_priors = [], []
     for each in (direct, related):
-        alone, spreads = _univariate(each, design)
-        low, high = spreads[alone.counts > 0][[0, -1]] * [0.9, 1.1]
+        alone, taus = _univariate(each, design)
+        low, high = taus[alone.counts > 0][[0, -1]] * [0.9, 1.1]
         edges = 0.2 * np.sinh(np.linspace(math.asinh(low / 0.2), math.asinh(high / 0.2), 15))
         nodes.append((edges[1:] + edges[:-1]) / 2)
         log_priors.append(np.log(np.diff(edges)) + _log_prior(nodes[-1]))

@@ -9,9 +9,9 @@ from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.triangulate.areas.shrinkage import AreaTerms
 
-LEVEL_SPREAD = 100.0
+LEVEL_SD = 100.0
 """As good as flat."""
-SLOPE_SPREAD = 0.5
+SLOPE_SD = 0.5
 """For one SD of a covariate. It keeps a few areas from fitting wild slopes."""
 MOST_AREAS = 5_000
 
@@ -62,7 +62,7 @@ def design_of(areas: pd.DataFrame, covariates: Sequence[str]) -> AreaTerms:
             slopes.append(np.nan_to_num((values - np.nanmean(values)) / np.nanstd(values))[:, None])
     matrix = np.hstack([levels, *slopes])
     is_level = np.arange(matrix.shape[1]) < levels.shape[1]
-    return AreaTerms(matrix, np.where(is_level, LEVEL_SPREAD, SLOPE_SPREAD))
+    return AreaTerms(matrix, np.where(is_level, LEVEL_SD, SLOPE_SD))
 
 
 def summarised(draws: FloatArray, level: float) -> FloatArray:

@@ -14,8 +14,8 @@ FAR = 1000.0
 FEWEST_POINTS = 41
 
 
-def blur(likelihood: Likelihood, spreads: FloatArray) -> list[Likelihood]:
-    """For each spread τ, the likelihood ∫ L(θ + b) Normal(b; 0, τ²) db, with L's peak taken as 1.
+def convolve_normal(likelihood: Likelihood, sds: FloatArray) -> list[Likelihood]:
+    """For each SD τ, the likelihood ∫ L(θ + b) Normal(b; 0, τ²) db, with L's peak taken as 1.
 
     log L is a broken line, and each of its pieces has a closed form. So the result is as good for
     a τ far below the likelihood's width as far above it, and holds deep into the tails.
@@ -25,13 +25,13 @@ def blur(likelihood: Likelihood, spreads: FloatArray) -> list[Likelihood]:
     count = max(len(x), FEWEST_POINTS, 600 // len(x))
     inner = np.interp(np.linspace(1, len(x) - 2, count), np.arange(len(x)), x)
     offsets = 3 * np.sinh(np.linspace(-2.7, 2.7, count))
-    grids = np.pad(inner + spreads[:, None] * offsets, [(0, 0), (1, 1)], mode="edge")
+    grids = np.pad(inner + sds[:, None] * offsets, [(0, 0), (1, 1)], mode="edge")
     grids[:, [0, -1]] += [-1, 1]  # These set the slope at which each tail carries on.
-    values = _convolve(x, y, grids[..., None], spreads[:, None, None])
+    values = _convolve(x, y, grids[..., None], sds[:, None, None])
     return [Likelihood(grid, value) for grid, value in zip(grids, values, strict=True)]
 
 
-def levelled(likelihood: Likelihood) -> Likelihood:
+def normalised(likelihood: Likelihood) -> Likelihood:
     """The same likelihood with its peak at 0 and no infinite values."""
     values = likelihood.log_likelihood
     return Likelihood(likelihood.log_size, np.maximum(values - values.max(), -DEEPEST))
@@ -39,7 +39,7 @@ def levelled(likelihood: Likelihood) -> Likelihood:
 
 def _corners(likelihood: Likelihood) -> tuple[FloatArray, FloatArray]:
     """Few points that trace the curve within the tolerance, and one far out on either side."""
-    likelihood = levelled(likelihood)
+    likelihood = normalised(likelihood)
     x, y = likelihood.log_size, likelihood.log_likelihood
     allowed = TOLERANCE * (1 - y)
     kept = np.zeros(len(x), dtype=bool)
@@ -51,11 +51,11 @@ def _corners(likelihood: Likelihood) -> tuple[FloatArray, FloatArray]:
     return x, likelihood.at(x)
 
 
-def _convolve(x: FloatArray, y: FloatArray, at: FloatArray, spread: FloatArray) -> FloatArray:
+def _convolve(x: FloatArray, y: FloatArray, at: FloatArray, sd: FloatArray) -> FloatArray:
     """On each piece the integrand is a normal curve: take its tails beyond the piece's two ends."""
-    distance = (x - at) / (np.sqrt(2) * spread)
+    distance = (x - at) / (np.sqrt(2) * sd)
     height = y - distance**2
-    tilt = np.diff(y) / np.diff(x) * spread / np.sqrt(2)
+    tilt = np.diff(y) / np.diff(x) * sd / np.sqrt(2)
     start, end = distance[..., :-1] - tilt, distance[..., 1:] - tilt
     holds_peak = np.signbit(start) & ~np.signbit(end)
     peak = np.where(holds_peak, y[:-1] + tilt * (tilt - 2 * distance[..., :-1]), -np.inf)
