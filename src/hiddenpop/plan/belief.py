@@ -22,13 +22,33 @@ _EDGES = np.linspace(0, 5, 51)
 
 @dataclass(frozen=True)
 class Belief:
-    """The evidence and experts that a plan starts from, and how far methods tend to stray."""
+    """The evidence and experts that a plan starts from, and how far methods tend to stray.
+
+    Attributes
+    ----------
+    inputs : Inputs
+        What is known today.
+    bias : Bias
+        The prior on the methods' biases.
+    level : float
+        The level of the interval, such as 0.95.
+    confidence : mapping of (method, label) to float
+        In percent, for new evidence. By default it counts in full.
+    today : Consensus
+        The `consensus` of these.
+
+    Examples
+    --------
+    >>> from hiddenpop import Belief, Expert, Inputs
+    >>> belief = Belief(Inputs([], [Expert("A", 10_000, low=4000, high=25_000)]))
+    >>> round(belief.today.estimate, -2)
+    10000.0
+    """
 
     inputs: Inputs
     bias: Bias = field(default_factory=Bias)
     level: float = 0.95
     confidence: Mapping[tuple[str, str], float | None] = field(default_factory=dict)
-    """In percent, for new evidence of a method and label. By default it counts in full."""
 
     def __post_init__(self) -> None:
         check_level(self.level)

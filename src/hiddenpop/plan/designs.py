@@ -12,18 +12,34 @@ MEASUREMENT = "measurement"
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
-    """One study that a team could run. Its parts are analysed together."""
+    """One study that a team could run. Its parts are analysed together.
+
+    Attributes
+    ----------
+    respondents : int
+        In an RDS survey, which gives an SS-PSE.
+    objects : int
+        Handed out before the survey, which gives a multiplier.
+    services : tuple of int
+        Programme counts that the survey asks about, each of which gives a multiplier.
+    captures : tuple of int
+        The people reached in each of two or three capture rounds.
+    measurements : tuple of float
+        Estimates by any other method, each given by its standard error in log N.
+
+    Examples
+    --------
+    >>> from hiddenpop import Design
+    >>> design = Design(respondents=300, objects=1000)
+    >>> str(design), design.methods
+    ('Survey of 300, 1,000 objects', ('sspse', 'multiplier'))
+    """
 
     respondents: int = 0
-    """In an RDS survey, which gives an SS-PSE."""
     objects: int = 0
-    """Handed out before the survey, which gives a multiplier."""
     services: tuple[int, ...] = ()
-    """Programme counts that the survey asks about, each of which gives a multiplier."""
     captures: tuple[int, ...] = ()
-    """The people reached in each of two or three capture rounds."""
     measurements: tuple[float, ...] = ()
-    """Estimates by any other method, each given by its standard error in log N."""
 
     def __post_init__(self) -> None:
         if self.respondents and not FEWEST_PEOPLE <= self.respondents <= MOST_RESPONDENTS:

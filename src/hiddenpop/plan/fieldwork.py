@@ -47,7 +47,30 @@ SIZE_COLUMNS += ["note", "notes"]
 
 @dataclass(frozen=True)
 class Enrolment:
-    """An RDS survey's respondents, as `analyse_rds` takes them, to be cut short at any point."""
+    """An RDS survey under way, to be cut short at any point of its enrolment.
+
+    Attributes
+    ----------
+    respondents : pandas.DataFrame
+        As `analyse_rds` takes them.
+    settings : RdsSettings
+        The `rds` settings, which choose the estimator.
+    population_size : float, optional
+        The size that the weights assume.
+    block : int
+        The fewest people between two points of a curve.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Enrolment, rds_respondents
+    >>> enrolment = Enrolment(rds_respondents(np.arange(60) - 1, np.full(60, 5)))
+    >>> people, sample = enrolment.until(24)
+    >>> len(people)
+    25
+    """
 
     respondents: pd.DataFrame
     settings: RdsSettings = field(default_factory=RdsSettings)
@@ -81,10 +104,36 @@ class Enrolment:
 def running_shares(
     enrolment: Enrolment, *, more: Sequence[int] = MORE, level: float = 0.95
 ) -> pd.DataFrame:
-    """Each indicator as it stood at each stop (`more` is 0), and with `more` respondents.
+    """Each indicator as it stood during enrolment, and as it should stand with more respondents.
 
+    Parameters
+    ----------
+    enrolment : Enrolment
+        The survey so far.
+    more : sequence of int
+        The further respondents to forecast for.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table `fieldwork_indicators`, exact. `more` is 0 for the points that have passed.
+
+    Notes
+    -----
     A forecast keeps today's estimate, design effect and rate of answering, so that its variance
     is in proportion to 1/n − 1/N. It keeps the degrees of freedom too: longer chains add few.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Enrolment, rds_respondents, running_shares
+    >>> people = rds_respondents((np.arange(50) - 1) // 2, np.full(50, 5), order=np.arange(50))
+    >>> people["indicator:hiv"] = np.arange(50) % 5 == 0
+    >>> shares = running_shares(Enrolment(people), more=[50])
+    >>> shares[["answers", "estimate"]].round(2).to_numpy().tolist()
+    [[25.0, 0.2], [50.0, 0.2], [100.0, 0.2]]
     """
     _check_more(more)
     check_level(level)
@@ -135,11 +184,51 @@ def running_size(
     progress: Progress | None = None,
     limits: DisclosureSettings | None = None,
 ) -> pd.DataFrame:
-    """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
+    """The consensus as it stood during enrolment, and as it should stand with more respondents.
 
-    `belief` is today's, in which this survey's evidence carries the name `survey`. For a forecast,
-    the survey is simulated at today's size and carried on; today's interval then narrows by as
-    much as the simulated ones do.
+    Parameters
+    ----------
+    enrolment : Enrolment
+        The survey so far.
+    belief : Belief
+        Today's.
+    survey : str
+        The name that this survey's evidence carries in `belief`.
+    counts : sequence of MultiplierRow
+        The survey's rows of the multipliers sheet.
+    more : sequence of int
+        The further respondents to forecast for.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    scenarios : int
+        The possible populations to simulate.
+    network : NetworkSettings, optional
+        The simulated network sizes and their reporting error, as under `plan.network`.
+    progress : callable, optional
+        Called with each further share of the work that is done.
+    limits : DisclosureSettings, optional
+        They set the noise that moves each earlier point, so that no step shows a few answers.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table `fieldwork_sizes`. `more` is 0 for the points that have passed.
+
+    Notes
+    -----
+    For a forecast, the survey is simulated at today's size and carried on. Today's
+    log(upper / lower) then narrows by the same factor as the simulated ones do on average.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Belief, Enrolment, Expert, Inputs, rds_respondents, running_size
+    >>> order = np.arange(50)
+    >>> people = rds_respondents((order - 1) // 2, order % 7 + 3, order=order)
+    >>> today = Belief(Inputs([], [Expert("A", 400, low=200, high=800)]))
+    >>> sizes = running_size(Enrolment(people), today, survey="north", more=[500])
+    >>> sizes["enrolled"].tolist(), sizes["note"].iloc[-1]
+    ([25, 50, 550], 'There are probably not that many people left to enrol.')
     """
     _check_more(more)
     check_scenarios(scenarios)

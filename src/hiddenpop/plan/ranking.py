@@ -18,11 +18,35 @@ RESOLUTION = 1e-3
 def rank_designs(
     values: pd.DataFrame, *, costs: Costs | None = None, budget: float | None = None
 ) -> pd.DataFrame:
-    """Add `cost`, `affordable`, `rank`, `overall_rank` and `chosen` to the `plan_values` table.
+    """Rank designs by what they teach, and share a budget between targets.
 
-    `rank` orders a target's affordable designs by information. `overall_rank` orders those of all
-    targets by information for the money, or by information if there are no costs. `chosen` marks
-    at most one design a target, so that together they teach the most that the budget can buy.
+    Parameters
+    ----------
+    values : pandas.DataFrame
+        The table `plan_values`.
+    costs : Costs, optional
+        The price of each part of a design, as under `plan.costs`.
+    budget : float, optional
+        For all the targets together.
+
+    Returns
+    -------
+    pandas.DataFrame
+        With `cost`, `affordable`, `rank`, `overall_rank` and `chosen`, as in `plan_designs`.
+
+    Notes
+    -----
+    `chosen` marks at most one design a target, so that Σ information is greatest while Σ cost is
+    within the budget. That is a multiple-choice knapsack, solved to a thousandth of a nat a target.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import rank_designs
+    >>> values = pd.DataFrame({"population": "FSW", "information": [0.3, 0.5]})
+    >>> values = values.assign(respondents=[200, 400], objects=0, capture_rounds=0, captured=0)
+    >>> rank_designs(values).query("chosen")["respondents"].tolist()
+    [400]
     """
     if budget is not None and not budget >= 0:
         raise InputError(f"The budget given is {budget:g}; give an amount of money.")

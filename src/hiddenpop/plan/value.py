@@ -64,10 +64,48 @@ def value_designs(
 ) -> list[DesignValue]:
     """Simulate each design, analyse it as the pipeline would, and add it to today's evidence.
 
-    Each scenario draws a true size from its own equal slice of today's belief (or of `truth`), and
-    then each method's bias from the consensus model. The information is the entropy of log N today
-    less its mean entropy afterwards; for a normal prior of SD s and a normal measurement of SD e,
+    Parameters
+    ----------
+    belief : Belief
+        What the new evidence is added to.
+    designs : sequence of Design
+        The candidate studies.
+    scenarios : int
+        The possible populations to simulate.
+    network : NetworkSettings, optional
+        The simulated network sizes and their reporting error, as under `plan.network`.
+    progress : callable, optional
+        Called with each further share of the work that is done.
+    truth : Belief, optional
+        What the true sizes are drawn from, if not `belief`.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
+
+    Returns
+    -------
+    list of DesignValue
+        For each design, its `information` and the `log_width` of the interval afterwards, each with
+        a `mean` and the simulation's `error`.
+
+    Notes
+    -----
+    Each scenario draws a true size from its own equal slice of today's belief, and then each
+    method's bias from the consensus model. The information is the entropy of log N today less its
+    mean entropy afterwards. For a normal prior of SD s and an unbiased normal measurement of SD e,
     that is log(1 + s² / e²) / 2.
+
+    References
+    ----------
+    Lindley (1956), "On a measure of the information provided by an experiment", Annals of
+    Mathematical Statistics 27.
+
+    Examples
+    --------
+    >>> from hiddenpop import Belief, Design, Expert, Inputs, value_designs
+    >>> today = Belief(Inputs([], [Expert("A", 10_000, low=4000, high=25_000)]))
+    >>> designs = [Design(measurements=(0.5,)), Design(measurements=(0.1,))]
+    >>> [round(each.information.mean, 1) for each in value_designs(today, designs, scenarios=8)]
+    [0.2, 0.5]
     """
     check_scenarios(scenarios)
     rng, truth = np.random.default_rng(rng), truth or belief

@@ -17,13 +17,38 @@ SKEWED = 3.0
 
 
 def crowd_evidence(guesses: ArrayLike, *, level: float = 0.95, fewest: int = 25) -> list[Evidence]:
-    """The mean and the median guess, which have no weight in the consensus by default.
+    """Wisdom of the crowd: the mean and the median of respondents' guesses at the size.
 
-    Guesses that are missing, below 1 or above everyone alive are left out.
+    Parameters
+    ----------
+    guesses : array_like
+        Those that are missing, below 1 or above everyone alive are left out.
+    level : float
+        The level of the interval, such as 0.95.
+    fewest : int
+        With fewer guesses there is no estimate.
 
+    Returns
+    -------
+    list of Evidence
+        The mean, then the median. Neither has weight in the consensus by default.
+
+    Notes
+    -----
     Intervals are symmetric in log N, with the standard errors sd / (mean √n) and
     √(π/2) sd(log) / √n. Ranked guesses would give the median a distribution-free interval, but
     each of its ends would be one person's answer.
+
+    References
+    ----------
+    "Population Size Estimations Among Hidden Populations Using Respondent-Driven Sampling
+    Surveys: Case Studies From Armenia".
+
+    Examples
+    --------
+    >>> from hiddenpop import crowd_evidence
+    >>> [round(each.estimate) for each in crowd_evidence([500, 1000, 3000] * 10)]
+    [1500, 1000]
     """
     check_level(level)
     guesses = np.ravel(np.asarray(guesses, dtype=float))

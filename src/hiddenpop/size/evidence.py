@@ -15,7 +15,23 @@ from hiddenpop.notes.outside import OutsideNote
 
 @dataclass(frozen=True)
 class Likelihood:
-    """A log-likelihood for log N, on an increasing grid fine enough to join by straight lines."""
+    """A log-likelihood for log N, on a grid fine enough to join by straight lines.
+
+    Attributes
+    ----------
+    log_size : numpy.ndarray
+        Rising values of log N.
+    log_likelihood : numpy.ndarray
+        The log-likelihood at each, up to a constant.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Likelihood
+    >>> curve = Likelihood.normal(np.log(1000), 0.2)
+    >>> curve.at(np.log(1000) + 2 * 0.2).round(2).item()
+    -2.0
+    """
 
     log_size: FloatArray
     log_likelihood: FloatArray
@@ -41,8 +57,50 @@ class Likelihood:
 class Evidence:
     """One row of the `sizes` table, with the likelihood that the consensus draws on.
 
-    What could not be estimated has no likelihood and NaN for its figures, and `note` says why.
-    A lower bound has `lower` alone. No figure is ever infinite.
+    Attributes
+    ----------
+    method, label : str
+        The method, and which of its estimates this is.
+    likelihood : Likelihood or None
+        None where nothing could be estimated; the notes then say why.
+    estimate, lower, upper : float
+        The size and its interval, or NaN. A lower bound has `lower` alone. None is ever infinite.
+    needs_prior : bool
+        The likelihood is flat for large N, so the figures wait for the experts' prior.
+    seen : int
+        Distinct people observed, which N cannot be below.
+    programme_count : float
+        People counted by a programme. It may hold duplicates, so it flags but does not bound.
+    overlap : float
+        People found in more than one source. The estimate gives it away, so it is kept private.
+    pairs : float
+        Pairs of one person from each source. Over N, it is the overlap to expect.
+    source : str
+        Names the data behind it. Models of the same data are one piece of evidence.
+    counts : bool
+        Whether it has weight in the consensus when no decision says otherwise.
+    survey : str
+        The sample that it comes from.
+    pool : str
+        Another sample of the same respondents, whose bias it shares: a pool that holds this survey,
+        or the volunteers that this integration adjusts.
+    loadings : tuple of float
+        A unit vector. For two estimates from one survey, the dot product of their loadings is the
+        correlation of their errors in log N. Empty for errors that nothing else shares.
+    doubts : tuple of Note
+        Each a reason for the status `doubtful`. A note prints as its English text.
+    notes : tuple of Note
+        Printed in the report, so they hold no small count and no one's answer.
+    note : str
+        The notes in English.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Evidence, Likelihood, consensus
+    >>> mapping = Evidence(method="mapping", likelihood=Likelihood.normal(np.log(2000), 0.2))
+    >>> round(consensus([mapping]).estimate, -1)
+    2000.0
     """
 
     method: str
@@ -52,30 +110,17 @@ class Evidence:
     lower: float = math.nan
     upper: float = math.nan
     needs_prior: bool = False
-    """The likelihood is flat for large N, so the figures wait for the experts' prior."""
     seen: int = 0
-    """Distinct people observed, which N cannot be below."""
     programme_count: float = math.nan
-    """People counted by a programme. It may hold duplicates, so it flags but does not bound."""
     overlap: float = math.nan
-    """People found in more than one source. The estimate gives it away, so it is kept private."""
     pairs: float = math.nan
-    """Pairs of one person from each source. Over N, it is the overlap to expect."""
     source: str = ""
-    """Names the data behind it. Models of the same data are one piece of evidence."""
     counts: bool = True
-    """Whether it has weight in the consensus when no decision says otherwise."""
     survey: str = ""
     pool: str = ""
-    """Another sample of the same respondents, whose bias it shares: a pool that holds this survey,
-    or the volunteers that this integration adjusts."""
     loadings: tuple[float, ...] = ()
-    """A unit vector. For two estimates from one survey, the dot product of their loadings is the
-    correlation of their errors in log N. Empty for errors that nothing else shares."""
     doubts: Notes = ()
-    """Each a reason for the status `doubtful`."""
     notes: Notes = ()
-    """Printed in the report, so they hold no small count and no one's answer."""
 
     def __post_init__(self) -> None:
         if any(

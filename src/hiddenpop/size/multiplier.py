@@ -25,7 +25,23 @@ LARGEST_EFFECTIVE_SIZE = 1e8
 
 @dataclass(frozen=True)
 class Multiplier:
-    """How many members of the population got a service or an object, by the programme's records."""
+    """How many members of the population got a service or an object, by the programme's records.
+
+    Attributes
+    ----------
+    label : str
+        Names the estimate.
+    count : float
+        The people counted.
+    count_is_estimate : bool
+        Whether the count has Poisson error, which adds 1 / count to the variance of log N.
+
+    Examples
+    --------
+    >>> from hiddenpop import Multiplier
+    >>> Multiplier("keyring", 792).count_is_estimate
+    False
+    """
 
     label: str
     count: float
@@ -46,7 +62,43 @@ def multiplier_evidence(
     *,
     level: float = 0.95,
 ) -> list[Evidence]:
-    """One estimate for each column of n × k answers: 1 for "I got it", 0 for no, NaN if unknown."""
+    """Service, object or event multipliers from a survey's answers.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+        The survey's design.
+    answers : array_like, respondents × multipliers
+        1 for "I got it", 0 for no and NaN if unknown.
+    multipliers : sequence of Multiplier
+        The count for each column.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    list of Evidence
+        One for each multiplier. With no yes, it is only a lower bound.
+
+    Notes
+    -----
+    N = count / p, where p is the weighted share who said yes. `evidence_from_shares` gives the
+    interval.
+
+    References
+    ----------
+    "Population Size Estimations Among Hidden Populations Using Respondent-Driven Sampling
+    Surveys: Case Studies From Armenia".
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Multiplier, multiplier_evidence, probability_sample
+    >>> sample, got_one = probability_sample(np.ones(300)), np.arange(300) < 60
+    >>> [found] = multiplier_evidence(sample, got_one, [Multiplier("keyring", 500)])
+    >>> round(found.estimate)
+    2500
+    """
     check_level(level)
     answers = np.asarray(answers, dtype=float).reshape(len(sample.weights), len(multipliers))
     known = ~np.isnan(answers)
@@ -90,10 +142,45 @@ def evidence_from_shares(
 ) -> list[Evidence]:
     """Multiplier estimates from any estimates of the shares, with their joint covariance.
 
-    A share p with variance v is treated as binomial on an effective size p (1 - p) / v, cut down
-    for few degrees of freedom (Korn and Graubard's device). The likelihood is that binomial's at
-    p = count / N, and the interval is its Jeffreys interval, transformed. `kish_sizes`, the sizes
-    that the weights alone leave, matter only where a share is 0 or 1.
+    Parameters
+    ----------
+    shares : JointMeans
+        As from `joint_means`: each share's `estimate` and `n`, and their `covariance`.
+    multipliers : sequence of Multiplier
+        The count for each share.
+    level : float
+        The level of the interval, such as 0.95.
+    seen : int
+        The respondents, whom N cannot be below.
+    degrees_of_freedom : float
+        The design's.
+    kish_sizes : numpy.ndarray, optional
+        The effective sizes that the weights alone leave. They matter only where a share is 0 or 1.
+
+    Returns
+    -------
+    list of Evidence
+        One for each multiplier.
+
+    Notes
+    -----
+    A share p with variance v is treated as binomial on the effective size p (1 − p) / v, times
+    (z / t)² for few degrees of freedom. The likelihood is that binomial's at p = count / N, and
+    the interval is its Jeffreys interval, transformed.
+
+    References
+    ----------
+    Korn and Graubard (1998), "Confidence intervals for proportions with small expected number of
+    positive counts estimated from survey data", Survey Methodology 24.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Multiplier, evidence_from_shares, joint_means, probability_sample
+    >>> shares = joint_means(probability_sample(np.ones(300)), np.c_[np.arange(300) < 60] * 1.0)
+    >>> [found] = evidence_from_shares(shares, [Multiplier("keyring", 500)], level=0.95)
+    >>> [round(size, -1) for size in (found.lower, found.estimate, found.upper)]
+    [2020.0, 2500.0, 3170.0]
     """
     for given in shares.estimate[~np.isnan(shares.estimate)]:
         check_chances(share=round(given, 9))

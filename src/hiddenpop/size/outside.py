@@ -22,11 +22,37 @@ def outside_evidence(
     interval_level: float = 0.95,
     level: float = 0.95,
 ) -> Evidence:
-    """An estimate whose interval, given at `interval_level`, is restated at `level`.
+    """An estimate that was made elsewhere, as evidence for the consensus.
 
-    The likelihood is normal in log N with its own spread on each side. An end that is missing, or
-    a lower end of 0, mirrors the other. With no interval the estimate has no weight by default; if
-    a decision gives it some, its standard error in log N is taken as 0.5.
+    Parameters
+    ----------
+    label : str
+        Names the estimate.
+    estimate : float
+        The number of people.
+    lower, upper : float, optional
+        Its interval. An end that is missing, or a lower end of 0, mirrors the other.
+    interval_level : float
+        The level at which that interval was given.
+    level : float
+        The level at which it is restated.
+
+    Returns
+    -------
+    Evidence
+        With no interval it has no weight by default. If a decision gives it some, its standard
+        error in log N is taken as 0.5.
+
+    Notes
+    -----
+    The likelihood is normal in log N, with the standard error log(estimate / lower) / z below the
+    estimate and log(upper / estimate) / z above it.
+
+    Examples
+    --------
+    >>> from hiddenpop import outside_evidence
+    >>> round(outside_evidence("Mapping", 3000, lower=2000).upper)
+    4500
     """
     check_level(level)
     lower, upper = lower or math.nan, math.nan if upper is None else upper

@@ -78,12 +78,48 @@ def consensus(
     model: Model = "bias",
     explain: bool = True,
 ) -> Consensus:
-    """The posterior of N, given methods that may each be biased (see `pooling`).
+    """The posterior of a population's size, given methods that may each be biased.
 
-    The experts' prior counts once, and every method enters by its likelihood. N lies between the
-    people seen and `adults`. A `confidence` of c% raises a likelihood, bias included, to the power
-    (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
-    `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
+    Parameters
+    ----------
+    evidence : sequence of Evidence
+        The methods' estimates.
+    experts : sequence of Expert
+        Their prior counts once. Without them it is flat in log N.
+    confidence : sequence of float or None, optional
+        In percent, one for each evidence; None keeps that evidence's default.
+    adults : float, optional
+        N lies between the people seen and this.
+    level : float
+        The level of the interval, such as 0.95.
+    bias : Bias
+        How far methods tend to stray.
+    model : {"bias", "triangulator"}
+        The second matches the Triangulator tool. It ignores `bias`, and reads each evidence's
+        interval as being at `level`.
+    explain : bool
+        False skips the influences, the conflicts and each expert's own consensus.
+
+    Returns
+    -------
+    Consensus
+        `estimate`, the median, with `lower`, `upper` and the whole `distribution`; and the
+        workings, in `contributions`, `conflicts` and `note`.
+
+    Notes
+    -----
+    With θ = log N, p(θ | data) ∝ p(θ) ∫ p(τ) Πⱼ [∫ Lⱼ(θ + b) Normal(b; 0, τⱼ²) db]^wⱼ dτ, where
+    wⱼ = (confidence / 100)². Estimates from one survey also share their errors and part of their
+    bias. The model is hiddenpop's own: see docs/methods/consensus.md.
+
+    Examples
+    --------
+    >>> from hiddenpop import consensus, outside_evidence
+    >>> mapping = outside_evidence("Mapping", 2000, 1600, 2500)
+    >>> census = outside_evidence("Census", 4500, 3600, 5625)
+    >>> found = consensus([mapping, census])
+    >>> round(found.estimate, -2), len(found.conflicts)  # √(2000 × 4500), and they clash
+    (3000.0, 1)
     """
     check_level(level)
     check_choice(model, get_args(Model), "consensus model")

@@ -25,7 +25,30 @@ T_75, T_95 = special.stdtrit(DEGREES_OF_FREEDOM, [0.75, 0.95])
 
 @dataclass(frozen=True)
 class Expert:
-    """One expert's median, with a range (5% and 95% points) or quartiles if they gave any."""
+    """One expert's belief about a population's size.
+
+    Attributes
+    ----------
+    name : str
+        Who it is.
+    median : float
+        The size that they think as likely too high as too low.
+    low, high : float, optional
+        Their 5% and 95% points.
+    q25, q75 : float, optional
+        Their quartiles, which serve where those are missing.
+
+    Notes
+    -----
+    log N is Student's t with 4 degrees of freedom, and its own scale on each side of the median,
+    such as log(high / median) / t₀.₉₅. A lone median has the scale 0.8.
+
+    Examples
+    --------
+    >>> from hiddenpop import Expert
+    >>> round(float(Expert("Clinic", 3000, low=1500, high=6000).scales[0]), 3)  # log 2 / 2.132
+    0.325
+    """
 
     name: str
     median: float
@@ -100,7 +123,31 @@ def mixed_log_density(
 def expert_prior(
     experts: Sequence[Expert], *, smallest: float = 1, largest: float = LARGEST_SIZE
 ) -> SizeDistribution:
-    """The mixed prior, cut off at the bounds."""
+    """The experts' prior on the size.
+
+    Parameters
+    ----------
+    experts : sequence of Expert
+        One or more.
+    smallest, largest : float
+        The sizes at which it is cut off.
+
+    Returns
+    -------
+    SizeDistribution
+        With the methods `quantile`, `cdf`, `summary` and `sample`.
+
+    Notes
+    -----
+    p(log N) = Σ pₑ(log N) / E over the E experts, so that disagreement widens the prior.
+
+    Examples
+    --------
+    >>> from hiddenpop import Expert, expert_prior
+    >>> prior = expert_prior([Expert("Clinic", 3000, low=1500, high=9000)])
+    >>> prior.quantile([0.05, 0.5, 0.95]).round(-2).tolist()
+    [1500.0, 3000.0, 9000.0]
+    """
     check_people(smallest=smallest, largest=largest)
     if not experts or smallest >= largest:
         raise InputError("Give at least one expert, and a smallest size below the largest.")
@@ -131,7 +178,33 @@ def experts_disagree(experts: Sequence[Expert]) -> bool:
 
 
 def rate(estimate: float, experts: Sequence[Expert]) -> str | None:
-    """`great`, `good`, `okay` or `bad`; None without an estimate or a range to hold it against."""
+    """Rate an estimate against the experts' ranges.
+
+    Parameters
+    ----------
+    estimate : float
+        A size.
+    experts : sequence of Expert
+        Only their lows and highs count.
+
+    Returns
+    -------
+    str or None
+        `great` inside every range, `good` from the mean low to the mean high, `okay` from the
+        lowest to the highest, or else `bad`. None without an estimate or a range.
+
+    References
+    ----------
+    "Population Size Estimations Among Hidden Populations Using Respondent-Driven Sampling
+    Surveys: Case Studies From Armenia".
+
+    Examples
+    --------
+    >>> from hiddenpop import Expert, rate
+    >>> experts = [Expert("A", 2000, low=1000, high=4000), Expert("B", 3000, low=2000, high=8000)]
+    >>> [rate(size, experts) for size in (3000, 5000, 7000, 9000)]
+    ['great', 'good', 'okay', 'bad']
+    """
     ranges = rating_ranges(experts)
     if not ranges or math.isnan(estimate):
         return None

@@ -40,13 +40,33 @@ class LearnedBias:
 
 
 def learn_bias(targets: Sequence[Inputs]) -> LearnedBias:
-    """The scale of the prior on τ, overall and for each kind of method, by empirical Bayes.
+    """Learn from a study's targets how far each kind of method strays, by empirical Bayes.
 
-    Each target gives a marginal likelihood for one kind's scale and a scale shared by the other
+    Parameters
+    ----------
+    targets : sequence of Inputs
+        Only those with two or more sources teach anything.
+
+    Returns
+    -------
+    LearnedBias
+        `for_target` has a Bias for each target's consensus, learnt from the others only, and
+        `overall` one from them all.
+
+    Notes
+    -----
+    Each target gives a marginal likelihood for one kind's scale s and a scale shared by the other
     kinds. The prior on both is log-normal, with the default scale as its root mean square, and the
-    result is the posterior root mean square. But too small a scale does more harm than too large a
-    one, so it falls below the default only as far as its 95% upper limit does. τ still varies from
-    target to target, so one whose methods clash gets a wide interval even where the rest agree.
+    result is √E(s² | data). But too small a scale does more harm than too large a one, so it falls
+    below the default only as far as its 95% upper limit does. τ still varies from target to
+    target, so one whose methods clash gets a wide interval even where the rest agree.
+
+    Examples
+    --------
+    >>> from hiddenpop import Inputs, learn_bias, outside_evidence
+    >>> clash = [outside_evidence("A", 1000, 900, 1100), outside_evidence("B", 5000, 4500, 5500)]
+    >>> round(learn_bias([Inputs(clash)] * 5).overall.scale, 1)  # The default is 0.5.
+    1.1
     """
     tables = [_marginal_likelihoods(target) for target in targets]
     methods = sorted({method for table in tables for method in table})

@@ -28,7 +28,26 @@ Family = tuple[str, str]
 
 @dataclass(frozen=True)
 class Bias:
-    """The half-normal prior on τ, the spread between methods: its scale, and any method's own."""
+    """The prior on τ, the SD in log N of a method's bias.
+
+    Attributes
+    ----------
+    scale : float
+        That of τ's half-normal prior.
+    by_method : mapping of str to float
+        The scale of any method that has its own.
+
+    Notes
+    -----
+    Method j's bias is Normal(0, τⱼ²), with τⱼ = scaleⱼ × |z| for one standard normal z a target.
+
+    Examples
+    --------
+    >>> from hiddenpop import Bias
+    >>> bias = Bias(by_method={"multiplier": 0.8})
+    >>> bias.of("multiplier"), bias.of("sspse")
+    (0.8, 0.5)
+    """
 
     scale: float = 0.5
     by_method: Mapping[str, float] = field(default_factory=dict)

@@ -36,12 +36,35 @@ def trend(
     same_experts: bool = True,
     same_methods: bool = True,
 ) -> Trend:
-    """The ratio of sizes, treating the two rounds as independent.
+    """The change in a population's size between two rounds.
 
-    Rounds that share a prior are both drawn towards it, and a bias that lasts would cancel from the
-    ratio. Nothing in the data says how much bias lasts, so none is assumed to: the interval errs on
-    the wide side. If the experts' figures or the methods changed, that alone can move the ratio,
-    and the sentence says so.
+    Parameters
+    ----------
+    earlier, later : SizeDistribution
+        Each round's size, such as its consensus' `distribution`.
+    level : float
+        The level of the interval, such as 0.95.
+    same_experts, same_methods : bool
+        If either changed, that alone can move the ratio, and the sentence says so.
+
+    Returns
+    -------
+    Trend
+        The median `ratio`, its `lower` and `upper`, `chance_of_rise`, `direction` and `sentence`.
+
+    Notes
+    -----
+    The ratio is later / earlier, with the rounds taken as independent. Rounds that share a prior
+    are both drawn towards it, and a bias that lasts would cancel from the ratio. Nothing in the
+    data says how much bias lasts, so none is assumed to: the interval errs on the wide side.
+
+    Examples
+    --------
+    >>> from hiddenpop import Expert, expert_prior, trend
+    >>> rounds = [expert_prior([Expert("A", size, low=0.8 * size)]) for size in (1000, 3000)]
+    >>> change = trend(*rounds)
+    >>> round(change.ratio, 1), change.direction
+    (3.0, 'rise')
     """
     check_level(level)
     points = (np.arange(POINTS) + 0.5) / POINTS

@@ -25,7 +25,23 @@ RULED_OUT = -10.0
 class Inputs:
     """All that one target's consensus rests on.
 
-    `confidence` is in percent, one for each evidence; None keeps that evidence's default.
+    Attributes
+    ----------
+    evidence : sequence of Evidence
+        The methods' estimates.
+    experts : sequence of Expert
+        Whose beliefs make the prior.
+    confidence : sequence of float or None, optional
+        In percent, one for each evidence; None keeps that evidence's default.
+    adults : float, optional
+        The area's adults, whom N cannot exceed.
+
+    Examples
+    --------
+    >>> from hiddenpop import Inputs, outside_evidence
+    >>> inputs = Inputs([outside_evidence("Mapping", 3000, 2000, 4500)], confidence=[50])
+    >>> inputs.weights(usable=[True]).tolist()
+    [0.25]
     """
 
     evidence: Sequence[Evidence]

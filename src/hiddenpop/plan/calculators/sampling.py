@@ -11,7 +11,31 @@ RDS_DESIGN_EFFECT = 2.0
 
 
 def finite_population_correction(sample: float, population: float | None) -> float:
-    """√((N − n) / (N − 1)), the factor on a standard error; 1 for an endless population."""
+    """The factor on a standard error when a sample is much of its population.
+
+    Parameters
+    ----------
+    sample : float
+        The sample's size, n.
+    population : float or None
+        The population's, N; None if it is endless.
+
+    Returns
+    -------
+    float
+        √((N − n) / (N − 1)).
+
+    References
+    ----------
+    Hoyle, in "Analysis Techniques for Small Population Research", a chapter of a National
+    Academies workshop's proceedings.
+
+    Examples
+    --------
+    >>> from hiddenpop import finite_population_correction
+    >>> round(10 * finite_population_correction(175, 200), 2)
+    3.54
+    """
     check_people(sample=sample, population=population)
     if population is None:
         return 1.0
@@ -24,7 +48,31 @@ def finite_population_correction(sample: float, population: float | None) -> flo
 
 
 def finite_sample(sample: float, population: float) -> int:
-    """n₀ N / (n₀ + N − 1), rounded up: as precise as n₀ people from an endless population."""
+    """The sample from a finite population that is as precise as one from an endless population.
+
+    Parameters
+    ----------
+    sample : float
+        The size needed from an endless population, n₀.
+    population : float
+        The population's size, N.
+
+    Returns
+    -------
+    int
+        n₀ N / (n₀ + N − 1), rounded up.
+
+    References
+    ----------
+    Hoyle, in "Analysis Techniques for Small Population Research", a chapter of a National
+    Academies workshop's proceedings.
+
+    Examples
+    --------
+    >>> from hiddenpop import finite_sample
+    >>> finite_sample(150, 200)
+    86
+    """
     check_people(sample=sample, population=population)
     return math.ceil(round(sample * population / (sample + population - 1), 9))
 

@@ -22,7 +22,32 @@ def share_margin(
     population: int | None = None,
     level: float = 0.95,
 ) -> float:
-    """z √(deff p (1 − p) / n), with the finite population correction."""
+    """Half the width of the normal (Wald) interval for a share.
+
+    Parameters
+    ----------
+    sample : int
+        The respondents, n.
+    share : float
+        The share expected, p.
+    design_effect : float
+        The variance over that of a simple random sample. 2 is usual for RDS.
+    population : int, optional
+        Its size, for the finite population correction.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    float
+        z √(deff p (1 − p) / n), times the finite population correction.
+
+    Examples
+    --------
+    >>> from hiddenpop import share_margin
+    >>> round(share_margin(400, 0.5, design_effect=1), 3)
+    0.049
+    """
     check_shares(share=share)
     return (
         z_of(level)
@@ -40,7 +65,30 @@ def sample_for_share(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The respondents needed to estimate a share to within ± `margin`."""
+    """The respondents needed to estimate a share.
+
+    Parameters
+    ----------
+    share : float
+        The share expected.
+    margin : float
+        The half-width wanted, such as 0.05.
+    design_effect, population, level
+        As for `share_margin`.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest who reach the margin: z² deff p (1 − p) / margin² in an endless population.
+
+    Examples
+    --------
+    >>> from hiddenpop import sample_for_share
+    >>> sample_for_share(0.5, 0.05, design_effect=1)
+    385
+    """
     check_shares(margin=margin)
     return fewest(
         lambda n: share_margin(
@@ -61,7 +109,33 @@ def change_power(
     population: int | None = None,
     level: float = 0.95,
 ) -> float:
-    """The chance that a two-sided test finds this change, with `sample` people in each round."""
+    """The chance that a two-sided test finds a change in a share between two independent rounds.
+
+    Parameters
+    ----------
+    sample : int
+        The respondents in each round, n.
+    before, after : float
+        The two shares, p₁ and p₂.
+    design_effect : float
+        The variance over that of a simple random sample. 2 is usual for RDS.
+    population : int, optional
+        Its size, for the finite population correction.
+    level : float
+        One less the test's size, such as 0.95.
+
+    Returns
+    -------
+    float
+        Φ((|p₂ − p₁| √(n / deff) − z √(2p (1 − p))) / √(p₁(1 − p₁) + p₂(1 − p₂))), where p is their
+        mean. In a finite population, √(n / deff) is divided by the correction.
+
+    Examples
+    --------
+    >>> from hiddenpop import change_power
+    >>> round(change_power(294, 0.2, 0.3, design_effect=1), 2)
+    0.8
+    """
     check_level(level)
     check_shares(before=before, after=after)
     if before == after:
@@ -84,7 +158,30 @@ def sample_for_change(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The respondents needed in each of two independent rounds."""
+    """The respondents needed in each of two independent rounds to find a change in a share.
+
+    Parameters
+    ----------
+    before, after : float
+        The two shares.
+    power : float
+        The chance wanted of finding the change.
+    design_effect, population, level
+        As for `change_power`.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest whose `change_power` reaches `power`.
+
+    Examples
+    --------
+    >>> from hiddenpop import sample_for_change
+    >>> sample_for_change(0.2, 0.3, design_effect=1)
+    294
+    """
     check_shares(power=power)
     return fewest(
         lambda n: change_power(

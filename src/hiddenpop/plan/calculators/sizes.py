@@ -22,9 +22,34 @@ def multiplier_margin(
     bias: float = 0.0,
     level: float = 0.95,
 ) -> float:
-    """As a share of N: z √(deff (1 − p) / (n p) + bias²) for p = objects / N, by the delta method.
+    """Half the width of a multiplier's interval, as a share of the size.
 
-    `bias` is the standard deviation, in log N, of the error that no sample removes.
+    Parameters
+    ----------
+    sample : int
+        The respondents, n.
+    objects : int
+        The objects handed out, or the people whom a service counts.
+    population : int
+        The size expected, N.
+    design_effect : float
+        The variance over that of a simple random sample. 2 is usual for RDS.
+    bias : float
+        The SD in log N of an error that no sample removes.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    float
+        By the delta method, z √(f² deff (1 − p) / (n p) + bias²), where p = objects / N and f is
+        the finite population correction.
+
+    Examples
+    --------
+    >>> from hiddenpop import multiplier_margin
+    >>> round(multiplier_margin(400, 20_000, 100_000, design_effect=1), 2)  # 1.96 × √(4 / 400)
+    0.2
     """
     check_people(objects=objects, population=population)
     if objects > population:
@@ -43,7 +68,28 @@ def sample_for_multiplier(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The respondents needed for a size to within ± `margin` of itself."""
+    """The respondents needed for a multiplier estimate.
+
+    Parameters
+    ----------
+    objects, population, design_effect, bias, level
+        As for `multiplier_margin`.
+    margin : float
+        The half-width wanted, as a share of the size.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest whose `multiplier_margin` is within `margin`.
+
+    Examples
+    --------
+    >>> from hiddenpop import sample_for_multiplier
+    >>> sample_for_multiplier(800, 5000, 0.3)
+    412
+    """
     _check_relative(margin, bias, level)
     return fewest(
         lambda n: multiplier_margin(
@@ -65,7 +111,28 @@ def objects_for_multiplier(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The objects to hand out for a size to within ± `margin` of itself."""
+    """The objects to hand out for a multiplier estimate.
+
+    Parameters
+    ----------
+    sample, population, design_effect, bias, level
+        As for `multiplier_margin`.
+    margin : float
+        The half-width wanted, as a share of the size.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest whose `multiplier_margin` is within `margin`.
+
+    Examples
+    --------
+    >>> from hiddenpop import objects_for_multiplier
+    >>> objects_for_multiplier(412, 5000, 0.3)
+    799
+    """
     _check_relative(margin, bias, level)
     return fewest(
         lambda objects: multiplier_margin(
@@ -80,10 +147,34 @@ def objects_for_multiplier(
 def captures_margin(
     lists: Sequence[int], population: int, *, bias: float = 0.0, level: float = 0.95
 ) -> float:
-    """As a share of N, for independent lists of these sizes.
+    """Half the width of the interval from independent capture lists, as a share of the size.
 
+    Parameters
+    ----------
+    lists : sequence of int
+        The people on each of 2 to 12 lists.
+    population : int
+        The size expected, N.
+    bias : float
+        The SD in log N of an error that no sample removes.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    float
+        z √(V / N² + bias²).
+
+    Notes
+    -----
     With q the chance of being missed by a list, N's estimate has the large-sample variance
-    N / (1/Πq − 1 − Σ (1/q − 1)). For two lists that is N q₁ q₂ / (p₁ p₂).
+    V = N / (1/Πq − 1 − Σ (1/q − 1)). For two lists that is N q₁ q₂ / (p₁ p₂).
+
+    Examples
+    --------
+    >>> from hiddenpop import captures_margin
+    >>> round(captures_margin([2000, 2000], 10_000), 3)  # 1.96 × √(16 / 10,000)
+    0.078
     """
     check_people(population=population)
     if not 2 <= len(lists) <= 12 or not all(1 <= size <= population for size in lists):
@@ -107,7 +198,34 @@ def list_size_for_captures(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The people needed on each new list. The `existing` lists count towards `lists`."""
+    """The people needed on each new list for a capture-recapture estimate.
+
+    Parameters
+    ----------
+    population : int
+        The size expected.
+    margin : float
+        The half-width wanted, as a share of the size.
+    lists : int
+        How many lists there will be, the `existing` ones included.
+    existing : sequence of int
+        The people on each list that there is already.
+    bias, level
+        As for `captures_margin`.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest whose `captures_margin` is within `margin`.
+
+    Examples
+    --------
+    >>> from hiddenpop import list_size_for_captures
+    >>> list_size_for_captures(5000, 0.2)
+    609
+    """
     _check_relative(margin, bias, level)
     if not len(existing) < lists <= 12:
         raise InputError("Ask for at most 12 lists, and for more than those that exist already.")

@@ -25,7 +25,32 @@ def linear_slope_error(
     design_effect: float = RDS_DESIGN_EFFECT,
     population: int | None = None,
 ) -> float:
-    """σ / (s √n), for a covariate of standard deviation s and residuals of standard deviation σ."""
+    """The standard error of a linear regression's slope.
+
+    Parameters
+    ----------
+    sample : int
+        The respondents, n.
+    spread : float
+        The covariate's standard deviation, s.
+    residual : float
+        The residuals' standard deviation, σ.
+    design_effect : float
+        The variance over that of a simple random sample. 2 is usual for RDS.
+    population : int, optional
+        Its size, for the finite population correction.
+
+    Returns
+    -------
+    float
+        (σ / s) √(deff / n), times the finite population correction.
+
+    Examples
+    --------
+    >>> from hiddenpop import linear_slope_error
+    >>> round(linear_slope_error(100, 2, residual=3, design_effect=1), 2)
+    0.15
+    """
     check_positive(spread=spread, residual=residual)
     return residual / spread * relative_error(sample, design_effect, population)
 
@@ -39,9 +64,38 @@ def logistic_slope_error(
     design_effect: float = RDS_DESIGN_EFFECT,
     population: int | None = None,
 ) -> float:
-    """Of a log odds ratio, from the expected information with a normal covariate.
+    """The standard error of a log odds ratio, for a normal covariate.
 
-    `share` have the outcome at the covariate's mean, and `odds_ratio` is for one unit of it.
+    Parameters
+    ----------
+    sample : int
+        The respondents, n.
+    spread : float
+        The covariate's standard deviation.
+    share : float
+        The share who have the outcome at the covariate's mean.
+    odds_ratio : float
+        For one unit of the covariate.
+    design_effect : float
+        The variance over that of a simple random sample. 2 is usual for RDS.
+    population : int, optional
+        Its size, for the finite population correction.
+
+    Returns
+    -------
+    float
+        √(deff / (n I)), times the finite population correction.
+
+    Notes
+    -----
+    The expected information is I = E[w (x − m)²], where w = p(x) (1 − p(x)) and m is the mean of
+    the covariate x, weighted by w.
+
+    Examples
+    --------
+    >>> from hiddenpop import logistic_slope_error
+    >>> round(logistic_slope_error(400, 1, share=0.5, design_effect=1), 2)  # 1 / √(400 × 0.25)
+    0.1
     """
     check_positive(spread=spread, odds_ratio=odds_ratio)
     check_shares(share=share)
@@ -59,7 +113,28 @@ def logistic_slope_error(
 
 
 def slope_margin(error: Callable[[int], float], sample: int, *, level: float = 0.95) -> float:
-    """`error` gives the slope's standard error for a sample, as the two functions above do."""
+    """Half the width of a slope's interval.
+
+    Parameters
+    ----------
+    error : callable
+        The standard error for a sample, as from `linear_slope_error` or `logistic_slope_error`.
+    sample : int
+        The respondents.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    float
+        z × error(sample).
+
+    Examples
+    --------
+    >>> from hiddenpop import linear_slope_error, slope_margin
+    >>> round(slope_margin(lambda n: linear_slope_error(n, 1, residual=1), 200), 3)
+    0.196
+    """
     return z_of(level) * error(sample)
 
 
@@ -71,7 +146,32 @@ def sample_for_slope(
     level: float = 0.95,
     most: int | None = None,
 ) -> int:
-    """The respondents needed for a slope to within ± `margin`. `population` is that of `error`."""
+    """The respondents needed to estimate a slope.
+
+    Parameters
+    ----------
+    error : callable
+        As for `slope_margin`.
+    margin : float
+        The half-width wanted.
+    population : int, optional
+        The size that `error` assumes, which no sample can exceed.
+    level : float
+        The level of the interval, such as 0.95.
+    most : int, optional
+        The most that could be reached. Beyond it, an InputError says what can be had.
+
+    Returns
+    -------
+    int
+        The fewest whose `slope_margin` is within `margin`.
+
+    Examples
+    --------
+    >>> from hiddenpop import linear_slope_error, sample_for_slope
+    >>> sample_for_slope(lambda n: linear_slope_error(n, 2, residual=1), 0.1)
+    193
+    """
     check_positive(margin=margin)
     return fewest(
         lambda n: slope_margin(error, n, level=level),

@@ -83,9 +83,48 @@ def capture_recapture(
 ) -> CaptureRecapture:
     """Estimate a population's size from who is on which of 2 to 12 lists.
 
-    `histories` has a column of 1 and 0 for each list, and a row for each person or, with
-    `counts`, each pattern. The default is Lincoln–Petersen for two lists, and the average of the
-    log-linear models for more. Only the latent class model draws on `rng`.
+    Parameters
+    ----------
+    histories : array_like or pandas.DataFrame
+        A column of 1 and 0 for each list, and a row for each person or, with `counts`, pattern.
+    counts : array_like, optional
+        The people with each pattern.
+    lists : sequence of str, optional
+        Picks the columns of a data frame, or names those of an array.
+    level : float
+        The level of the interval, such as 0.95.
+    rng : int or numpy.random.Generator, optional
+        The seed of the latent class model, the only one that draws at random.
+    latent_class : bool
+        Whether to fit that model, which is the slow one, to three or more lists.
+    source : str
+        Names these data, so that the consensus counts their models once.
+
+    Returns
+    -------
+    CaptureRecapture
+        `evidence` leads with the default. `models` is a table of every model, and `dependence` one
+        of each pair's odds ratio.
+
+    Notes
+    -----
+    Two lists of n₁ and n₂ people, with m on both, give Lincoln–Petersen's n₁n₂ / m. With more,
+    each Poisson log-linear model gives the people seen plus exp(intercept), and the default mixes
+    their profile likelihoods with weights in proportion to exp(−BIC / 2).
+
+    References
+    ----------
+    Baillargeon and Rivest (2007), "Rcapture: loglinear models for capture-recapture in R", Journal
+    of Statistical Software 19(5).
+    Manrique-Vallier (2016), "Bayesian population size estimation using Dirichlet process
+    mixtures", Biometrics 72.
+
+    Examples
+    --------
+    >>> from hiddenpop import capture_recapture
+    >>> found = capture_recapture([[1, 0], [0, 1], [1, 1]], [150, 250, 50])
+    >>> round(found.evidence[0].estimate)  # 200 × 300 / 50
+    1200
     """
     check_level(level)
     table = tabulate(histories, counts, lists=lists)

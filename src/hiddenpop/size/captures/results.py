@@ -10,8 +10,7 @@ MOST_MODELS = 200
 
 
 def capture_tables(found: CaptureRecapture) -> dict[str, pd.DataFrame]:
-    """For the disclosure rules, a row's `n` is the people behind it, and its `numerator` is the
-    least head count that its figures could give away."""
+    """As declared in steps/captures/tables.py, but for the columns that name the file."""
     table, fit, models, pairs = found.table, found.latent_class, found.models, found.dependence
     behind = {"n": table.seen, "numerator": fewest(table.counts)}
     facts = {

@@ -28,17 +28,75 @@ def known_group_degrees(
     top_code: float | None = None,
     blank_is_zero: bool = False,
 ) -> Degrees:
-    """Each respondent's degree: population × their reports of known groups / those groups' size.
+    """How many people each respondent knows, from their reports of groups of known size.
 
-    `sizes` names the columns of `reports`. A group that someone did not answer is left out of both
-    of their sums, unless `blank_is_zero`. With no answer at all the degree is NaN.
+    Parameters
+    ----------
+    reports : pandas.DataFrame
+        A column for each "how many do you know" question, with NaN for no answer.
+    sizes : mapping of str to float
+        The known groups' sizes, by column.
+    population : float
+        The total population.
+    top_code : float, optional
+        A cap on each report.
+    blank_is_zero : bool
+        Whether a blank means nobody. Otherwise that group is left out of both sums.
+
+    Returns
+    -------
+    Degrees
+        Its `values` are NaN for someone who gave no answer at all.
+
+    Notes
+    -----
+    degree = population × Σ reports / Σ sizes.
+
+    References
+    ----------
+    Killworth, McCarty, Bernard, Shelley and Johnsen (1998), "Estimation of seroprevalence, rape,
+    and homelessness in the United States using a social network approach", Evaluation Review 22.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import known_group_degrees
+    >>> reports = pd.DataFrame({"nurses": [1, 3], "teachers": [2, 6]})
+    >>> sizes = {"nurses": 5000, "teachers": 10_000}
+    >>> known_group_degrees(reports, sizes, population=1e6).values.round().tolist()
+    [200.0, 600.0]
     """
     known, size = read_known_groups(reports, sizes, population, top_code, blank_is_zero)
     return scaled_degrees(np.nansum(known, axis=1), ~np.isnan(known) @ size, population)
 
 
 def summation_degrees(reports: pd.DataFrame, *, top_code: float | None = None) -> Degrees:
-    """Each respondent's degree as the sum of their reports by relation; NaN if one is missing."""
+    """How many people each respondent knows, as the sum of their reports by kind of relation.
+
+    Parameters
+    ----------
+    reports : pandas.DataFrame
+        A column for each kind, with NaN for no answer.
+    top_code : float, optional
+        A cap on each report.
+
+    Returns
+    -------
+    Degrees
+        Its `values` are NaN for someone who left any kind unanswered.
+
+    References
+    ----------
+    McCarty, Killworth, Bernard, Johnsen and Shelley (2001), "Comparing two methods for estimating
+    network size", Human Organization 60.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import summation_degrees
+    >>> summation_degrees(pd.DataFrame({"kin": [20, 35], "friends": [15, None]})).values.tolist()
+    [35.0, nan]
+    """
     if reports.columns.empty:
         raise InputError("Summation needs a column for each kind of relation.")
     return Degrees(_columns(reports, list(reports.columns), top_code).sum(axis=1), 1.0)

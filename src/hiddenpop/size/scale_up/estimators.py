@@ -29,7 +29,23 @@ DOMINANT_SHARE = 0.25
 
 @dataclass(frozen=True)
 class Measured:
-    """A positive quantity from other data, with its standard error."""
+    """A positive quantity from other data, such as a scale-up factor, with its standard error.
+
+    Attributes
+    ----------
+    estimate : float
+        Its value.
+    se : float
+        Its standard error; 0 takes it as exact.
+    degrees_of_freedom : float
+        Those of that error.
+
+    Examples
+    --------
+    >>> from hiddenpop import Measured
+    >>> Measured(0.6, se=0.1)
+    Measured(estimate=0.6, se=0.1, degrees_of_freedom=inf)
+    """
 
     estimate: float
     se: float = 0.0
@@ -57,15 +73,57 @@ def scale_up(
     degree_ratio: Measured | None = None,
     level: float = 0.95,
 ) -> Evidence:
-    """Population × Σ w·report / Σ w·degree; or × the weighted mean of report / degree.
+    """The basic network scale-up estimate, or the mean of ratios.
 
-    That is divided by `transmission`, the share of a member's contacts who know of the membership,
-    and by `degree_ratio`, members' mean degree over everyone's. Respondents who lack a report or a
-    degree are left out.
+    Parameters
+    ----------
+    sample : WeightedSample
+        The survey's design.
+    reports : array_like
+        How many members of the hidden group each respondent knows.
+    degrees : Degrees or array_like
+        How many people each knows. Respondents who lack a report or a degree are left out.
+    population : float
+        The total population.
+    estimator : {"basic", "mean_of_ratios"}
+        Only the first has weight in the consensus by default.
+    top_code : float, optional
+        A cap on each report.
+    transmission : Measured, optional
+        The share of a member's contacts who know of the membership.
+    degree_ratio : Measured, optional
+        Members' mean degree over everyone's.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    Evidence
+        With a t interval in log N, which holds the errors of the survey and of the two factors.
+
+    Notes
+    -----
+    N = population × Σ w·report / Σ w·degree, or population × the weighted mean of report / degree.
+    Either is then divided by the two factors.
 
     Dividing by a degree that rests on a few reports overstates the ratio. So the mean of ratios
     divides by one report more, for which a Poisson count of mean λ gives (1 − exp(−λ))/λ on
     average. Degrees in a plain array are taken as exact, and it leaves out those of 0.
+
+    References
+    ----------
+    Killworth, McCarty, Bernard, Shelley and Johnsen (1998), "Estimation of seroprevalence, rape,
+    and homelessness in the United States using a social network approach", Evaluation Review 22.
+    Feehan and Salganik (2016), "Generalizing the network scale-up method", Sociological
+    Methodology 46.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import probability_sample, scale_up
+    >>> sample, degrees = probability_sample(np.ones(100)), np.full(100, 200)
+    >>> round(scale_up(sample, [0, 1] * 50, degrees, population=1e6).estimate)
+    2500
     """
     check_population(population)
     check_choice(estimator, get_args(Estimator), "estimator")
@@ -90,7 +148,32 @@ def scale_up(
 
 
 def mean_visibility(sample: WeightedSample, visibilities: ArrayLike) -> Measured:
-    """From a survey of the hidden group: how many people would, on average, report a member."""
+    """How many of the general population would, on average, report a member of the hidden group.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+        A survey of the hidden group itself.
+    visibilities : array_like
+        Each member's answer, NaN where missing.
+
+    Returns
+    -------
+    Measured
+        Σ w·visibility / Σ w, with the design's standard error.
+
+    References
+    ----------
+    Feehan and Salganik (2016), "Generalizing the network scale-up method", Sociological
+    Methodology 46.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import mean_visibility, probability_sample
+    >>> mean_visibility(probability_sample(np.ones(4)), [2, 4, 6, 8]).estimate
+    5.0
+    """
     values = read_reports(visibilities, "visibilities", len(sample.weights))
     if not sample.weights @ (values > 0):
         raise InputError("No member reports being known to anyone. Check the visibility column.")
@@ -108,10 +191,44 @@ def generalised_scale_up(
     top_code: float | None = None,
     level: float = 0.95,
 ) -> Evidence:
-    """All the reports that the surveyed population would make, over members' mean visibility.
+    """The generalised scale-up estimate, which holds even if members hide their membership.
 
-    `frame_size` is the number of people whom the survey represents, and visibility counts the
-    same people. The interval carries both surveys' errors.
+    Parameters
+    ----------
+    sample : WeightedSample
+        A survey of the general population.
+    reports : array_like
+        How many members each respondent knows, NaN where missing.
+    visibility : Measured
+        How many people in that survey's frame would report a member, as from `mean_visibility`.
+    frame_size : float
+        The people whom the survey represents.
+    top_code : float, optional
+        A cap on each report.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    Evidence
+        With a t interval in log N, which holds both surveys' errors.
+
+    Notes
+    -----
+    N = frame_size × (Σ w·report / Σ w) / visibility.
+
+    References
+    ----------
+    Feehan and Salganik (2016), "Generalizing the network scale-up method", Sociological
+    Methodology 46.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Measured, generalised_scale_up, probability_sample
+    >>> sample, seen_by = probability_sample(np.ones(100)), Measured(20, se=2)
+    >>> round(generalised_scale_up(sample, [0, 1] * 50, seen_by, frame_size=100_000).estimate)
+    2500
     """
     check_population(frame_size)
     known = read_reports(reports, "reports", len(sample.weights), top_code)

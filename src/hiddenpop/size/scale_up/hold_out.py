@@ -27,7 +27,41 @@ def hold_out(
     blank_is_zero: bool = False,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Estimate each known group as if it were hidden, with degrees from the other groups."""
+    """Check scale-up, by estimating each known group as if it were hidden.
+
+    Parameters
+    ----------
+    sample : WeightedSample
+        The survey's design.
+    reports, sizes, population, top_code, blank_is_zero
+        As for `known_group_degrees`.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    pandas.DataFrame
+        group, size, estimate, lower, upper, and ratio, which is the estimate over the size.
+
+    Notes
+    -----
+    Each is the basic estimate of `scale_up`, with degrees from the other groups.
+
+    References
+    ----------
+    Killworth, McCarty, Bernard, Shelley and Johnsen (1998), "Estimation of seroprevalence, rape,
+    and homelessness in the United States using a social network approach", Evaluation Review 22.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from hiddenpop import hold_out, probability_sample
+    >>> reports = pd.DataFrame({"nurses": [1, 3] * 20, "teachers": [3, 5] * 20})
+    >>> sample, sizes = probability_sample(np.ones(40)), {"nurses": 5000, "teachers": 5000}
+    >>> hold_out(sample, reports, sizes, population=1e6)["ratio"].round(2).tolist()
+    [0.5, 2.0]
+    """
     known, size = read_known_groups(reports, sizes, population, top_code, blank_is_zero)
     counted, asked = np.nan_to_num(known), ~np.isnan(known) * size
     others = [part.sum(axis=1, keepdims=True) - part for part in (counted, asked)]
@@ -42,9 +76,29 @@ def hold_out(
 
 
 def hold_out_doubts(table: pd.DataFrame) -> Notes:
-    """A doubt for this survey's scale-up estimates, if it misses a quarter of known groups."""
+    """Whether a survey's scale-up estimates are in doubt, going by its known groups.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        From `hold_out`.
+
+    Returns
+    -------
+    tuple of Note
+        One doubt if a quarter of the groups are missed by more than a factor of two and lie
+        outside their intervals; otherwise none.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import hold_out_doubts
+    >>> table = pd.DataFrame({"size": [900], "lower": [2500], "upper": [3000], "ratio": [3.0]})
+    >>> [doubt.values["share"] for doubt in hold_out_doubts(table)]
+    [1.0]
+    """
     beyond_chance = (table.lower > table["size"]) | (table.upper < table["size"])
     missed = beyond_chance & ~table.ratio.between(1 / TOLERATED_MISS, TOLERATED_MISS)
     if missed.mean() < 0.25:
         return ()
-    return (ScaleUpNote.MISSES_KNOWN_GROUPS(share=missed.mean()),)
+    return (ScaleUpNote.MISSES_KNOWN_GROUPS(share=float(missed.mean())),)

@@ -49,10 +49,47 @@ def sspse_evidence(
 ) -> SspseEvidence:
     """The successive-sampling likelihood of N, with no prior on N.
 
-    `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
-    are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how
-    easily each person is reached, and those of `seeds` are set aside because staff chose them.
-    `level` is that of the one-sided lower bound.
+    Parameters
+    ----------
+    reports : array_like
+        Raw network sizes, NaN where missing.
+    order : array_like, optional
+        Ranks or dates of enrolment, where equal values are ties. By default the rows are in order.
+    seeds : array_like of bool, optional
+        With `visibility`, their reports are set aside, because staff chose them.
+    visibility : bool
+        Whether reports are noisy signs of how easily each person is reached, or exact.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    level : float
+        That of the one-sided lower bound.
+
+    Returns
+    -------
+    SspseEvidence
+        `evidence` has the likelihood, the lower bound and the doubts. `variants`, `predicted` and
+        `visibility` are for checking the model.
+
+    Notes
+    -----
+    Each next respondent is drawn from those who remain in proportion to their visibility u, so
+    the order has the chance Π uᵢ / (U − u₁ − … − uᵢ₋₁), where U sums u over all N people. The
+    unseen are summed out, and the parameters are integrated by Laplace's method.
+
+    References
+    ----------
+    Handcock, Gile and Mar (2014), doi:10.1214/14-EJS923, and (2015), doi:10.1111/biom.12255.
+    For reporting error, McLaughlin and others (2023), doi:10.1214/23-AOAS1807.
+
+    Examples
+    --------
+    A simulated survey of 300 people among 500, with exact reports:
+
+    >>> from hiddenpop import simulate_population, simulate_rds, sspse_evidence
+    >>> people = simulate_population(500, rng=1)
+    >>> degrees = people.degrees[simulate_rds(people, 300, rng=1).members]
+    >>> round(sspse_evidence(degrees, visibility=False).evidence.lower, -1)
+    430.0
     """
     check_level(level)
     sample = Sample.checked(reports, order, seeds if visibility else None)

@@ -38,9 +38,44 @@ def fit_sspse(
     error_model: ErrorModel = "log_normal",
     level: float = 0.95,
 ) -> SspseFit:
-    """Estimate a population's size from reported network sizes, in order of enrolment.
+    """Estimate a population's size from one RDS survey by successive sampling (SS-PSE).
 
-    `sspse_evidence` describes the options for the survey, and `size_prior` those for the prior.
+    Parameters
+    ----------
+    degrees : array_like
+        Reported network sizes, NaN where missing.
+    prior_median, prior_quartiles, prior_mean, prior_mode, max_size : optional
+        The prior guess at the size, as for `size_prior`. Give one of the first four.
+    order, seeds, visibility, error_model : optional
+        As for `sspse_evidence`.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    SspseFit
+        `evidence` has the posterior median, its interval and the doubts, and `quantile` gives
+        other points. `divergence` is how much the survey said, in nats. `survey` is the result of
+        `sspse_evidence`, and `prior` that of `size_prior`.
+
+    Notes
+    -----
+    The posterior is p(N | data) ∝ p(N) L(N), on a grid of log N.
+
+    References
+    ----------
+    Handcock, Gile and Mar (2014), doi:10.1214/14-EJS923, and (2015), doi:10.1111/biom.12255.
+
+    Examples
+    --------
+    A simulated survey of 300 people among 500:
+
+    >>> from hiddenpop import fit_sspse, simulate_population, simulate_rds
+    >>> people = simulate_population(500, rng=1)
+    >>> degrees = people.degrees[simulate_rds(people, 300, rng=1).members]
+    >>> fit = fit_sspse(degrees, prior_median=1000)
+    >>> fit.quantile([0.05, 0.5, 0.95]).round(-1).tolist()
+    [370.0, 520.0, 1250.0]
     """
     prior = size_prior(
         np.size(degrees),

@@ -24,11 +24,39 @@ def size_prior(
     mode: float | None = None,
     max_size: float | None = None,
 ) -> SizeDistribution:
-    """The prior n/N ~ Beta(α, β), cut off at `max_size` or where its density falls to 1%.
+    """SS-PSE's prior on the size. Give exactly one of its median, quartiles, mean and mode.
 
-    A median M gives α = M / (M - n), and β is set so that the cut-off prior has that median, as
-    in the R package sspse. A mean or a mode picks the member of that family which has it.
-    Quartiles set both α and β. Give exactly one of the four.
+    Parameters
+    ----------
+    n : int
+        The survey's respondents.
+    median, mean, mode : float, optional
+        A guess at the size, above `n`.
+    quartiles : (float, float), optional
+        The lower and the upper.
+    max_size : float, optional
+        Where the prior ends. By default, that is where its density falls to 1% of the peak.
+
+    Returns
+    -------
+    SizeDistribution
+        With the methods `quantile`, `cdf`, `summary` and `sample`.
+
+    Notes
+    -----
+    n/N ~ Beta(α, β). A median M gives α = M / (M − n), and β is set so that the cut-off prior has
+    that median, as in the R package sspse. A mean or a mode picks the member of that family which
+    has it. Quartiles set both α and β.
+
+    References
+    ----------
+    Handcock, Gile and Mar (2014), doi:10.1214/14-EJS923, and (2015), doi:10.1111/biom.12255.
+
+    Examples
+    --------
+    >>> from hiddenpop import size_prior
+    >>> size_prior(300, quartiles=(800, 2000)).quantile([0.25, 0.75]).round().tolist()
+    [800.0, 2000.0]
     """
     _check(n, max_size, median=median, quartiles=quartiles, mean=mean, mode=mode)
 

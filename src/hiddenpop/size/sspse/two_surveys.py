@@ -60,13 +60,52 @@ def two_survey_evidence(
     error_model: ErrorModel = "log_normal",
     level: float = 0.95,
 ) -> Evidence:
-    """Capture-recapture that allows for the well connected being likelier to be in both surveys.
+    """Capture-recapture from two RDS surveys, where the well connected are likelier to be in both.
 
-    The first survey gives only its size. The rest is about the second: raw network sizes; 1 for
-    "I took part in the first", 0 for no and NaN if unknown; each recruiter's row position, or -1
-    for a seed; and ranks of enrolment. Seeds' answers are set aside because staff chose them. The
-    likelihood is that of the answers and the order, given the reports, divided by the answers'
-    design effect. The figures are its median and interval under a flat prior on log N.
+    Parameters
+    ----------
+    first_size : int
+        The first survey's respondents. All else is about the second survey.
+    reports : array_like
+        Raw network sizes, NaN where missing.
+    recaptured : array_like
+        1 for "I took part in the first", 0 for no and NaN if unknown.
+    recruiter : array_like of int, optional
+        Each recruiter's row position, or −1 for a seed. Seeds' answers are set aside, because staff
+        chose them. Without it the design effect is taken as 2.
+    order : array_like, optional
+        Ranks or dates of enrolment, where equal values are ties. By default the rows are in order.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    Evidence
+        The median and interval under a flat prior on log N; a lower bound if there is no overlap.
+
+    Notes
+    -----
+    Someone of visibility u was in the first survey with chance 1 − exp(−uT), where T makes these
+    chances add up to `first_size`. The log-likelihood is that of the answers and the order, given
+    the reports, divided by the answers' design effect.
+
+    References
+    ----------
+    Kim and Handcock (2021), doi:10.1093/jssam/smz055.
+
+    Examples
+    --------
+    Two simulated surveys of 200 people among 1,000:
+
+    >>> import numpy as np
+    >>> from hiddenpop import simulate_population, simulate_rds, two_survey_evidence
+    >>> people = simulate_population(1000, rng=1)
+    >>> first, second = (simulate_rds(people, 200, rng=seed).members for seed in (1, 2))
+    >>> found = two_survey_evidence(200, people.degrees[second], np.isin(second, first))
+    >>> [round(size, -1) for size in (found.lower, found.estimate, found.upper)]
+    [690.0, 990.0, 1500.0]
     """
     check_level(level)
     n = np.size(reports)

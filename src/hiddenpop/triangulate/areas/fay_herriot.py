@@ -27,11 +27,42 @@ def fay_herriot(
     *,
     method: Literal["reml", "ml", "fh"] = "reml",
 ) -> FayHerriot:
-    """Shrink direct estimates y_i = x_i'β + u_i + e_i, with Var u = A and Var e_i known.
+    """Shrink areas' direct estimates towards a regression, with a plug-in variance between areas.
 
-    `design` holds the x_i, intercept included; by default it is the intercept alone. An area whose
-    `direct` is NaN gets x'β. The mean squared error is g1 + g2 + 2 g3, less a term for the bias in
-    A under `ml` and `fh`. With a handful of areas A is often 0; `shrinkage` gives it a prior.
+    Parameters
+    ----------
+    direct : array_like
+        Each area's estimate. An area with NaN gets the regression's prediction.
+    variances : array_like
+        Their sampling variances.
+    design : array_like, areas × terms, optional
+        The covariates, intercept included. By default, the intercept alone.
+    method : {"reml", "ml", "fh"}
+        How the variance between areas is estimated; `fh` is by moments.
+
+    Returns
+    -------
+    FayHerriot
+        Each area's `estimate` and `mean_squared_error`, with `coefficients`,
+        `coefficient_covariance` and `between_variance`.
+
+    Notes
+    -----
+    yᵢ = xᵢ'β + uᵢ + eᵢ, with Var u = A and Var eᵢ = Dᵢ. The estimate is γᵢyᵢ + (1 − γᵢ) xᵢ'β, for
+    γᵢ = A / (A + Dᵢ). The mean squared error is g1 + g2 + 2 g3, less a term for the bias in A under
+    `ml` and `fh`. With a handful of areas A is often 0; `indicator_by_area` gives it a prior.
+
+    References
+    ----------
+    Fay and Herriot (1979), "Estimates of income for small places", Journal of the American
+    Statistical Association 74.
+
+    Examples
+    --------
+    >>> from hiddenpop import fay_herriot
+    >>> found = fay_herriot([8, 10, 12], [1, 1, 1])
+    >>> round(found.between_variance, 2), found.estimate.round(2).tolist()
+    (3.0, [8.5, 10.0, 11.5])
     """
     check_choice(method, ("reml", "ml", "fh"), "Fay-Herriot method")
     direct, variances = np.asarray(direct, dtype=float), np.asarray(variances, dtype=float)

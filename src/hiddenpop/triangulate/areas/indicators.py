@@ -35,15 +35,48 @@ def indicator_by_area(
     level: float = 0.95,
     rng: Seed = 0,
 ) -> pd.DataFrame:
-    """Shrink each area's estimate towards the others', and predict where there is none.
+    """Shrink each area's share or mean towards the others', and predict where there is none.
 
-    `areas` has the columns area, estimate, se, n, the `covariates`, and optionally stratum.
-    `related` has the first four for an earlier round or another survey. To benchmark to a
-    `known_mean`, `areas` also needs `population`, by which that mean is weighted.
+    Parameters
+    ----------
+    areas : pandas.DataFrame
+        area, estimate, se, n, the `covariates`, and optionally stratum.
+    is_share : bool
+        False for a mean.
+    covariates : sequence of str
+        Columns that predict the indicator.
+    related : pandas.DataFrame, optional
+        area, estimate, se and n for an earlier round or another survey, to borrow from.
+    known_mean : float, optional
+        What the areas are made to average, weighted by a further column `population`.
+    level : float
+        The level of the interval, such as 0.95.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
 
-    Shares are beta-binomial if any count is rare or there is nothing to regress on, and otherwise
-    Fay-Herriot on the logit; means are Fay-Herriot. The result has the columns area, n, direct,
-    direct_se, estimate, se, lower, upper, model and note.
+    Returns
+    -------
+    pandas.DataFrame
+        area, n, direct, direct_se, estimate, se, lower, upper, model, note and notes.
+
+    Notes
+    -----
+    Shares are beta-binomial, pᵢ ~ Beta(κμ, κ(1 − μ)), if any count is rare or there is nothing to
+    regress on. Otherwise logit pᵢ = xᵢ'β + uᵢ, with uᵢ ~ Normal(0, τ²) and a half-t prior on τ.
+    Means follow that model on their own scale.
+
+    References
+    ----------
+    Fay and Herriot (1979), "Estimates of income for small places", Journal of the American
+    Statistical Association 74.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import indicator_by_area
+    >>> areas = pd.DataFrame({"area": [*"ABC"], "estimate": [0.2, 0.3, 0.4], "se": 0.06, "n": 60})
+    >>> indicator_by_area(areas)["estimate"].round(2).tolist()
+    [0.24, 0.3, 0.36]
     """
     if known_mean is not None and not np.isfinite(known_mean):
         raise InputError(f"The known mean must be a number, not {known_mean}.")

@@ -37,9 +37,24 @@ BASES: dict[str, Notes] = {
 
 @dataclass(frozen=True)
 class StratumRatio:
-    """A stratum's share of adults over that of a surveyed stratum, with a 95% range.
+    """A stratum's share of adults over that of a surveyed stratum, as the team judges it.
 
-    Without a `reference` the ratio is to all the surveyed strata together.
+    Attributes
+    ----------
+    stratum : str
+        The stratum with no survey.
+    ratio, lower, upper : float
+        The ratio and its 95% range. Its logarithm is normal, with its own SD on each side.
+    reference : str, optional
+        The surveyed stratum. By default, all the surveyed strata together.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import StratumRatio
+    >>> draws = StratumRatio("rural", 0.4, lower=0.2, upper=0.8).sample(np.random.default_rng(1))
+    >>> np.quantile(draws, [0.025, 0.5, 0.975]).round(1).tolist()
+    [0.2, 0.4, 0.8]
     """
 
     stratum: str
@@ -96,13 +111,56 @@ def national_sizes(
     level: float = 0.95,
     rng: Seed = 0,
 ) -> National:
-    """Fay-Herriot on the logit of the share of adults, with the total summed draw by draw.
+    """From the surveyed areas' sizes to every area's, and to the nation's.
 
-    `areas` has the columns area, adults, the `covariates`, and optionally stratum and
-    earlier_adults. `sizes` and `earlier` map an area to its size in this round and an earlier one.
-    `shared_bias` is the log SD of an error common to all areas, which no data here can reveal.
-    It is taken as part of each area's stated error, and does not average out of the total.
-    `msm` says that the population is men who have sex with men, and the adults are men.
+    Parameters
+    ----------
+    areas : pandas.DataFrame
+        area, adults, the `covariates`, and optionally stratum and earlier_adults.
+    sizes : mapping of str to SizeDistribution
+        The size in each surveyed area.
+    covariates : sequence of str
+        Columns that predict an area's share of adults.
+    ratios : sequence of StratumRatio
+        For strata with no survey.
+    earlier : mapping of str to SizeDistribution, optional
+        The sizes in an earlier round, to borrow from.
+    known_total : float, optional
+        A total that the areas are made to add up to.
+    shared_bias : float
+        The log SD of an error common to all areas, which no data here can reveal. It is taken as
+        part of each area's stated error, and does not average out of the total.
+    msm : bool
+        Whether the population is men who have sex with men, and the adults are men.
+    level : float
+        The level of the interval, such as 0.95.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
+
+    Returns
+    -------
+    National
+        The table `areas`; the total's `estimate`, `lower` and `upper`; and its `doubts`.
+
+    Notes
+    -----
+    logit(Nᵢ / adultsᵢ) = xᵢ'β + uᵢ, with a level for each stratum, uᵢ ~ Normal(0, τ²) and a half-t
+    prior on τ. The total is summed draw by draw.
+
+    References
+    ----------
+    Fay and Herriot (1979), "Estimates of income for small places", Journal of the American
+    Statistical Association 74.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import Expert, expert_prior, national_sizes
+    >>> areas = pd.DataFrame({"area": ["A", "B", "C"], "adults": [1e5, 2e5, 1e5]})
+    >>> guesses = {"A": Expert("A", 1000, low=700), "B": Expert("B", 2000, low=1400)}
+    >>> nation = national_sizes(areas, {area: expert_prior([e]) for area, e in guesses.items()})
+    >>> nation.areas["estimate"].round(-2).tolist()  # 1% of adults
+    [1000.0, 2000.0, 1000.0]
     """
     check_between(0, 5, shared_bias=shared_bias)
     check_level(level)

@@ -1,8 +1,8 @@
 """A round, and the lead estimates from which its tables of indicators are made.
 
 Those `rows` are from the `indicators` table, with their sample's population, area and year, the
-indicator's `among`, and whether the cell is `public`. A figure made from a withheld cell could be
-solved for that cell, so it is marked `withheld` or made without it.
+indicator's `among`, and whether the cell is `withheld`. They are exact for the team's tables, and
+carry their noise for the fit by area that is published.
 """
 
 from collections.abc import Mapping, Sequence
