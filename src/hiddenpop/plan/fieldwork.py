@@ -21,6 +21,9 @@ from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
 from hiddenpop.indicators.rds.survey import block_ends, turns
 from hiddenpop.indicators.rows import describe_means
+from hiddenpop.notes import Notes
+from hiddenpop.notes.plan import PlanNote
+from hiddenpop.notes.tables import note_cells
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
 from hiddenpop.plan.value import Progress, check_scenarios, value_designs
@@ -38,12 +41,36 @@ MOST_POINTS = 12
 MORE = (50, 100)
 SHARE_COLUMNS = ["indicator", "category", "statistic", "more", "answers", "n", "numerator"]
 SHARE_COLUMNS += ["estimate", "lower", "upper"]
-SIZE_COLUMNS = ["more", "n", "enrolled", "estimate", "lower", "upper", "log_width_error", "note"]
+SIZE_COLUMNS = ["more", "n", "enrolled", "estimate", "lower", "upper", "log_width_error"]
+SIZE_COLUMNS += ["note", "notes"]
 
 
 @dataclass(frozen=True)
 class Enrolment:
-    """An RDS survey's respondents, as `analyse_rds` takes them, to be cut short at any turn."""
+    """An RDS survey under way, to be cut short at any point of its enrolment.
+
+    Attributes
+    ----------
+    respondents : pandas.DataFrame
+        As `analyse_rds` takes them.
+    settings : RdsSettings
+        The `rds` settings, which choose the estimator.
+    population_size : float, optional
+        The size that the weights assume.
+    block : int
+        The fewest people between two points of a curve.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Enrolment, rds_respondents
+    >>> enrolment = Enrolment(rds_respondents(np.arange(60) - 1, np.full(60, 5)))
+    >>> people, sample = enrolment.until(24)
+    >>> len(people)
+    25
+    """
 
     respondents: pd.DataFrame
     settings: RdsSettings = field(default_factory=RdsSettings)
@@ -55,18 +82,18 @@ class Enrolment:
         check_people(population_size=self.population_size, block=self.block)
 
     @cached_property
-    def turn(self) -> IntArray:
+    def rank(self) -> IntArray:
         return turns(self.respondents)
 
     def stops(self, counted: BoolArray) -> IntArray:
-        """Turns that close blocks of those counted, thinned to a few. The last is today's."""
-        turn = self.turn
-        ends = block_ends(np.bincount(turn[counted], minlength=turn.max() + 1), self.block)
+        """A few of the ranks that close blocks of those counted. The last is today's."""
+        rank = self.rank
+        ends = block_ends(np.bincount(rank[counted], minlength=rank.max() + 1), self.block)
         return ends[:: -math.ceil(len(ends) / MOST_POINTS)][::-1]
 
-    def until(self, turn: int) -> tuple[pd.DataFrame, WeightedSample]:
+    def until(self, rank: int) -> tuple[pd.DataFrame, WeightedSample]:
         """Those enrolled by then, weighted afresh. One ahead of their recruiter is a seed."""
-        early = self.turn <= turn
+        early = self.rank <= rank
         position = np.append(np.where(early, np.cumsum(early) - 1, -1), -1)
         people = self.respondents[early].reset_index(drop=True)
         people["recruiter"] = position[people["recruiter"]]
@@ -77,10 +104,36 @@ class Enrolment:
 def running_shares(
     enrolment: Enrolment, *, more: Sequence[int] = MORE, level: float = 0.95
 ) -> pd.DataFrame:
-    """Each indicator as it stood at each stop (`more` is 0), and with `more` respondents.
+    """Each indicator as it stood during enrolment, and as it should stand with more respondents.
 
+    Parameters
+    ----------
+    enrolment : Enrolment
+        The survey so far.
+    more : sequence of int
+        The further respondents to forecast for.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table `fieldwork_indicators`, exact. `more` is 0 for the points that have passed.
+
+    Notes
+    -----
     A forecast keeps today's estimate, design effect and rate of answering, so that its variance
     is in proportion to 1/n − 1/N. It keeps the degrees of freedom too: longer chains add few.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Enrolment, rds_respondents, running_shares
+    >>> people = rds_respondents((np.arange(50) - 1) // 2, np.full(50, 5), order=np.arange(50))
+    >>> people["indicator:hiv"] = np.arange(50) % 5 == 0
+    >>> shares = running_shares(Enrolment(people), more=[50])
+    >>> shares[["answers", "estimate"]].round(2).to_numpy().tolist()
+    [[25.0, 0.2], [50.0, 0.2], [100.0, 0.2]]
     """
     _check_more(more)
     check_level(level)
@@ -94,7 +147,7 @@ def running_shares(
     size = finite or math.inf
     for stop, columns_due in sorted(due.items()):
         _, sample = enrolment.until(stop)
-        values = answers.values[enrolment.turn <= stop][:, columns_due]
+        values = answers.values[enrolment.rank <= stop][:, columns_due]
         means = domain_means(sample, values, Grouping.everybody(len(values)).codes, 1)
         ahead = [extra for extra in more if len(values) == enrolled and enrolled + extra < size]
         for extra in (0, *sorted(set(ahead))):
@@ -131,11 +184,51 @@ def running_size(
     progress: Progress | None = None,
     limits: DisclosureSettings | None = None,
 ) -> pd.DataFrame:
-    """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
+    """The consensus as it stood during enrolment, and as it should stand with more respondents.
 
-    `belief` is today's, in which this survey's evidence carries the name `survey`. For a forecast,
-    the survey is simulated at today's size and carried on; today's interval then narrows by as
-    much as the simulated ones do.
+    Parameters
+    ----------
+    enrolment : Enrolment
+        The survey so far.
+    belief : Belief
+        Today's.
+    survey : str
+        The name that this survey's evidence carries in `belief`.
+    counts : sequence of MultiplierRow
+        The survey's rows of the multipliers sheet.
+    more : sequence of int
+        The further respondents to forecast for.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    scenarios : int
+        The possible populations to simulate.
+    network : NetworkSettings, optional
+        The simulated network sizes and their reporting error, as under `plan.network`.
+    progress : callable, optional
+        Called with each further share of the work that is done.
+    limits : DisclosureSettings, optional
+        They set the noise that moves each earlier point, so that no step shows a few answers.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table `fieldwork_sizes`. `more` is 0 for the points that have passed.
+
+    Notes
+    -----
+    For a forecast, the survey is simulated at today's size and carried on. Today's
+    log(upper / lower) then narrows by the same factor as the simulated ones do on average.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import Belief, Enrolment, Expert, Inputs, rds_respondents, running_size
+    >>> order = np.arange(50)
+    >>> people = rds_respondents((order - 1) // 2, order % 7 + 3, order=order)
+    >>> today = Belief(Inputs([], [Expert("A", 400, low=200, high=800)]))
+    >>> sizes = running_size(Enrolment(people), today, survey="north", more=[500])
+    >>> sizes["enrolled"].tolist(), sizes["note"].iloc[-1]
+    ([25, 50, 550], 'There are probably not that many people left to enrol.')
     """
     _check_more(more)
     check_scenarios(scenarios)
@@ -201,7 +294,7 @@ def _size_evidence(
 def _size_row(belief: Belief, enrolled: int) -> dict[str, Any]:
     today = belief.today
     figures = {"estimate": today.estimate, "lower": today.lower, "upper": today.upper}
-    return {"more": 0, "enrolled": enrolled, **figures, "note": ""}
+    return {"more": 0, "enrolled": enrolled, **figures, **note_cells(())}
 
 
 def _forecasts(
@@ -222,7 +315,7 @@ def _forecasts(
         widths = {extra: each.log_width for extra, each in zip((0, *ahead), values, strict=True)}
     narrowing = 1.0
     for extra, obstacle in obstacles.items():
-        row = {"more": extra, "enrolled": enrolled + extra, "note": obstacle}
+        row: dict[str, Any] = {"more": extra, "enrolled": enrolled + extra, **note_cells(obstacle)}
         if not obstacle:
             narrowing = min(narrowing, widths[extra].mean / widths[0].mean)
             error = (widths[extra] - widths[0]).error / widths[0].mean
@@ -235,11 +328,11 @@ def _forecasts(
         yield row
 
 
-def _obstacle(belief: Belief, enrolled: int, extra: int) -> str:
+def _obstacle(belief: Belief, enrolled: int, extra: int) -> Notes:
     if belief.today.distribution is None:
-        return "There is no estimate of the size yet. Give at least one expert's figures."
+        return (PlanNote.NO_SIZE_YET(),)
     if not FEWEST_PEOPLE <= enrolled <= MOST_RESPONDENTS - extra:
-        return f"Forecasts cover surveys of {FEWEST_PEOPLE} to {MOST_RESPONDENTS:,} people."
+        return (PlanNote.BEYOND_FORECASTS(fewest=FEWEST_PEOPLE, most=MOST_RESPONDENTS),)
     if enrolled + extra >= belief.today.estimate:
-        return "There are probably not that many people left to enrol."
-    return ""
+        return (PlanNote.NOBODY_LEFT(),)
+    return ()

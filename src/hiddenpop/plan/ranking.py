@@ -5,6 +5,8 @@ import pandas as pd
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError
+from hiddenpop.notes.plan import PlanNote
+from hiddenpop.notes.tables import notes_in, with_notes
 from hiddenpop.study.plan import Costs
 from hiddenpop.study.targets import TARGET
 from hiddenpop.tables.frames import starting_with
@@ -16,11 +18,35 @@ RESOLUTION = 1e-3
 def rank_designs(
     values: pd.DataFrame, *, costs: Costs | None = None, budget: float | None = None
 ) -> pd.DataFrame:
-    """Add `cost`, `affordable`, `rank`, `overall_rank` and `chosen` to the `plan_values` table.
+    """Rank designs by what they teach, and share a budget between targets.
 
-    `rank` orders a target's affordable designs by information. `overall_rank` orders those of all
-    targets by information for the money, or by information if there are no costs. `chosen` marks
-    at most one design a target, so that together they teach the most that the budget can buy.
+    Parameters
+    ----------
+    values : pandas.DataFrame
+        The table `plan_values`.
+    costs : Costs, optional
+        The price of each part of a design, as under `plan.costs`.
+    budget : float, optional
+        For all the targets together.
+
+    Returns
+    -------
+    pandas.DataFrame
+        With `cost`, `affordable`, `rank`, `overall_rank` and `chosen`, as in `plan_designs`.
+
+    Notes
+    -----
+    `chosen` marks at most one design a target, so that Σ information is greatest while Σ cost is
+    within the budget. That is a multiple-choice knapsack, solved to a thousandth of a nat a target.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import rank_designs
+    >>> values = pd.DataFrame({"population": "FSW", "information": [0.3, 0.5]})
+    >>> values = values.assign(respondents=[200, 400], objects=0, capture_rounds=0, captured=0)
+    >>> rank_designs(values).query("chosen")["respondents"].tolist()
+    [400]
     """
     if budget is not None and not budget >= 0:
         raise InputError(f"The budget given is {budget:g}; give an amount of money.")
@@ -37,8 +63,8 @@ def rank_designs(
     table["cost"] = cost = cost.where(cost > 0).astype(float)
     table["affordable"] = cost <= budget if budget else True
     if any(vars(costs).values()):
-        unpriced = (table["note"] + " No cost is given for it.").str.strip()
-        table["note"] = table["note"].where(cost.notna(), unpriced)
+        pairs = zip(notes_in(table), cost.isna().tolist(), strict=True)
+        table = with_notes(table, (notes + (PlanNote.NO_COST(),) * free for notes, free in pairs))
     information = table["information"].where(table["affordable"])
     target = table.groupby(TARGET, dropna=False, sort=False).ngroup()
     table["rank"] = information.groupby(target).rank(ascending=False, method="min").astype("Int64")

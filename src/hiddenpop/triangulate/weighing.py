@@ -8,11 +8,13 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import InputError, check_confidence, check_people
-from hiddenpop.size.blur import levelled
+from hiddenpop.notes import Note
+from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.size.convolution import normalised
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.grid import LARGEST_SIZE, around, merged
-from hiddenpop.triangulate.pooling import likelihood_of, peak_and_spread, pieces
+from hiddenpop.triangulate.pooling import likelihood_of, mode_and_se, pieces
 
 MOST_ESTIMATES = 60
 RULED_OUT = -10.0
@@ -23,7 +25,23 @@ RULED_OUT = -10.0
 class Inputs:
     """All that one target's consensus rests on.
 
-    `confidence` is in percent, one for each evidence; None keeps that evidence's default.
+    Attributes
+    ----------
+    evidence : sequence of Evidence
+        The methods' estimates.
+    experts : sequence of Expert
+        Whose beliefs make the prior.
+    confidence : sequence of float or None, optional
+        In percent, one for each evidence; None keeps that evidence's default.
+    adults : float, optional
+        The area's adults, whom N cannot exceed.
+
+    Examples
+    --------
+    >>> from hiddenpop import Inputs, outside_evidence
+    >>> inputs = Inputs([outside_evidence("Mapping", 3000, 2000, 4500)], confidence=[50])
+    >>> inputs.weights(usable=[True]).tolist()
+    [0.25]
     """
 
     evidence: Sequence[Evidence]
@@ -60,13 +78,13 @@ class Inputs:
         ]
         return bool(figures and min(figures) > self.largest)
 
-    def exclusion(self, evidence: Evidence) -> str:
+    def exclusion(self, evidence: Evidence) -> Note | None:
         """Why the bounds rule an estimate out, if they do."""
         if evidence.estimate < self.smallest * (1 - 1e-9):
-            return "It is below the number of people actually seen, so it cannot be right."
+            return ConsensusNote.BELOW_SEEN()
         if evidence.estimate > self.largest or evidence.lower > self.largest:
-            return "It is above the number of adults in the area, so it cannot be right."
-        return ""
+            return ConsensusNote.ABOVE_ADULTS()
+        return None
 
     def weights(self, usable: Sequence[bool]) -> FloatArray:
         """(confidence / 100)². Models of one source share the largest weight among them."""
@@ -87,7 +105,7 @@ class Inputs:
 
     def with_weight(self, weights: FloatArray) -> list[Evidence]:
         return [
-            replace(each, likelihood=each.likelihood and levelled(each.likelihood))
+            replace(each, likelihood=each.likelihood and normalised(each.likelihood))
             for each, weight in zip(self.evidence, weights, strict=True)
             if weight > 0
         ]
@@ -97,7 +115,7 @@ class Inputs:
         grids = [expert.grid() for expert in self.experts]
         for each in evidence:
             if each.likelihood is not None:
-                grids.append(around(*peak_and_spread(each.likelihood)))
+                grids.append(around(*mode_and_se(each.likelihood)))
             if not bounds_from_above(each):
                 grids.append(around(_half_way_up(each), 0.1))
         return merged(grids, self.smallest, self.largest)
