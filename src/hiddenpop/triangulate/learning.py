@@ -10,7 +10,7 @@ from hiddenpop.arrays import FloatArray
 from hiddenpop.triangulate.experts import mixed_log_density
 from hiddenpop.triangulate.pooling import (
     Bias,
-    Blurred,
+    Convolved,
     error_correlation,
     joint,
     log_sum,
@@ -23,7 +23,7 @@ RATIO = math.sqrt(2)
 SCALES = 0.1 * RATIO ** np.arange(9)
 """The floor is there because methods that share a bias agree with each other."""
 DRAWS = 0.125 * RATIO ** np.arange(11)
-PRIOR_SPREAD = 0.6
+PRIOR_SD = 0.6
 """Of the log of a method's scale, before any data."""
 PRIOR_CORRELATION = 0.6
 """Between the log scales of two kinds of method."""
@@ -40,13 +40,33 @@ class LearnedBias:
 
 
 def learn_bias(targets: Sequence[Inputs]) -> LearnedBias:
-    """The scale of the prior on τ, overall and for each kind of method, by empirical Bayes.
+    """Learn from a study's targets how far each kind of method strays, by empirical Bayes.
 
-    Each target gives a marginal likelihood for one kind's scale and a scale shared by the other
+    Parameters
+    ----------
+    targets : sequence of Inputs
+        Only those with two or more sources teach anything.
+
+    Returns
+    -------
+    LearnedBias
+        `for_target` has a Bias for each target's consensus, learnt from the others only, and
+        `overall` one from them all.
+
+    Notes
+    -----
+    Each target gives a marginal likelihood for one kind's scale s and a scale shared by the other
     kinds. The prior on both is log-normal, with the default scale as its root mean square, and the
-    result is the posterior root mean square. But too small a scale does more harm than too large a
-    one, so it falls below the default only as far as its 95% upper limit does. τ still varies from
-    target to target, so one whose methods clash gets a wide interval even where the rest agree.
+    result is √E(s² | data). But too small a scale does more harm than too large a one, so it falls
+    below the default only as far as its 95% upper limit does. τ still varies from target to
+    target, so one whose methods clash gets a wide interval even where the rest agree.
+
+    Examples
+    --------
+    >>> from hiddenpop import Inputs, learn_bias, outside_evidence
+    >>> clash = [outside_evidence("A", 1000, 900, 1100), outside_evidence("B", 5000, 4500, 5500)]
+    >>> round(learn_bias([Inputs(clash)] * 5).overall.scale, 1)  # The default is 0.5.
+    1.1
     """
     tables = [_marginal_likelihoods(target) for target in targets]
     methods = sorted({method for table in tables for method in table})
@@ -80,7 +100,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     log_mass = mixed_log_density(target.experts, grid, checked=is_bounded)
     log_mass += np.log(np.gradient(grid))
     ladder = SCALES[0] * DRAWS[0] * RATIO ** np.arange(len(SCALES) + len(DRAWS) - 1)
-    blurred = [Blurred.of(each, ladder, grid) for each in evidence]
+    convolved = [Convolved.of(each, ladder, grid) for each in evidence]
     correlation = error_correlation(evidence)
     widths = DRAWS * math.log(RATIO)
     widths[0] *= RATIO / (RATIO - 1)  # The lowest draw stands for all below it.
@@ -93,7 +113,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
     for method in {each.method for each in evidence}:
         tables = [
             table.rows(own_rungs if each.method == method else other_rungs)
-            for each, table in zip(evidence, blurred, strict=True)
+            for each, table in zip(evidence, convolved, strict=True)
         ]
         by_rungs = log_sum(joint(tables, weights, correlation) + log_mass, axis=1)
         found[method] = log_sum(by_rungs[where] + np.log(widths) - DRAWS**2 / 2, axis=2)
@@ -101,7 +121,7 @@ def _marginal_likelihoods(target: Inputs) -> dict[str, FloatArray]:
 
 
 def _summarised(log_likelihoods: FloatArray, methods: Sequence[str]) -> Bias:
-    z = (np.log(SCALES / Bias().scale) + PRIOR_SPREAD**2) / PRIOR_SPREAD
+    z = (np.log(SCALES / Bias().scale) + PRIOR_SD**2) / PRIOR_SD
     gap = (z - PRIOR_CORRELATION * z[:, None]) ** 2 / (1 - PRIOR_CORRELATION**2)
     log_prior = -(z[:, None] ** 2 + gap) / 2
     return Bias(

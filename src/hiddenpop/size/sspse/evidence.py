@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import check_level
+from hiddenpop.notes import Note
+from hiddenpop.notes.size_sensitivity import Assumption
+from hiddenpop.notes.sspse import SspseNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.sspse.diagnostics import find_doubts, predicted_reports
 from hiddenpop.size.sspse.laplace import Integral, Model, integrate, integrate_given
@@ -27,7 +30,7 @@ ERROR_SHARES = (0.1, 0.5, 0.8)
 @dataclass(frozen=True)
 class SspseEvidence:
     evidence: Evidence
-    variants: dict[str, Likelihood]
+    variants: dict[Note, Likelihood]
     """The likelihood if a given share of the spread in reports is error; none if plain."""
     predicted: pd.DataFrame
     """Reported against predicted network sizes, with columns lower, upper, observed, expected."""
@@ -46,10 +49,47 @@ def sspse_evidence(
 ) -> SspseEvidence:
     """The successive-sampling likelihood of N, with no prior on N.
 
-    `reports` are raw network sizes, NaN where missing. `order` ranks enrolment, and equal values
-    are ties; without it the rows are in order. With `visibility`, reports are noisy signs of how
-    easily each person is reached, and those of `seeds` are set aside because staff chose them.
-    `level` is that of the one-sided lower bound.
+    Parameters
+    ----------
+    reports : array_like
+        Raw network sizes, NaN where missing.
+    order : array_like, optional
+        Ranks or dates of enrolment, where equal values are ties. By default the rows are in order.
+    seeds : array_like of bool, optional
+        With `visibility`, their reports are set aside, because staff chose them.
+    visibility : bool
+        Whether reports are noisy signs of how easily each person is reached, or exact.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    level : float
+        That of the one-sided lower bound.
+
+    Returns
+    -------
+    SspseEvidence
+        `evidence` has the likelihood, the lower bound and the doubts. `variants`, `predicted` and
+        `visibility` are for checking the model.
+
+    Notes
+    -----
+    Each next respondent is drawn from those who remain in proportion to their visibility u, so
+    the order has the chance Π uᵢ / (U − u₁ − … − uᵢ₋₁), where U sums u over all N people. The
+    unseen are summed out, and the parameters are integrated by Laplace's method.
+
+    References
+    ----------
+    Handcock, Gile and Mar (2014), doi:10.1214/14-EJS923, and (2015), doi:10.1111/biom.12255.
+    For reporting error, McLaughlin and others (2023), doi:10.1214/23-AOAS1807.
+
+    Examples
+    --------
+    A simulated survey of 300 people among 500, with exact reports:
+
+    >>> from hiddenpop import simulate_population, simulate_rds, sspse_evidence
+    >>> people = simulate_population(500, rng=1)
+    >>> degrees = people.degrees[simulate_rds(people, 300, rng=1).members]
+    >>> round(sspse_evidence(degrees, visibility=False).evidence.lower, -1)
+    430.0
     """
     check_level(level)
     sample = Sample.checked(reports, order, seeds if visibility else None)
@@ -58,12 +98,12 @@ def sspse_evidence(
     evidence = Evidence(method=method, needs_prior=True, seen=n, counts=visibility)
     if reason := _obstacle(sample, visibility):
         nothing = pd.DataFrame(columns=["lower", "upper", "observed", "expected"], dtype=float)
-        return SspseEvidence(replace(evidence, note=reason), {}, nothing, np.full(n, np.nan))
+        return SspseEvidence(replace(evidence, notes=(reason,)), {}, nothing, np.full(n, np.nan))
 
     model: VisibilityModel | PlainModel
     if visibility:
         model = VisibilityModel.for_answers(answers, error_model)
-        nodes, blocks = Nodes.with_error(n, model.spread), sample.blocks(VISIBILITY_BLOCKS)
+        nodes, blocks = Nodes.with_error(n, model.sd), sample.blocks(VISIBILITY_BLOCKS)
     else:
         model = PlainModel.for_answers(answers)
         nodes, blocks = Nodes.without_error(n), sample.blocks(PLAIN_BLOCKS)
@@ -95,7 +135,7 @@ def sspse_evidence(
             doubts=find_doubts(sample, predicted, visibility=visibility),
         ),
         {
-            f"{share:.0%} reporting error": nodes.likelihood(values, share)
+            Assumption.REPORTING_ERROR(share=share): nodes.likelihood(values, share)
             for share in (ERROR_SHARES if visibility else ())
         },
         predicted,
@@ -117,16 +157,13 @@ def _imputed(
     return counts[:, :-1].sum(axis=1) @ chances, means
 
 
-def _obstacle(sample: Sample, visibility: bool) -> str:
+def _obstacle(sample: Sample, visibility: bool) -> Note | None:
     """Why the survey cannot be fitted, if it cannot."""
     answers = sample.answers
     if reason := sample.obstacle():
         return reason
     if np.ptp(sample.rank[sample.reported]) == 0:
-        return "The order of enrolment is unknown. Give each respondent's date of interview."
+        return SspseNote.NO_ORDER()
     if not visibility and answers[-1] > IMPOSSIBLE * np.median(answers):
-        return (
-            "Some reported network sizes are too large to take at face value, as this model must. "
-            "Mark them as missing, or use the estimate that allows for reporting error."
-        )
-    return ""
+        return SspseNote.HUGE_ANSWERS()
+    return None

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from hiddenpop.arrays import FloatArray, IntArray
 from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.two_surveys import TwoSurveysNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
 from hiddenpop.size.multiplier import SMALL_OVERLAP, USUAL_DESIGN_EFFECT
@@ -33,7 +34,7 @@ class RecaptureModel:
 
     reports: VisibilityModel
     first_size: int
-    prior_spread = VisibilityModel.prior_spread
+    prior_sd = VisibilityModel.prior_sd
 
     def visibilities(self, share: FloatArray) -> FloatArray:
         return self.reports.visibilities(share)
@@ -49,9 +50,6 @@ class RecaptureModel:
         return table[..., classes // 3, :] * answers[..., classes % 3, :]
 
 
-FEW_IN_BOTH = "Too few people were in both surveys for a dependable estimate."
-
-
 def two_survey_evidence(
     first_size: int,
     reports: ArrayLike,
@@ -62,13 +60,52 @@ def two_survey_evidence(
     error_model: ErrorModel = "log_normal",
     level: float = 0.95,
 ) -> Evidence:
-    """Capture-recapture that allows for the well connected being likelier to be in both surveys.
+    """Capture-recapture from two RDS surveys, where the well connected are likelier to be in both.
 
-    The first survey gives only its size. The rest is about the second: raw network sizes; 1 for
-    "I took part in the first", 0 for no and NaN if unknown; each recruiter's row position, or -1
-    for a seed; and ranks of enrolment. Seeds' answers are set aside because staff chose them. The
-    likelihood is that of the answers and the order, given the reports, divided by the answers'
-    design effect. The figures are its median and interval under a flat prior on log N.
+    Parameters
+    ----------
+    first_size : int
+        The first survey's respondents. All else is about the second survey.
+    reports : array_like
+        Raw network sizes, NaN where missing.
+    recaptured : array_like
+        1 for "I took part in the first", 0 for no and NaN if unknown.
+    recruiter : array_like of int, optional
+        Each recruiter's row position, or −1 for a seed. Seeds' answers are set aside, because staff
+        chose them. Without it the design effect is taken as 2.
+    order : array_like, optional
+        Ranks or dates of enrolment, where equal values are ties. By default the rows are in order.
+    error_model : {"log_normal", "cmp"}
+        How reports err: log-normally, or by a Conway–Maxwell–Poisson distribution.
+    level : float
+        The level of the interval, such as 0.95.
+
+    Returns
+    -------
+    Evidence
+        The median and interval under a flat prior on log N; a lower bound if there is no overlap.
+
+    Notes
+    -----
+    Someone of visibility u was in the first survey with chance 1 − exp(−uT), where T makes these
+    chances add up to `first_size`. The log-likelihood is that of the answers and the order, given
+    the reports, divided by the answers' design effect.
+
+    References
+    ----------
+    Kim and Handcock (2021), doi:10.1093/jssam/smz055.
+
+    Examples
+    --------
+    Two simulated surveys of 200 people among 1,000:
+
+    >>> import numpy as np
+    >>> from hiddenpop import simulate_population, simulate_rds, two_survey_evidence
+    >>> people = simulate_population(1000, rng=1)
+    >>> first, second = (simulate_rds(people, 200, rng=seed).members for seed in (1, 2))
+    >>> found = two_survey_evidence(200, people.degrees[second], np.isin(second, first))
+    >>> [round(size, -1) for size in (found.lower, found.estimate, found.upper)]
+    [690.0, 990.0, 1500.0]
     """
     check_level(level)
     n = np.size(reports)
@@ -81,12 +118,12 @@ def two_survey_evidence(
     said[seeds] = UNKNOWN
     yes, no = np.sum(said == YES), np.sum(said == NO)
     if reason := sample.obstacle():
-        return replace(evidence, note=reason)
+        return replace(evidence, notes=(reason,))
     if yes + no < FEWEST_ANSWERS:
-        return replace(evidence, note="Too few respondents said if they were in the first survey.")
+        return replace(evidence, notes=(TwoSurveysNote.FEW_ANSWERS(),))
 
     model = VisibilityModel.for_answers(sample.answers, error_model)
-    nodes = Nodes.with_error(seen, model.spread)
+    nodes = Nodes.with_error(seen, model.sd)
     classes, class_count = sample.classes(model.edges), len(model.edges)
     counts = tabulate(sample.blocks(BLOCKS), 3 * classes + said, 3 * class_count)
     fitted = integrate_given(
@@ -109,11 +146,11 @@ def two_survey_evidence(
     likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
     evidence = replace(evidence, likelihood=likelihood)
     if yes < SMALL_OVERLAP:
-        evidence = replace(evidence, doubts=(FEW_IN_BOTH,))
+        evidence = replace(evidence, doubts=(TwoSurveysNote.FEW_IN_BOTH(),))
     if yes == 0:
-        note = "The surveys hardly overlap, so they give only a lower bound."
+        notes = (TwoSurveysNote.NO_OVERLAP(),)
         bound = max(lower_bound(likelihood, level), float(seen))
-        return replace(evidence, lower=bound, needs_prior=True, note=note)
+        return replace(evidence, lower=bound, needs_prior=True, notes=notes)
     belief = SizeDistribution.from_log_density(likelihood.log_size, curve)
     estimate, lower, upper = belief.summary(level)
     return replace(evidence, estimate=estimate, lower=lower, upper=upper)

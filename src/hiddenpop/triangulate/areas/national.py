@@ -11,6 +11,10 @@ from scipy import special
 from hiddenpop.arrays import BoolArray, FloatArray, Seed
 from hiddenpop.errors import EVERYONE, InputError, check_between, check_level, some, suggest
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes import Notes, text_of
+from hiddenpop.notes.areas import some_areas
+from hiddenpop.notes.national import NationalNote
+from hiddenpop.notes.tables import with_notes
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.areas.shrinkage import DRAWS, Direct, benchmarked, shrink
@@ -21,22 +25,36 @@ Sizes = Mapping[str, SizeDistribution]
 ERROR_CORRELATION_BETWEEN_ROUNDS = 0.5
 """Rounds in one area share experts and methods, so an earlier one is only partly new evidence."""
 LEAST_MSM_SHARE = 0.01
-NOT_A_SUM = "Each area's figure is the middle of a skewed range, so they need not add up to it."
-NOTES = {
-    "surveyed": "",
-    "predicted": "No survey here: predicted from the surveyed areas.",
-    "ratio": "No survey in this stratum: taken from the stated ratio.",
-    "no_adults": "The number of adults is not given, so there is no share or prediction.",
-    "too_few_adults": "The estimate is not below the number of adults. Check that number.",
-    "no_ratio": "No area of this stratum has an estimate. State its ratio to a stratum that has.",
+BASES: dict[str, Notes] = {
+    "surveyed": (),
+    "predicted": (NationalNote.PREDICTED(),),
+    "ratio": (NationalNote.BY_RATIO(),),
+    "no_adults": (NationalNote.NO_ADULTS(),),
+    "too_few_adults": (NationalNote.TOO_FEW_ADULTS(),),
+    "no_ratio": (NationalNote.NO_RATIO(),),
 }
 
 
 @dataclass(frozen=True)
 class StratumRatio:
-    """A stratum's share of adults over that of a surveyed stratum, with a 95% range.
+    """A stratum's share of adults over that of a surveyed stratum, as the team judges it.
 
-    Without a `reference` the ratio is to all the surveyed strata together.
+    Attributes
+    ----------
+    stratum : str
+        The stratum with no survey.
+    ratio, lower, upper : float
+        The ratio and its 95% range. Its logarithm is normal, with its own SD on each side.
+    reference : str, optional
+        The surveyed stratum. By default, all the surveyed strata together.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from hiddenpop import StratumRatio
+    >>> draws = StratumRatio("rural", 0.4, lower=0.2, upper=0.8).sample(np.random.default_rng(1))
+    >>> np.quantile(draws, [0.025, 0.5, 0.975]).round(1).tolist()
+    [0.2, 0.4, 0.8]
     """
 
     stratum: str
@@ -72,8 +90,12 @@ class National:
     """The part of the total that lies in areas with no survey."""
     complete: bool = False
     """Whether every area is in the total."""
-    doubts: tuple[str, ...] = ()
-    note: str = ""
+    doubts: Notes = ()
+    notes: Notes = ()
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)
 
 
 def national_sizes(
@@ -89,13 +111,56 @@ def national_sizes(
     level: float = 0.95,
     rng: Seed = 0,
 ) -> National:
-    """Fay-Herriot on the logit of the share of adults, with the total summed draw by draw.
+    """From the surveyed areas' sizes to every area's, and to the nation's.
 
-    `areas` has the columns area, adults, the `covariates`, and optionally stratum and
-    earlier_adults. `sizes` and `earlier` map an area to its size in this round and an earlier one.
-    `shared_bias` is the log SD of an error common to all areas, which no data here can reveal.
-    It is taken as part of each area's stated error, and does not average out of the total.
-    `msm` says that the population is men who have sex with men, and the adults are men.
+    Parameters
+    ----------
+    areas : pandas.DataFrame
+        area, adults, the `covariates`, and optionally stratum and earlier_adults.
+    sizes : mapping of str to SizeDistribution
+        The size in each surveyed area.
+    covariates : sequence of str
+        Columns that predict an area's share of adults.
+    ratios : sequence of StratumRatio
+        For strata with no survey.
+    earlier : mapping of str to SizeDistribution, optional
+        The sizes in an earlier round, to borrow from.
+    known_total : float, optional
+        A total that the areas are made to add up to.
+    shared_bias : float
+        The log SD of an error common to all areas, which no data here can reveal. It is taken as
+        part of each area's stated error, and does not average out of the total.
+    msm : bool
+        Whether the population is men who have sex with men, and the adults are men.
+    level : float
+        The level of the interval, such as 0.95.
+    rng : int or numpy.random.Generator
+        The seed of the random draws.
+
+    Returns
+    -------
+    National
+        The table `areas`; the total's `estimate`, `lower` and `upper`; and its `doubts`.
+
+    Notes
+    -----
+    logit(Nᵢ / adultsᵢ) = xᵢ'β + uᵢ, with a level for each stratum, uᵢ ~ Normal(0, τ²) and a half-t
+    prior on τ. The total is summed draw by draw.
+
+    References
+    ----------
+    Fay and Herriot (1979), "Estimates of income for small places", Journal of the American
+    Statistical Association 74.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from hiddenpop import Expert, expert_prior, national_sizes
+    >>> areas = pd.DataFrame({"area": ["A", "B", "C"], "adults": [1e5, 2e5, 1e5]})
+    >>> guesses = {"A": Expert("A", 1000, low=700), "B": Expert("B", 2000, low=1400)}
+    >>> nation = national_sizes(areas, {area: expert_prior([e]) for area, e in guesses.items()})
+    >>> nation.areas["estimate"].round(-2).tolist()  # 1% of adults
+    [1000.0, 2000.0, 1000.0]
     """
     check_between(0, 5, shared_bias=shared_bias)
     check_level(level)
@@ -121,9 +186,7 @@ def national_sizes(
         draws[:, modelled] = special.expit(fit.values + common) * adults[modelled]
         for rows, share in _stated_shares(table, draws, modelled, ratios, rng):
             # Areas differ within the stratum, but together they keep to the stated ratio.
-            parts = adults[rows] * np.exp(
-                fit.spread[:, None] * rng.normal(size=draws[:, rows].shape)
-            )
+            parts = adults[rows] * np.exp(fit.tau[:, None] * rng.normal(size=draws[:, rows].shape))
             parts *= (share * adults[rows].sum() / parts.sum(axis=1))[:, None]
             draws[:, rows] = np.minimum(parts, adults[rows])
             table.loc[rows, "basis"] = "ratio"
@@ -233,11 +296,10 @@ def _totalled(
     figures = ["direct", "direct_lower", "direct_upper", "estimate", "lower", "upper"]
     shares = ["share", "share_lower", "share_upper"]
     shown = table[["area", "stratum", "adults", "basis", *figures, *shares]].sort_index()
-    shown["note"] = shown["basis"].map(NOTES)
+    shown = with_notes(shown, (BASES[basis] for basis in shown["basis"]))
     counted, has_share = table["estimate"].notna().to_numpy(), table["share"].notna().to_numpy()
     if not has_share.any():
-        note = "There is no total: no area has both an estimate and a number of adults above it."
-        return National(areas=shown, note=note)
+        return National(areas=shown, notes=(NationalNote.NO_TOTAL(),))
     totals = draws[:, counted].sum(axis=1)
     estimate, lower, upper = summarised(totals, level).tolist()
     unsurveyed = counted & table["direct"].isna().to_numpy()
@@ -246,21 +308,12 @@ def _totalled(
 
     doubts = []
     if not counted.all():
-        left_out = some(sorted(table["area"][~counted]))
-        doubts.append(f"This is not the whole nation: it leaves out {left_out}.")
+        doubts.append(NationalNote.INCOMPLETE(areas=some_areas(table["area"][~counted])))
     if unsurveyed.any() and table["stratum"].nunique() == 1 and not known:
-        doubts.append(
-            "Areas with no survey are taken to be like those with one. If the surveys were in "
-            "cities, the total is probably too high: put other areas in a stratum of their own."
-        )
+        doubts.append(NationalNote.ONE_STRATUM())
     if msm and share < LEAST_MSM_SHARE:
-        doubts.append(
-            "This is below 1% of adult men, which WHO and UNAIDS (2020) advise is too low for men "
-            "who have sex with men. The surveys probably missed part of the population."
-        )
-    note = f"{extrapolated:.0%} of the total lies in areas with no survey. " + (
-        "The total was given, and the areas are adjusted to add up to it." if known else NOT_A_SUM
-    )
+        doubts.append(NationalNote.FEW_MSM())
+    adding_up = NationalNote.GIVEN() if known else NationalNote.NOT_A_SUM()
     return National(
         areas=shown,
         estimate=estimate,
@@ -270,5 +323,5 @@ def _totalled(
         extrapolated=extrapolated,
         complete=bool(counted.all()),
         doubts=tuple(doubts),
-        note=note,
+        notes=(NationalNote.EXTRAPOLATED(share=extrapolated), adding_up),
     )
