@@ -24,9 +24,11 @@ bench: $(READY)  ## Speed, beside any R peers that are installed
 calibrate: $(READY)  ## Bias, error and coverage on simulated populations
 	$(BIN)/python -m benchmarks calibration
 
-generated: $(READY)  ## Rewrite the example's files, the settings reference and the rule graph
+generated: $(READY)  ## Rewrite the example's files, the references, the notes' catalogue and the rule graph
 	$(BIN)/python -m hiddenpop.steps.example_study
 	$(BIN)/python -m hiddenpop.steps.reference
+	$(BIN)/python -m hiddenpop.steps.report.reference
+	$(BIN)/python -m hiddenpop.notes.template
 	$(BIN)/python -m hiddenpop.runner.graph
 
 $(READY): requirements.lock pyproject.toml

@@ -110,6 +110,8 @@ def state(root):
 def as_left_by_0_2_0(root):
     """It kept no lists, so only its receipts say what it wrote."""
     shutil.rmtree(root / "restricted")
+    for figure in root.glob("reports/figures/*"):
+        figure.write_text('<svg><defs></defs><g id="figure_1"></g></svg>')
     written = [*root.glob("data/processed/*/**/*.*"), *root.glob("reports/tables/*")]
     known = {*OLD_TABLES.split(), "job", "receipt", "manifest", "headline", "estimates"}
     for path in {*root.rglob(".hiddenpop-files"), *(p for p in written if p.stem not in known)}:

@@ -12,7 +12,6 @@ from hiddenpop.steps.regression.work import fit
 from hiddenpop.steps.samples.build import build_sample
 from hiddenpop.steps.samples.recipes import sample_recipe
 from hiddenpop.study.study import Study
-from hiddenpop.weights.sample import lone_strata_of
 
 
 def check_samples(
@@ -31,7 +30,7 @@ def check_samples(
             else:
                 loaded = build_sample(sample_recipe(study, name), respondents.__getitem__)
                 people = loaded.respondents
-                if strata := lone_strata_of(loaded.sample):
+                if strata := loaded.sample.lone_strata:
                     # A stratum may be a small place, which a run does not name.
                     yield name, f"{StudyNote.LONE_STRATA()} They are: {some(strata)}."
             yield from ((name, note) for note in low_counts(people, study.multipliers_for(name)))

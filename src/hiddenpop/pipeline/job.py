@@ -91,6 +91,9 @@ class Job(Told):
 
     step: ClassVar[str]
     """Its folder in data/processed, and its function in the `work.py` beside that `jobs.py`."""
+    has_own_people: ClassVar[bool] = False
+    """True if its people are no survey's. Its id then names them, as the `source` of its evidence
+    and in its `noise_keys`."""
     name: str = ""
     target: Target | None = None
     """The target whose consensus reads this job's `evidence`, and what bears on that."""

@@ -95,7 +95,7 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             "used_lower": each.lower,
             "used_upper": each.upper,
             "overlap": each.overlap,
-            "source": each.source if each.source.startswith("captures/") else None,
+            "source": each.source or None,
             "revised": position in case.revised,
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,

@@ -12,6 +12,7 @@ STAGE = Stage.ESTIMATES
 
 class Captures(Job):
     step = "captures"
+    has_own_people = True
     row: CaptureRow
     survey: str
     """What tells its estimates apart, which only a target with several files needs."""

@@ -28,7 +28,7 @@ def weight(job: Weight, store: Store) -> None:
         "noise_keys": noise_keys(respondents),
     }
     store.write(tables, survey=job.name)
-    whole = {job.name: [analysis.bottleneck]} if analysis.bottleneck else {}
+    whole = {job.name: (analysis.bottleneck,)} if analysis.bottleneck else {}
     store.write(
         {"indicator_doubts": doubt_table(analysis.doubts), "survey_doubts": doubt_table(whole)}
     )

@@ -2,6 +2,7 @@
 
 from hiddenpop.errors import located, setting
 from hiddenpop.indicators.regression.study import regression_tables
+from hiddenpop.notes.tables import notes_in, with_notes
 from hiddenpop.pipeline.store import Store, Tables
 from hiddenpop.steps.regression.jobs import Regress
 from hiddenpop.steps.samples.build import LoadedSample, load_sample
@@ -23,9 +24,9 @@ def fit(job: Regress, loaded: LoadedSample) -> Tables:
             level=job.level,
             rng=job.seed,
         )
-    if loaded.doubt and not job.drawn_by:
+    if loaded.doubts and not job.drawn_by:
         rows = tables["regressions"]
         method = rows["method"] if loaded.is_weighted else "naive"
-        notes = (loaded.doubt + " " + rows["note"]).str.strip()
-        tables["regressions"] = rows.assign(method=method, note=notes)
+        notes = (loaded.doubts + own for own in notes_in(rows))
+        tables["regressions"] = with_notes(rows, notes).assign(method=method)
     return {name: table.assign(source=job.sample.name) for name, table in tables.items()}

@@ -12,6 +12,7 @@ from hiddenpop.indicators.exposure import fewest_by_covariate
 from hiddenpop.indicators.integration.integrate import Integration, integrate
 from hiddenpop.indicators.rds.shares import weighted_samples
 from hiddenpop.indicators.regression.layouts import outcome_based_sample
+from hiddenpop.notes import Notes
 from hiddenpop.notes.study import StudyNote
 from hiddenpop.pipeline.store import Store
 from hiddenpop.steps.ingest.jobs import ingest_of
@@ -40,9 +41,12 @@ class LoadedSample:
     sample: WeightedSample
     respondents: pd.DataFrame
     """A row for each weight, with the columns that every survey behind the sample has."""
-    doubt: str = ""
-    """Why nothing estimated from the sample can be taken at face value, or nothing."""
-    is_weighted: bool = True
+    doubts: Notes = ()
+    """Why nothing estimated from the sample can be taken at face value."""
+
+    @property
+    def is_weighted(self) -> bool:
+        return all(note.kind is not StudyNote.UNWEIGHTED for note in self.doubts)
 
 
 def load_sample(store: Store, recipe: AnyRecipe) -> LoadedSample:
@@ -90,7 +94,7 @@ def build_integration(
             **options,
         )
     comparison = found.comparison.assign(fewest=fewest_by_covariate(found.comparison, *frames))
-    loaded = LoadedSample(found.sample, own.respondents, found.doubt)
+    loaded = LoadedSample(found.sample, own.respondents, found.doubts)
     return loaded, replace(found, comparison=comparison)
 
 
@@ -106,7 +110,7 @@ def _by_design(recipe: DesignRecipe, respondents: pd.DataFrame) -> LoadedSample:
     with located(setting(f"layouts.{recipe.layout_name}") + f", for {recipe.name}"):
         if not is_weighted(layout):
             sample = probability_sample(np.ones(len(respondents)))
-            return LoadedSample(sample, respondents, StudyNote.UNWEIGHTED(), is_weighted=False)
+            return LoadedSample(sample, respondents, (StudyNote.UNWEIGHTED(),))
         if isinstance(layout, OutcomeBasedLayout):
             return LoadedSample(outcome_based_sample(layout, respondents), respondents)
         assert isinstance(layout, ProbabilityLayout)

@@ -10,13 +10,12 @@ from hiddenpop.steps.samples.build import LoadedSample
 from hiddenpop.steps.samples.doubts import Doubts, doubt_table
 from hiddenpop.steps.samples.recipes import SampleJob
 from hiddenpop.steps.samples.warnings import warning_table
-from hiddenpop.weights.sample import lone_strata_of
 
 
 def own_doubts(loaded: LoadedSample) -> Doubts:
-    """The sample's doubt, for each of its indicators."""
+    """The sample's doubts, for each of its indicators."""
     keys = loaded.respondents.filter(regex="^indicator:")
-    return {key.partition(":")[2]: tuple(filter(None, [loaded.doubt])) for key in keys}
+    return {key.partition(":")[2]: loaded.doubts for key in keys}
 
 
 def write_indicators(job: SampleJob, store: Store, loaded: LoadedSample, doubts: Doubts) -> None:
@@ -33,10 +32,10 @@ def write_indicators(job: SampleJob, store: Store, loaded: LoadedSample, doubts:
 
 def write_sample(job: SampleJob, store: Store, loaded: LoadedSample, doubts: Doubts) -> None:
     tables = {
-        "samples": describe_sample(loaded.sample).assign(doubt=loaded.doubt),
+        "samples": describe_sample(loaded.sample, loaded.doubts),
         "noise_keys": noise_keys(loaded.respondents),
         "weights": pd.DataFrame({"weight": loaded.sample.weights}),
     }
     store.write(tables, survey=job.name)
-    warnings = [(job.name, StudyNote.LONE_STRATA())] if lone_strata_of(loaded.sample) else []
+    warnings = [(job.name, StudyNote.LONE_STRATA())] if loaded.sample.lone_strata else []
     store.write({"indicator_doubts": doubt_table(doubts), "warnings": warning_table(warnings)})

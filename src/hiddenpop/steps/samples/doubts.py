@@ -1,20 +1,17 @@
 """Doubts about a sample, as the working tables that carry them to later jobs."""
 
-from collections.abc import Mapping, Sequence
-
 import pandas as pd
 
-Doubts = dict[str, tuple[str, ...]]
+from hiddenpop.notes import Notes, decode, encode
+
+Doubts = dict[str, Notes]
+"""By indicator, or by survey."""
 
 
-def doubt_table(doubts: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """`about` names an indicator or a survey."""
-    rows = [(about, doubt) for about, own in doubts.items() for doubt in own]
-    return pd.DataFrame(rows, columns=["about", "doubt"], dtype="str")
+def doubt_table(doubts: Doubts) -> pd.DataFrame:
+    rows = [(about, encode(notes)) for about, notes in doubts.items() if notes]
+    return pd.DataFrame(rows, columns=["about", "notes"], dtype="str")
 
 
 def read_doubts(table: pd.DataFrame) -> Doubts:
-    doubts: Doubts = {}
-    for about, doubt in table.itertuples(index=False):
-        doubts[about] = (*doubts.get(about, ()), doubt)
-    return doubts
+    return {about: decode(cell) for about, cell in table.itertuples(index=False)}

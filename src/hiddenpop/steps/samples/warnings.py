@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from hiddenpop.notes import Note, encode
 
-def warning_table(warnings: Iterable[tuple[str, str]]) -> pd.DataFrame:
+
+def warning_table(warnings: Iterable[tuple[str, Note]]) -> pd.DataFrame:
     """`about` names a survey or a target."""
-    return pd.DataFrame([*warnings], columns=["about", "text"], dtype="str")
+    rows = [(about, str(note), encode([note])) for about, note in warnings]
+    return pd.DataFrame(rows, columns=["about", "text", "notes"], dtype="str")

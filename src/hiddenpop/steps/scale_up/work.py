@@ -31,13 +31,11 @@ def scale_up(job: ScaleUpGroup, store: Store) -> None:
         visibility, asked = _visibility(group, members)
         found = survey.evidence(job.column, group, visibility, fewest=job.smallest_count)
 
-    theirs = [members.doubt] if members else []
-    theirs += [
-        note for own in read_doubts(store.read_all("survey_doubts")).values() for note in own
-    ]
+    divided = read_doubts(store.read_all("survey_doubts"))
+    theirs = sum(divided.values(), members.doubts if members else ())
     for position, each in enumerate(found):
-        doubts = [*each.doubts, general.doubt, *theirs * (each.label == "generalised")]
-        found[position] = replace(each, source=job.id, doubts=tuple(filter(None, doubts)))
+        doubts = each.doubts + general.doubts + theirs * (each.label == "generalised")
+        found[position] = replace(each, source=job.id, doubts=doubts)
     keys = noise_keys(general.respondents)
     store.write({"evidence": evidence_table(found), "noise_keys": keys}, survey=name)
     row = {"column": job.column, **job.target._asdict(), "n": asked}

@@ -42,15 +42,18 @@ def _read_case(store: Store, weighing: Weighing, sources: Sources) -> Case:
         for _, each in written
     ]
     keys = store.read_all("noise_keys", sources.jobs)
+    # What the noise keys call the people behind each.
+    people = [job if job in sources.with_own_people else each.survey for job, each in written]
     noise = Noise(keys, limits)
     revised = {
         position
         for position, (job, each) in enumerate(written)
-        if any(_is_revised(each, keys, name, limits) for name in sources.released.get(job, ()))
+        for release in sources.released.get(job, ())
+        if _is_revised(each, keys, people[position], release, limits)
     }
     exact = dict(enumerate(found))
     found = [
-        protect_evidence(each, noise, source=_name(each), level=level, is_revised=at in revised)
+        protect_evidence(each, noise, source=people[at], level=level, is_revised=at in revised)
         for at, each in exact.items()
     ]
     exact = {at: each for at, each in exact.items() if each.likelihood is not found[at].likelihood}
@@ -74,18 +77,13 @@ def _read_case(store: Store, weighing: Weighing, sources: Sources) -> Case:
     )
 
 
-def _name(evidence: Evidence) -> str:
-    """The name of the noise keys of the people behind it."""
-    return evidence.source if evidence.source.startswith("captures/") else evidence.survey
-
-
 def _is_revised(
-    evidence: Evidence, keys: pd.DataFrame, release: str, limits: DisclosureSettings
+    evidence: Evidence, keys: pd.DataFrame, people: str, release: str, limits: DisclosureSettings
 ) -> bool:
     """A release whose noise keys are not at hand is taken to have had nearly the same people."""
     released = kept_table(Path(), release, "noise_keys")
     return released is None or is_revised(
-        keys[keys["survey"] == _name(evidence)], released, f"indicator:{evidence.label}", limits
+        keys[keys["survey"] == people], released, f"indicator:{evidence.label}", limits
     )
 
 

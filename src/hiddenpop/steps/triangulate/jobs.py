@@ -20,6 +20,8 @@ class Sources(Told):
 
     target: Target
     jobs: list[str] = []
+    with_own_people: list[str] = []
+    """Those of the jobs whose people are no survey's."""
     released: dict[str, list[str]] = {}
     """By job, the releases that sized the target from other data."""
     experts: list[ExpertRow] = []
@@ -67,6 +69,7 @@ def jobs(study: Study, earlier: Sequence[Job]) -> Iterator[Triangulate]:
         Sources(
             target=target,
             jobs=[job.id for job in earlier if job.target == target],
+            with_own_people=[j.id for j in earlier if j.target == target and j.has_own_people],
             released=released.get(target, {}),
             experts=study.experts_for(target),
             decisions=study.decisions_for(target),

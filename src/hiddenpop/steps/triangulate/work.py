@@ -12,4 +12,9 @@ from hiddenpop.triangulate import targets
 def triangulate(job: Triangulate, store: Store) -> None:
     marks = {name: store.read(ingest_of(name), "marks").to_numpy().T for name in job.review.surveys}
     store.write({"warnings": warning_table(review(job.review, marks))})
-    store.write(targets.triangulate(read_cases(store, job.weighing), job.weighing.consensus))
+    tables = targets.triangulate(read_cases(store, job.weighing), job.weighing.consensus)
+    if "source" in (sizes := tables.get("sizes", {})):
+        # The disclosure rules take a row's people to be its survey's, unless `source` names others.
+        own = [name for sources in job.weighing.targets for name in sources.with_own_people]
+        sizes["source"] = sizes["source"].where(sizes["source"].isin(own))
+    store.write(tables)
