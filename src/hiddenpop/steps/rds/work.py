@@ -7,7 +7,7 @@ from hiddenpop.indicators.rds.analysis import analyse_rds
 from hiddenpop.pipeline.store import Store
 from hiddenpop.steps.ingest.jobs import ingest_of
 from hiddenpop.steps.rds.jobs import Weight
-from hiddenpop.steps.samples.doubts import doubt_table
+from hiddenpop.steps.samples.doubts import Doubts, doubt_table
 from hiddenpop.study.targets import check_above_sample
 
 
@@ -28,7 +28,7 @@ def weight(job: Weight, store: Store) -> None:
         "noise_keys": noise_keys(respondents),
     }
     store.write(tables, survey=job.name)
-    whole = {job.name: (analysis.bottleneck,)} if analysis.bottleneck else {}
+    whole: Doubts = {job.name: (analysis.bottleneck,)} if analysis.bottleneck else {}
     store.write(
         {"indicator_doubts": doubt_table(analysis.doubts), "survey_doubts": doubt_table(whole)}
     )
