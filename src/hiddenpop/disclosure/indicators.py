@@ -15,7 +15,7 @@ from hiddenpop.disclosure.noise import Noise
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
 from hiddenpop.indicators.note_columns import noted_only
-from hiddenpop.notes import Note, Notes
+from hiddenpop.notes import Notes
 from hiddenpop.notes.disclosure import DisclosureNote
 from hiddenpop.notes.indicators import IndicatorNote
 from hiddenpop.notes.tables import with_notes
@@ -23,7 +23,6 @@ from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.size.multiplier import USUAL_DESIGN_EFFECT
 from hiddenpop.study.settings import DisclosureSettings
 
-WITHHELD = DisclosureNote.WITHHELD()
 CELL = ["survey", "indicator", "category", "by", "group", "statistic"]
 QUESTION = ["survey", "indicator", "by", "group"]
 FIGURES = ["n", "numerator", "estimate", "se", "lower", "upper", "design_effect"]
@@ -32,10 +31,6 @@ PRIVATE = ["exact_se", "moved", "noisy", "unit", "solid"]
 add to the sum behind it, and `solid` says that neither answer is rare."""
 INTERVAL_REACH = 2.8
 """In binomial standard errors: a 95% interval with a design effect of 2."""
-
-
-def few_behind(limits: DisclosureSettings) -> Note:
-    return DisclosureNote.FEW_BEHIND(limit=limits.mark_below)
 
 
 def protect_indicators(
@@ -70,7 +65,8 @@ def protect_indicators(
     rows["numerator"] = np.minimum(noise.counts(rows["survey"], rows["numerator"]), people)
     rows = rows.assign(n=people, **pd.concat([shares, others]))
     rows["numerator"] = rows["numerator"].mask(rows["bound"].notna())
-    rows = noted_only(with_notes(rows, _notes(rows, noise.limits)), hidden, WITHHELD)
+    rows = with_notes(rows, _notes(rows, noise.limits))
+    rows = noted_only(rows, hidden, DisclosureNote.WITHHELD())
     for column in (*FIGURES, "bound", "status", "noisy"):
         rows[column] = rows[column].mask(hidden)
     rows["solid"] &= ~hidden
@@ -203,7 +199,8 @@ def _means(
 
 def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> Iterator[Notes]:
     """That the answers show no variation would tell the exact share, so that note goes."""
-    bounds, few = {"under": DisclosureNote.UNDER, "over": DisclosureNote.OVER}, few_behind(limits)
+    bounds = {"under": DisclosureNote.UNDER, "over": DisclosureNote.OVER}
+    few = DisclosureNote.FEW_BEHIND(limit=limits.mark_below)
     columns = (rows[name].tolist() for name in ("bound", "estimate", "n", "notes", "note"))
     for bound, share, n, cell, text in zip(*columns, strict=True):
         end = [bounds[bound](percent=round(100 * share, 6))] if bound in bounds else []
