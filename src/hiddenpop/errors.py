@@ -14,7 +14,22 @@ class BusyError(Exception):
 
 
 class InputError(ValueError):
-    """Mistakes in settings or data. Each names the file, the row or key, and the mend."""
+    """Mistakes in settings or data. Each names the file, the row or key, and the mend.
+
+    Attributes
+    ----------
+    problems : tuple of str
+        One message a mistake.
+
+    Examples
+    --------
+    >>> import hiddenpop
+    >>> try:
+    ...     hiddenpop.Multiplier("Key rings", count=0)
+    ... except hiddenpop.InputError as error:
+    ...     len(error.problems)
+    1
+    """
 
     def __init__(self, *problems: str) -> None:
         super().__init__(*problems)

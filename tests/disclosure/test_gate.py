@@ -61,10 +61,10 @@ def test_nobody_one_person_and_a_few_cannot_be_told_apart(people, exact, publish
     def rows(no):
         tables = (exact(people(*yes_no("a", 60 - no, no), seed=seed)) for seed in SEEDS)
         columns = ["n", "numerator", "estimate", "bound", "lower", "upper", "note"]
-        return {str(publish(each)["indicators"].loc[0, columns].tolist()) for each in tables}
+        return {tuple(publish(each)["indicators"].loc[0, columns].fillna("")) for each in tables}
 
     common = rows(0) & rows(1) & rows(2) & rows(3)
-    assert any("0.95, 'over'" in row and "'Over 95%.'" in row for row in common)
+    assert any(row[2:4] == (0.95, "over") and row[-1] == "Over 95%." for row in common)
 
 
 @pytest.mark.parametrize(("n", "shown"), [(23, {False}), (24, {False, True}), (25, {True})])

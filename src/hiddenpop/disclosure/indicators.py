@@ -190,8 +190,9 @@ def _means(
         for end in ("lower", "upper")
     )
     se = rough(np.hypot(rows["se"] * wobble, scatter))
-    # A quantile is somebody's answer, and finer digits would show only the noise.
-    error = np.where(rows["statistic"] == "quantile", 3 * se, se / 2)
+    # A quantile is somebody's answer, and digits finer than the answers' would be only noise.
+    is_whole = (rows[["estimate", "lower", "upper"]] % 1 == 0).all(axis=1)
+    error = np.where(rows["statistic"] == "quantile", np.maximum(3 * se, is_whole), se / 2)
     figures = {"estimate": rows.noisy, "lower": rows.noisy - below, "upper": rows.noisy + above}
     rounded = {name: to_error(values, error) for name, values in figures.items()}
     return pd.DataFrame(rounded | {"se": se}, rows.index)
