@@ -65,13 +65,12 @@ def test_slurm_gives_the_same_report(fresh, finished, hiddenpop, contents, unava
     submissions = (fresh / "logs/snakemake.log").read_text().count("submitted with SLURM jobid")
     assert submissions == 3
 
-    # Adults fewer than the respondents stop the first job of the closing submission.
+    # Only the first job of the closing submission can find this mistake.
     results = contents(fresh, "data/processed/results/*")
-    (fresh / "config/experts.csv").write_text("population,area,expert,median\nPWID,North,A,600\n")
-    (fresh / "config/areas.csv").write_text("population,area,adults\nPWID,South,60\n")
-    hiddenpop("run", fresh, "data/processed/weight/south/weights.parquet")
+    decision = "population,area,method,label,confidence,reason\nPWID,North,sspse,none,50,Why\n"
+    (fresh / "config/decisions.csv").write_text(decision)
     said = hiddenpop("run", fresh, "--profile", "slurm", timeout=400, expect=2).stderr
-    assert "fewer adults" in said
+    assert "no estimate 'sspse none'" in said
     assert contents(fresh, "data/processed/results/*") == results
     assert contents(fresh) == contents(finished)
 
