@@ -6,8 +6,8 @@ import pandas as pd
 from hiddenpop.disclosure.rounding import rough, to_places
 from hiddenpop.disclosure.rules import Gate, sources
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.notes.disclosure import DisclosureNote
-from hiddenpop.notes.tables import note_cells
 
 FIGURES = ["estimate", "lower", "upper"]
 RELEASED_AS_GIVEN = "other"
@@ -44,9 +44,7 @@ def sizes(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     spare &= table["method"] == "capture_recapture"
     spare &= table["source"].duplicated() if "source" in table else False
     blanks = {name: table[name].mask(spare) for name in [*FIGURES, "share_of_adults", "rating"]}
-    withheld = note_cells([DisclosureNote.WITHHELD()])
-    notes = {name: table[name].mask(spare, cell) for name, cell in withheld.items()}
-    return table.assign(**blanks, **notes)
+    return noted_only(table.assign(**blanks), spare, DisclosureNote.WITHHELD())
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:

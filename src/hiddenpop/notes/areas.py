@@ -1,10 +1,6 @@
 """What is said of an indicator across areas and rounds."""
 
-from collections.abc import Iterable
-
-from hiddenpop.notes import N_, NP_, Kind, Note
-
-MOST_NAMED = 10
+from hiddenpop.notes import N_, Kind
 
 
 class AreaNote(Kind):
@@ -18,15 +14,3 @@ class AreaNote(Kind):
     )
     UNSIZED = N_("No size was estimated for {areas}, left out here.")
     OTHER_WEIGHTS = N_("The rounds were weighted differently, which also moves this.")
-    # A long list of areas
-    AND_MORE = NP_(
-        "{areas} and {count:,} more",
-        "{areas} and {count:,} more",
-    )
-
-
-def some_areas(areas: Iterable[str]) -> list[str] | Note:
-    """The first few by name, as a note's value."""
-    names = sorted(areas)
-    more = len(names) - MOST_NAMED
-    return AreaNote.AND_MORE(areas=names[:MOST_NAMED], count=more) if more > 0 else names

@@ -6,4 +6,3 @@ from hiddenpop.notes import N_, Kind
 class OutsideNote(Kind):
     NO_INTERVAL = N_("It came with no interval, so its precision is unknown.")
     MIRRORED = N_("One end of its interval was not usable, and mirrors the other.")
-    AS_GIVEN = N_("{text}")

@@ -1,7 +1,6 @@
 """Figures and names as the report prints them. What is missing prints as nothing."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -167,7 +166,3 @@ def some_of(names: Sequence[str], most: int = 6) -> str:
     if len(names) <= most:
         return listed(names)
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} others"
-
-
-def sentences(note: str) -> list[str]:
-    return re.split(r"(?<=\.) (?![a-z])", note) if note else []

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import EVERYONE, InputError, check_between
-from hiddenpop.notes import Note, Notes, text_of
-from hiddenpop.notes.outside import OutsideNote
+from hiddenpop.notes import Notes, text_of
+from hiddenpop.notes.verbatim import as_notes
 
 
 @dataclass(frozen=True)
@@ -128,8 +128,7 @@ class Evidence:
         ):
             raise InputError("An estimate and its ends must be numbers of people, or NaN.")
         check_between(0, EVERYONE, seen=self.seen)
-        doubts = (d if isinstance(d, Note) else OutsideNote.AS_GIVEN(text=d) for d in self.doubts)
-        object.__setattr__(self, "doubts", tuple(doubts))
+        object.__setattr__(self, "doubts", as_notes(self.doubts))
 
     @property
     def note(self) -> str:

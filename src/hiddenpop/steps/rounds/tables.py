@@ -105,7 +105,7 @@ TABLES = {
                 "combined, or else `ok`.",
                 Public.YES,
             ),
-            "apart": number("The sum of the areas' `apart` in `indicators`."),
+            "apart": number("For a mean, the sum of the areas' `apart` in `indicators`."),
             **BOUND,
         },
         protect=derived.combined_indicators,

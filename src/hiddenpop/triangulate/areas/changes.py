@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.indicators.comparisons import compare_rounds
+from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.indicators.rows import KEYS
+from hiddenpop.notes.areas import AreaNote
+from hiddenpop.notes.tables import notes_in
 from hiddenpop.tables.frames import led_by
 
 
@@ -34,10 +37,12 @@ def _change(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
         .merge(later[[*KEYS, "among", *own]], on=KEYS)
         .merge(earlier[[*KEYS, *own]].rename(columns={c: f"from_{c}" for c in own}), on=KEYS)
     )
-    other_way = (both["estimator"] != both["from_estimator"]) & (both["note"] == "")
-    both.loc[other_way, "note"] = "The rounds were weighted differently, which also moves this."
+    other_way = both["estimator"] != both["from_estimator"]
+    is_plain = np.array([not notes for notes in notes_in(both)], dtype=bool)
+    both = noted_only(both, other_way & is_plain, AreaNote.OTHER_WEIGHTS())
     both["status"] = np.where(
         (both[["status", "from_status"]] == "doubtful").any(axis=1), "doubtful", "ok"
     )
     first = ["from_survey", "survey", *KEYS, "among", "from_n", "n", "from_estimate", "estimate"]
-    return both[[*first, "difference", "se", "lower", "upper", "differs", "status", "note"]]
+    last = ["difference", "se", "lower", "upper", "differs", "status", "note", "notes"]
+    return both[[*first, *last]]

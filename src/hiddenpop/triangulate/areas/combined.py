@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from hiddenpop.errors import some
 from hiddenpop.indicators.combining import combine_areas
 from hiddenpop.indicators.rows import KEYS
+from hiddenpop.notes.areas import AreaNote
+from hiddenpop.notes.names import some_names
+from hiddenpop.notes.tables import note_cells, notes_in, with_notes
 from hiddenpop.tables.frames import led_by
 from hiddenpop.triangulate.areas.indicators import FEWEST_AREAS
 from hiddenpop.triangulate.areas.rounds import Round, of_round, row_keys
@@ -24,14 +26,14 @@ def combined_indicators(
     if rows["area"].nunique() < FEWEST_AREAS:
         return
     unsized = sorted(set(rows["area"]) - set(each.sizes))
-    lacking = f"No size was estimated for {some(unsized)}" if unsized else ""
     # In order of size, so that the draws do not depend on the areas' names.
     areas = sorted(set(rows["area"]) - set(unsized), key=lambda a: each.sizes[a].summary(level))
     if len(areas) < FEWEST_AREAS:
-        note = f"{lacking}, so the areas cannot be weighted and combined."
+        cells = note_cells([AreaNote.CANNOT_COMBINE(areas=some_names(unsized))])
         blank = pd.DataFrame(index=[0], columns=KEYS, dtype="str")
-        yield led_by(blank, **each.key).assign(status="excluded", note=note)
+        yield led_by(blank, **each.key).assign(status="excluded", **cells)
         return
+    lacking = (AreaNote.UNSIZED(areas=some_names(unsized)),) if unsized else ()
     random = np.random.default_rng(rng)
     points = (np.arange(SIZE_DRAWS) + 0.5) / SIZE_DRAWS
     draws = {area: random.permutation(each.sizes[area].quantile(points)) for area in areas}
@@ -43,6 +45,7 @@ def combined_indicators(
     for _, asked in rows.groupby(meaning):
         tables = {area: asked[asked["area"] == area] for area in areas}
         joined = combine_areas(tables, draws, level=level)
+        joined = with_notes(joined, (notes + lacking for notes in notes_in(joined)))
         doubtful = joined["indicator"].isin(asked["indicator"][asked["status"] == "doubtful"])
         among = dict(row_keys(asked, ["indicator", "among"]))
         apart = asked.groupby(KEYS, dropna=False, as_index=False)["apart"].sum(min_count=1)
@@ -50,6 +53,5 @@ def combined_indicators(
             among=joined["indicator"].map(among).astype("str"),
             area_names=", ".join(sorted(areas)),
             status=np.where(doubtful, "doubtful", "ok"),
-            note=(joined["note"] + f" {lacking}, left out here." * bool(unsized)).str.strip(),
             apart=joined[KEYS].merge(apart, how="left")["apart"].to_numpy(),
         )

@@ -12,7 +12,7 @@ from hiddenpop.arrays import BoolArray, FloatArray, Seed
 from hiddenpop.errors import EVERYONE, InputError, check_between, check_level, some, suggest
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.notes import Notes, text_of
-from hiddenpop.notes.areas import some_areas
+from hiddenpop.notes.names import some_names
 from hiddenpop.notes.national import NationalNote
 from hiddenpop.notes.tables import with_notes
 from hiddenpop.size.distribution import SizeDistribution
@@ -308,7 +308,7 @@ def _totalled(
 
     doubts = []
     if not counted.all():
-        doubts.append(NationalNote.INCOMPLETE(areas=some_areas(table["area"][~counted])))
+        doubts.append(NationalNote.INCOMPLETE(areas=some_names(sorted(table["area"][~counted]))))
     if unsurveyed.any() and table["stratum"].nunique() == 1 and not known:
         doubts.append(NationalNote.ONE_STRATUM())
     if msm and share < LEAST_MSM_SHARE:

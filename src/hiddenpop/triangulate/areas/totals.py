@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.errors import located, setting
-from hiddenpop.notes.areas import some_areas
+from hiddenpop.notes.names import some_names
 from hiddenpop.notes.national import NationalNote
 from hiddenpop.notes.tables import note_cells
 from hiddenpop.study.targets import TARGET, Target
@@ -87,9 +87,9 @@ def _total(each: Round, nation: National, all_areas_listed: bool) -> dict[str, A
         if (table["basis"] == "surveyed").sum() == 1 and len(direct) < len(table):
             doubts.append(NationalNote.ONE_AREA())
         if direct[sorted(each.doubtful)].sum() > direct.sum() / 2:
-            doubts.append(NationalNote.MOSTLY_DOUBTFUL(areas=some_areas(each.doubtful)))
+            doubts.append(NationalNote.MOSTLY_DOUBTFUL(areas=some_names(sorted(each.doubtful))))
     if unlisted := set(each.sizes) - {row["area"] for row in each.areas}:
-        doubts.append(NationalNote.UNLISTED(areas=some_areas(unlisted)))
+        doubts.append(NationalNote.UNLISTED(areas=some_names(sorted(unlisted))))
     if len(direct) == len(table) and not all_areas_listed:
         doubts.append(NationalNote.ONLY_SURVEYED())
     has_total = pd.notna(nation.estimate)
