@@ -1,19 +1,24 @@
 import io
 import re
 from itertools import pairwise
+from types import ModuleType
 
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
 from hiddenpop.report import words
-from hiddenpop.report.document import Document, Figure, Heading, Number, Table
+from hiddenpop.report.chapters import methods
+from hiddenpop.report.document import Document, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.figures import figure_key
 from hiddenpop.report.html import MOST_AT_ONCE, render_html
 from hiddenpop.report.pdf import render_pdf
 from hiddenpop.report.plots.plot import Plot
 from hiddenpop.report.plots.style import name_rows
+from hiddenpop.report.published import Published
 from hiddenpop.report.table_layout import PAGE, table_layout
 from hiddenpop.steps.triangulate import plots as sizes
+from hiddenpop.study.settings import Settings
 
 LONG = "an integrated biological and behavioural surveillance survey of the northern region, round "
 ROWS = [
@@ -71,3 +76,16 @@ def test_a_figure_is_redrawn_only_for_a_change_that_shows():
         return figure_key(Figure("", "", sizes.all_methods, {"figures": sizes.rough([size])}))
 
     assert key(2000) == key(2000.02) != key(2020)
+
+
+def test_a_step_names_and_describes_its_own_method(monkeypatch):
+    monkeypatch.setattr(words, "METHODS", {})
+    monkeypatch.setattr(methods, "_DESCRIBERS", {})
+    step = ModuleType("toy")
+    step.NAMES = {"toy": "Toy count"}
+    step.describe = lambda _: [methods.Description(m, m, f"About {m}.") for m in ("toy", "unused")]
+    methods.include([step])
+    sizes = pd.DataFrame({"method": ["toy"]})
+    blocks = list(methods.chapter(Published({"sizes": sizes}, Settings(), {"ingredients": {}})))
+    assert words.method_name("toy", "first_try") == "Toy count: first try"
+    assert Paragraph("About toy.") in blocks and Paragraph("About unused.") not in blocks

@@ -26,6 +26,11 @@ def heaped_edges(largest: float) -> FloatArray:
     return edges[: np.searchsorted(edges, largest) + 1]
 
 
+def _log_factorial(values: FloatArray) -> FloatArray:
+    """The plain fit is sensitive to the last digit: scipy's `gammaln` moves its sizes by 0.04%."""
+    return np.array([math.lgamma(value + 1) for value in values])
+
+
 @dataclass(frozen=True)
 class PlainModel:
     """Reports are the visibilities, with f(u) ∝ λ^u / (u!)^ν (Conway–Maxwell–Poisson).
@@ -48,7 +53,7 @@ class PlainModel:
         whole = np.arange(min(51, answers[-1] + 6 * sd))
         edges = np.union1d(whole, np.round(np.exp(0.04 * steps))) + 0.5
         grid = (edges[1:] + edges[:-1]) / 2
-        shape = (grid * math.log(mean + 0.5) - special.gammaln(grid + 1)) * mean / sd**2
+        shape = (grid * math.log(mean + 0.5) - _log_factorial(grid)) * mean / sd**2
         tilt = (grid - mean) / sd
         base = np.log(np.diff(edges)) - 0.5 * (grid - mean) / mean
         return cls(edges, grid, shape - shape.max(), tilt, base)
@@ -125,5 +130,5 @@ class VisibilityModel:
         middles = (self.edges[1:] + self.edges[:-1]) / 2
         rounding = np.exp(expected) * np.median(widths) ** 2 / 4
         dispersion = 1 / (variance * math.exp(self.centre) + rounding)
-        poisson = middles[:, None] * expected - special.gammaln(middles + 1)[:, None]
+        poisson = middles[:, None] * expected - _log_factorial(middles)[:, None]
         return special.softmax(dispersion * poisson + np.log(np.diff(self.edges))[:, None], axis=-2)
