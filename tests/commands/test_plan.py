@@ -157,10 +157,11 @@ def test_a_partial_survey_reaches_the_report_in_blocks(tmp_path, write_study, hi
     for name in ("plan_starts", "fieldwork_sizes"):
         today = table(name).query("more == 0" if "field" in name else "sources > 0").tail(1)
         assert today["upper"].item() == pytest.approx(consensus["upper"].item())
-    assert list(table("fieldwork_sizes")["enrolled"]) == [25, 50, 80, 130]
+    # Published counts have noise, and are rounded to five.
+    assert list(table("fieldwork_sizes")["enrolled"]) == pytest.approx([25, 50, 80, 130], abs=5)
     shares = table("fieldwork_indicators")
     assert set(shares["indicator"]) == {"hiv"}
-    assert set(shares["n"].dropna()) <= {25, 50, 80}
+    assert (shares["n"].dropna() % 5 == 0).all()
     assert "numerator" not in shares
     assert list(table("plan_designs")["chosen"]) == [True, False]
     assert "During fieldwork: north" in (root / "reports/report.html").read_text(encoding="utf-8")

@@ -109,7 +109,10 @@ def test_experts_alone_are_no_survey_and_an_area_without_adults_says_why(study):
 
 
 def test_a_change_between_rounds_has_its_interval(study):
-    [row] = published(study, "round_changes").query("indicator == 'hiv' and by.isna()").itertuples()
+    whole = "indicator == 'hiv' and by.isna()"
+    [shown] = published(study, "round_changes").query(whole).itertuples()
+    assert shown.difference == pytest.approx(0.2, abs=5 / 200 + 5 / 600)
+    [row] = private(study, "round_changes").query(whole).itertuples()
     assert (row.from_year, row.year, row.differs) == (2024, 2026, True)
     assert row.difference == pytest.approx(0.2)
     assert row.se == pytest.approx((0.2 * 0.8 / 199 + 0.4 * 0.6 / 599) ** 0.5, rel=0.01)
@@ -122,28 +125,19 @@ def test_cities_combine_by_their_sizes_and_not_their_samples(study):
     assert found["Ships"] == pytest.approx(0.4 * 0.25, abs=0.002)
 
 
-def test_nothing_published_is_made_from_a_withheld_cell(study):
-    for name in ("round_changes", "combined_indicators"):
-        assert "rare" in set(private(study, name)["indicator"])
-        assert "rare" not in set(published(study, name)["indicator"])
-    assert {"50%", "99%"} & set(published(study, "round_changes")["category"]) == {"50%"}
-    # Cape's men are published, but their combined figure would give its women away.
-    assert "Man" in set(
-        published(study, "indicators").query("survey == 'Cape2026' and n > 0").group
-    )
-    assert published(study, "combined_indicators")["group"].isna().all()
-
-    rare = published(study, "area_indicators").query("indicator == 'rare'").set_index("area")
-    assert rare.loc["Cape", ["n", "direct", "estimate", "lower"]].isna().all()
-    everything = private(study, "area_indicators_private").query("indicator == 'rare'")
-    everything = everything.set_index("area")
-    assert everything["direct"]["Cape"] == pytest.approx(0.02)
-    assert everything["estimate"]["Dale"] < 0.9 * rare["estimate"]["Dale"]
-    assert not (study / "reports/tables/area_indicators_private.csv").exists()
+def test_what_is_published_across_areas_is_made_from_the_published_cells(study):
+    """Alba's 3 in 200 and Cape's 2 in 100 are published only as "under 5%"."""
+    changes = published(study, "round_changes")
+    assert changes.query("indicator == 'rare' and by.isna()")["from_estimate"].item() == 0.05
+    assert {"50%", "99%"} & set(changes["category"]) == {"50%"}
+    cape = "indicator == 'rare' and area == 'Cape'"
+    assert published(study, "area_indicators").query(cape)["direct"].item() == 0.05
+    assert private(study, "area_indicators").query(cape)["direct"].item() == pytest.approx(0.02)
+    assert not (study / "reports/tables/protected_area_indicators.csv").exists()
 
 
 def test_indicators_by_area_borrow_from_a_related_surveys_groups(study):
-    table = published(study, "area_indicators")
+    table = private(study, "area_indicators")
     hiv = table.query("indicator == 'hiv'").set_index("area")
     assert list(hiv["direct"][list(SIZES)]) == pytest.approx([0.4, 0.2, 0.3])
     assert hiv["estimate"]["Dale"] > hiv["estimate"]["Fell"] + 0.05

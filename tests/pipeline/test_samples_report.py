@@ -148,7 +148,9 @@ def test_neither_a_rare_category_nor_a_small_place_is_published(root):
 
 
 def test_a_pools_size_does_not_give_away_a_survey_of_three(root):
-    for name, column in (("samples", "survey"), ("pools", "pool")):
-        table = pd.read_csv(root / f"reports/tables/{name}.csv", index_col=column)
-        assert table.loc[["lopsided"], ["n", "effective_n"]].isna().all(axis=None)
-        assert table.loc[["both"], ["n", "effective_n"]].notna().all(axis=None)
+    """Counts have noise and are rounded to five, so no subtraction gives the three."""
+    for name in ("samples", "pools"):
+        table = pd.read_csv(root / f"reports/tables/{name}.csv")
+        assert (table[["n", "effective_n"]] % 5 == 0).all(axis=None)
+    exact = result(root, "samples").set_index("survey")["n"]
+    assert exact["lopsided"] - exact["first"] == 3

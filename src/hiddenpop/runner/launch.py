@@ -71,6 +71,8 @@ class Run:
             check_not_theirs(root, outputs)
             for job in self.due:
                 (root / receipt_file(job)).unlink(missing_ok=True)
+                # Snakemake would make it later, without the modes that `protect` gives.
+                (root / PROCESSED / job).mkdir(parents=True, exist_ok=True)
             for job, text in self.texts.items():
                 path = root / job_file(job)
                 if not path.exists() or path.read_bytes() != text:

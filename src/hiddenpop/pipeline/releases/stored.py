@@ -3,13 +3,12 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from hiddenpop.errors import InputError, some, suggest
 from hiddenpop.pipeline.files import RELEASES, RESTRICTED, file_digest
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FORMAT = 1
 """Raise this only together with a migration in `open_release` and a stored release in the tests."""
@@ -79,9 +78,7 @@ def as_kept(root: Path, name: str) -> Release:
     return _read(name, kept_folder(root, name) or root / RELEASES / name)
 
 
-def kept_table(root: Path, name: str, table: str) -> "pd.DataFrame | None":
-    import pandas as pd
-
+def kept_table(root: Path, name: str, table: str) -> pd.DataFrame | None:
     folder = kept_folder(root, name)
     return folder and pd.read_parquet(folder / f"{table}.parquet")
 
