@@ -161,8 +161,8 @@ def test_a_partial_survey_reaches_the_report_in_blocks(tmp_path, write_study, hi
     assert list(table("fieldwork_sizes")["enrolled"]) == pytest.approx([25, 50, 80, 130], abs=5)
     shares = table("fieldwork_indicators")
     assert set(shares["indicator"]) == {"hiv"}
-    assert (shares["n"].dropna() % 5 == 0).all()
-    assert "numerator" not in shares
+    assert (shares["answers"] % 5 == 0).all()
+    assert not {"n", "numerator"} & set(shares)
     assert list(table("plan_designs")["chosen"]) == [True, False]
     assert "During fieldwork: north" in (root / "reports/report.html").read_text(encoding="utf-8")
     said = plan("fieldwork", root, "north", "--more", 70)
