@@ -22,6 +22,15 @@ def test_a_file_as_the_target_makes_only_what_it_needs(
     assert contents(fresh) == contents(finished)
 
 
+def test_a_raw_file_may_have_any_name(fresh, hiddenpop, edit):
+    name = "north {2026} O'Brien $x.csv"
+    (fresh / "data/raw/north.csv").rename(fresh / "data/raw" / name)
+    edit(fresh / "config/surveys.csv", "north.csv", name)
+    table = "data/processed/ingest/north/respondents.parquet"
+    hiddenpop("run", fresh, table)
+    assert len(pd.read_parquet(fresh / table)) == 100
+
+
 def test_a_file_of_no_job_is_refused(study, hiddenpop):
     said = hiddenpop("run", study, "data/processed/sspse/east/evidence.parquet", expect=2).stderr
     assert "no job sspse/east" in said

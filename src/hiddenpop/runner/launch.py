@@ -99,7 +99,8 @@ class Run:
         if self._has_changed():
             return Outcome("fault", [CHANGED], ran)
         if fault is not None:
-            return Outcome.of_failure(self.root, self.texts, ran, fault)
+            # Until a run begins, the jobs' problems are those of the last one.
+            return Outcome.of_failure(self.root, self.texts if self.has_begun else (), ran, fault)
         if "report" not in left:
             return Outcome.of_report(self.root, ran)
         # A report that was made, and does not stand, rests on a file that has since been altered.

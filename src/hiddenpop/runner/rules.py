@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -23,6 +24,7 @@ Wildcards = Iterable[str]
 REPORT_FILES = [REPORTS / name for name in ("report.html", "report.pdf", "results.xlsx")]
 RULE_NAMES = {"analyse": "integrate"}
 """A rule is named as its folder, but programs look for imputed data in data/processed/analyse."""
+_PLAIN_PATH = re.compile(r"\w[\w.-]*(/[\w.-]+)*", re.ASCII)
 STOPPED = "A job was stopped. See Snakemake's messages above."
 
 callers_run: ContextVar[Run | None] = ContextVar("callers_run", default=None)
@@ -44,7 +46,8 @@ class StudyRules:
                     "--config and --configfile are not taken, so that a study's folder always says "
                     "how its results were made. Edit config/config.yaml instead."
                 )
-            self._run.order_dates(self._run.due)
+            if not self._run.stopped:
+                self._run.order_dates(self._run.due)
             raise_flag(Path())
             self._run.is_loaded = True
 
@@ -53,10 +56,13 @@ class StudyRules:
         return lambda wildcards: [OUT_OF_DATE.as_posix()] * self._is_due(_id(step, wildcards))
 
     def raw(self, step: str) -> Callable[[Wildcards], list[str]]:
-        """The user's files that the job reads, but for those whose date would stop Snakemake."""
+        """The user's files that the job reads. Its receipt watches them, so these are for show.
+
+        A date in the future would stop Snakemake, and on a cluster a name goes through a shell.
+        """
 
         def files(wildcards: Wildcards) -> list[str]:
-            names = self._told(_id(step, wildcards))["files"]
+            names = filter(_PLAIN_PATH.fullmatch, self._told(_id(step, wildcards))["files"])
             return [name for name in names if Path(name).stat().st_mtime < time.time()]
 
         return files
