@@ -1,0 +1,84 @@
+"""Which secrets the reader has fixed: those that hold in every table that fits what it knows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from benchmarks.disclosure.cells import Cells, Vector
+from benchmarks.disclosure.generator import Case
+from benchmarks.disclosure.knowledge import Fact, Knowledge, Undecided
+from benchmarks.disclosure.promises import Promise
+from benchmarks.disclosure.reader import Tables, read
+from benchmarks.disclosure.secrets import Kind, Secret, secrets
+
+
+class BrokenPromise(AssertionError):
+    """The truth does not fit what the reader concluded, so the reader's failure proves nothing."""
+
+
+@dataclass
+class Verdict:
+    secrets: int
+    wins: dict[Kind, str] = field(default_factory=dict)
+    """The first secret of each kind that was fixed."""
+    undecided: list[str] = field(default_factory=list)
+
+
+def judge(case: Case, published: Sequence[Tables], promise: Promise) -> Verdict:
+    cells = Cells(case.study)
+    knowledge, truth = read(cells, published, promise), cells.tally(case.releases)
+    if broken := knowledge.contradicted_by(truth):
+        raise BrokenPromise("; ".join(broken))
+    at_stake = secrets(cells, truth)
+    verdict, doubts = Verdict(len(at_stake)), _Doubts(knowledge, truth, at_stake)
+    doubts.wander()
+    for at, secret in enumerate(at_stake):
+        if doubts.is_open[at] and secret.kind not in verdict.wins:
+            try:
+                if doubts.is_fixed(secret.fact) and not any(map(doubts.is_fixed, secret.unless)):
+                    verdict.wins[secret.kind] = secret.fact.source
+            except Undecided:
+                verdict.undecided.append(secret.fact.source)
+    return verdict
+
+
+class _Doubts:
+    """Other tables that fit all that the reader knows. Each keeps the secrets that it contradicts.
+
+    The truth guides the search for them, and has no part in the proof that there is none.
+    """
+
+    def __init__(self, knowledge: Knowledge, truth: Vector, at_stake: Sequence[Secret]) -> None:
+        self.knowledge, self.truth = knowledge, truth
+        facts = [secret.fact for secret in at_stake]
+        self.counts = sparse.csr_array(np.reshape([f.count for f in facts], (-1, len(truth))))
+        self.low, self.high = np.reshape([(f.low, f.high) for f in facts], (-1, 2)).T
+        self.is_open = np.ones(len(facts), bool)
+
+    def wander(self) -> None:
+        """Push many open secrets out of their ranges at once, for as long as that works."""
+        rng, misses = np.random.default_rng(0), 0
+        while (left := self.is_open.sum()) and misses < 2:
+            upward = (self.low == 0) | ((self.high > 1) & (rng.random(len(self.low)) < 0.5))
+            cost = (
+                self.is_open * np.where(upward, -1, 1) * rng.random(len(self.low))
+            ) @ self.counts
+            self._note(self.knowledge.table_near(self.truth, cost, reach=4))
+            misses = misses + 1 if self.is_open.sum() == left else 0
+
+    def is_fixed(self, fact: Fact) -> bool:
+        below, above = Fact(fact.count, 0, fact.low - 1), Fact(fact.count, fact.high + 1, math.inf)
+        for other in (below, above) if fact.low else (above,):
+            if (table := self.knowledge.table_with(other)) is not None:
+                self._note(table)
+                return False
+        return True
+
+    def _note(self, table: Vector) -> None:
+        if broken := self.knowledge.contradicted_by(table):
+            raise Undecided(f"The solver's table does not fit: {broken[0]}")
+        counts = self.counts @ table
+        self.is_open &= (self.low <= counts) & (counts <= self.high)
