@@ -256,7 +256,12 @@ def test_too_many_estimates_are_refused():
 
 @given(
     st.lists(
-        st.tuples(st.floats(0, 20), st.floats(-11, 1.5), st.integers(0, 100), st.integers(0, 900)),
+        st.tuples(
+            st.floats(0, 20),
+            st.floats(-11, 1.5),
+            st.just(0) | st.integers(2, 100),
+            st.integers(0, 900),
+        ),
         max_size=5,
     ),
     st.sampled_from(["bias", "triangulator"]),
@@ -280,3 +285,12 @@ def test_any_evidence_in_any_order_gives_one_finite_answer_within_the_bounds(row
     )
     assert max([1, *(row[3] for row in rows)]) <= found.lower < found.estimate < found.upper <= 1e7
     assert backwards.estimate == pytest.approx(found.estimate)
+
+
+def test_adults_below_every_estimate_are_named_and_not_taken_for_the_size():
+    found = [outside_evidence("a", 1500, 1200, 1900), outside_evidence("b", 1800, 1300, 2400)]
+    above, below = (consensus(found, [Expert("A", median)], adults=900) for median in (2000, 500))
+    assert math.isnan(above.estimate)
+    assert "adults are fewer than every estimate" in above.note
+    assert "adults are fewer than every estimate" in below.flags[-1]
+    assert consensus(found, [Expert("A", 500)], adults=1600).flags == ()

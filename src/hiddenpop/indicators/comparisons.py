@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import FloatArray
+from hiddenpop.errors import check_level
 from hiddenpop.indicators.answers import Grouping, read_answers, read_groupings
 from hiddenpop.indicators.means import domain_means, joint_means, ratio
 from hiddenpop.indicators.rows import KEYS, describe_means, label_rows, lead_rows
@@ -24,6 +25,7 @@ def compare_groups(
     sample: WeightedSample, respondents: pd.DataFrame, *, level: float = 0.95
 ) -> pd.DataFrame:
     """Each share and mean in `group` less that in `versus`, for every pair in each grouping."""
+    check_level(level)
     answers = read_answers(respondents)
     parts = []
     for grouping in read_groupings(respondents):
@@ -44,7 +46,7 @@ def compare_groups(
         correlation = np.nan_to_num(ratio(covariance, first["se"] * second["se"])).clip(-1, 1)
         names = np.array(grouping.groups, dtype=object)
         pairs = Grouping(grouping.by, list(names[group]), grouping.codes)
-        rows = label_rows(answers.labels, pairs, _differences(first, second, correlation))
+        rows = label_rows(answers.labels, pairs, differences(first, second, correlation))
         others = pd.array(np.repeat(names[versus], len(answers.labels)), dtype="str")
         rows.insert(rows.columns.get_loc("group") + 1, "versus", others)
         parts.append(rows)
@@ -60,10 +62,10 @@ def compare_rounds(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
     first, second = (
         {name: both[name + suffix].to_numpy() for name in NUMBERS} for suffix in ("", "_versus")
     )
-    return both[KEYS].assign(**_differences(first, second, np.zeros(len(both))))
+    return both[KEYS].assign(**differences(first, second, np.zeros(len(both))))
 
 
-def _differences(first: Estimates, second: Estimates, correlation: FloatArray) -> Estimates:
+def differences(first: Estimates, second: Estimates, correlation: FloatArray) -> Estimates:
     def join(one: FloatArray, other: FloatArray) -> FloatArray:
         return np.sqrt(np.maximum(one**2 + other**2 - 2 * correlation * one * other, 0))
 

@@ -10,6 +10,30 @@ from hiddenpop.arrays import IntArray
 Severity = Literal["note", "warning"]
 
 _KINDS: dict[str, tuple[Severity, str]] = {
+    "unanswered": (
+        "note",
+        "Respondents with no answer to a question. Its estimate is without them.",
+    ),
+    "many_blanks": (
+        "warning",
+        "Respondents left out of a question that is blank for over a tenth. The study does not say "
+        "what a blank means.",
+    ),
+    "skipped_question": (
+        "warning",
+        "Respondents who seem not to have been asked a question, because of another answer. Its "
+        "estimate is of those who were asked.",
+    ),
+    "only_yes_or_blank": (
+        "warning",
+        "Respondents left out of a question because it is blank. If a blank means no, its estimate "
+        "is too high.",
+    ),
+    "yes_outside_among": (
+        "warning",
+        "Respondents who said yes to a multiplier's question, but are outside its `among`. Their "
+        "answer is not used.",
+    ),
     "orphan": (
         "warning",
         "Respondents whose recruiter is not in the data. Each starts a new chain.",
@@ -52,6 +76,20 @@ _KINDS: dict[str, tuple[Severity, str]] = {
     "unmatched_respondent": ("warning", "Respondents with no row in a second file."),
     "unmatched_row": ("warning", "Rows of a second file that match no respondent, and are unused."),
     "rows_set_aside": ("note", "Rows of headings, totals or notes, which are not respondents."),
+    "rejected": ("warning", "Records that the form tool marks as rejected or deleted: left out."),
+    "in_doubt": (
+        "warning",
+        "Records that the form tool marks as unfinished, on hold or with issues. They are counted.",
+    ),
+    "unfilled_form": (
+        "warning",
+        "Respondents whose tick boxes were never filled in. They count as no answer, not as no.",
+    ),
+    "garbled": ("warning", "Answers with letters that could not be read in the file's encoding."),
+    "encoding_guessed": (
+        "note",
+        "Answers whose letters were read by a guess. If a name looks wrong, set `encoding`.",
+    ),
     "short_rows": ("warning", "Rows that end early. Their last cells are taken to be blank."),
     "repeats_folded": ("note", "Rows of repeated forms, which were joined to their respondent's."),
     "repeats_differ": (

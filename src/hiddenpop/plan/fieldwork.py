@@ -13,6 +13,9 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, IntArray, Seed
+from hiddenpop.disclosure.evidence import protect_evidence
+from hiddenpop.disclosure.noise import Noise, noise_keys
+from hiddenpop.errors import check_between, check_level, check_people
 from hiddenpop.indicators.answers import Grouping, read_answers
 from hiddenpop.indicators.means import domain_means
 from hiddenpop.indicators.rds.shares import weighted_samples
@@ -20,7 +23,7 @@ from hiddenpop.indicators.rds.survey import block_ends, turns
 from hiddenpop.indicators.rows import describe_means
 from hiddenpop.plan.belief import Belief
 from hiddenpop.plan.designs import Design
-from hiddenpop.plan.value import Progress, value_designs
+from hiddenpop.plan.value import Progress, check_scenarios, value_designs
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.sspse.evidence import sspse_evidence
 from hiddenpop.size.sspse.models import ErrorModel
@@ -28,6 +31,7 @@ from hiddenpop.size.survey import survey_evidence
 from hiddenpop.study.plan import FEWEST_PEOPLE, MOST_RESPONDENTS, SCENARIOS, NetworkSettings
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.study.rows import MultiplierRow
+from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.weights.sample import WeightedSample
 
 MOST_POINTS = 12
@@ -46,6 +50,9 @@ class Enrolment:
     population_size: float | None = None
     block: int = 25
     rng: Seed = 0
+
+    def __post_init__(self) -> None:
+        check_people(population_size=self.population_size, block=self.block)
 
     @cached_property
     def turn(self) -> IntArray:
@@ -75,6 +82,8 @@ def running_shares(
     A forecast keeps today's estimate, design effect and rate of answering, so that its variance
     is in proportion to 1/n − 1/N. It keeps the degrees of freedom too: longer chains add few.
     """
+    _check_more(more)
+    check_level(level)
     answers = read_answers(enrolment.respondents)
     due: dict[int, list[int]] = {}
     for columns in answers.columns.values():
@@ -120,6 +129,7 @@ def running_size(
     scenarios: int = SCENARIOS,
     network: NetworkSettings | None = None,
     progress: Progress | None = None,
+    limits: DisclosureSettings | None = None,
 ) -> pd.DataFrame:
     """The consensus as it stood at each stop (`more` is 0), and with `more` respondents.
 
@@ -127,6 +137,8 @@ def running_size(
     the survey is simulated at today's size and carried on; today's interval then narrows by as
     much as the simulated ones do.
     """
+    _check_more(more)
+    check_scenarios(scenarios)
     own = [
         e.survey == survey and e.method in ("sspse", "multiplier") for e in belief.inputs.evidence
     ]
@@ -146,6 +158,12 @@ def running_size(
     for stop in enrolment.stops(np.ones(enrolled, dtype=bool))[:-1]:
         people, sample = enrolment.until(stop)
         found = _size_evidence(people, sample, counts, error_model, belief.level)
+        # Each stop is the next but for a block of people, and so a revision of it.
+        noise = Noise(noise_keys(people).assign(survey=survey), limits or DisclosureSettings())
+        found = [
+            protect_evidence(each, noise, source=survey, level=belief.level, is_revised=True)
+            for each in found
+        ]
         then = others.with_evidence([replace(each, survey=survey) for each in found])
         rows.append(_size_row(then, len(people)))
     rows.append(_size_row(belief, enrolled))
@@ -159,6 +177,11 @@ def running_size(
     rows += _forecasts(belief, others, enrolled, services, more, **options, progress=progress)
     table = pd.DataFrame(rows, columns=SIZE_COLUMNS)
     return table.assign(n=table["enrolled"] - table["more"])
+
+
+def _check_more(more: Sequence[int]) -> None:
+    for extra in more:
+        check_between(1, MOST_RESPONDENTS, number_of_further_respondents=extra)
 
 
 def _size_evidence(

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import EVERYONE, InputError, check_chances, check_level
 from hiddenpop.indicators.means import JointMeans, critical_value, joint_means
 from hiddenpop.size.blur import blur
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -18,6 +18,7 @@ from hiddenpop.weights.sample import WeightedSample
 USUAL_DESIGN_EFFECT = 2.0
 """Assumed when everyone gave the same answer, which leaves the variance unknown."""
 SMALL_OVERLAP = 10
+FEW_COUNTED = "Too few respondents were among those counted for a dependable estimate."
 LARGEST_EFFECTIVE_SIZE = 1e8
 
 
@@ -30,8 +31,11 @@ class Multiplier:
     count_is_estimate: bool = False
 
     def __post_init__(self) -> None:
-        if not 1 <= self.count < math.inf:
-            raise InputError(f"The count for '{self.label}' must be 1 or more, not {self.count:g}.")
+        if not 1 <= self.count <= EVERYONE:
+            raise InputError(
+                f"The count for '{self.label}' must be 1 or more, and at most {EVERYONE:,}, not "
+                f"{self.count:g}."
+            )
 
 
 def multiplier_evidence(
@@ -42,6 +46,7 @@ def multiplier_evidence(
     level: float = 0.95,
 ) -> list[Evidence]:
     """One estimate for each column of n × k answers: 1 for "I got it", 0 for no, NaN if unknown."""
+    check_level(level)
     answers = np.asarray(answers, dtype=float).reshape(len(sample.weights), len(multipliers))
     known = ~np.isnan(answers)
     for multiplier, column in zip(multipliers, answers.T, strict=True):
@@ -50,8 +55,10 @@ def multiplier_evidence(
     if not multipliers:
         return []
     weights = sample.weights / sample.weights.max()
+    shares = joint_means(sample, answers)
     found = evidence_from_shares(
-        joint_means(sample, answers),
+        # Negative weights can carry a share past 0 or 1.
+        replace(shares, estimate=np.clip(shares.estimate, 0, 1)),
         multipliers,
         level=level,
         seen=len(answers),
@@ -59,10 +66,15 @@ def multiplier_evidence(
         kish_sizes=(weights @ known) ** 2 / np.maximum(weights**2 @ known, np.finfo(float).tiny),
     )
     return [
-        replace(evidence, doubts=_doubts(overlap, evidence.programme_count))
+        replace(
+            evidence,
+            overlap=overlap,
+            pairs=evidence.programme_count * n,
+            doubts=_doubts(overlap, evidence.programme_count),
+        )
         if evidence.likelihood
         else evidence
-        for evidence, overlap in zip(found, np.nansum(answers, axis=0), strict=True)
+        for evidence, overlap, n in zip(found, np.nansum(answers, axis=0), shares.n, strict=True)
     ]
 
 
@@ -82,6 +94,8 @@ def evidence_from_shares(
     p = count / N, and the interval is its Jeffreys interval, transformed. `kish_sizes`, the sizes
     that the weights alone leave, matter only where a share is 0 or 1.
     """
+    for given in shares.estimate[~np.isnan(shares.estimate)]:
+        check_chances(share=round(given, 9))
     share = np.clip(shares.estimate, 0, 1)
     share[share > 1 - 1e-12] = 1
     variance = np.diag(shares.covariance)
@@ -165,5 +179,5 @@ def _doubts(overlap: float, count: float) -> tuple[str, ...]:
             "and the count cover the same service, place and period.",
         )
     if overlap < SMALL_OVERLAP:
-        return ("Too few respondents were among those counted for a dependable estimate.",)
+        return (FEW_COUNTED,)
     return ()

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import check_choice
+from hiddenpop.errors import check_choice, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate import conflicts
@@ -20,6 +20,7 @@ from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
 
 Model = Literal["bias", "triangulator"]
 DEFAULT_BIAS = Bias()
+TOO_FEW_ADULTS = "The area's adults are fewer than every estimate. Check the number of adults."
 PERCENTILES = np.linspace(0.005, 0.995, 100)
 
 
@@ -79,6 +80,7 @@ def consensus(
     (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
     `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
     """
+    check_level(level)
     check_choice(model, get_args(Model), "consensus model")
     inputs = Inputs(evidence, experts, confidence, adults)
     if inputs.largest <= inputs.smallest:
@@ -104,6 +106,9 @@ def consensus(
         ),
         sources=sources,
     )
+    too_few = inputs.has_too_few_adults
+    if too_few and all(expert.median > inputs.largest for expert in experts):
+        return replace(result, note=f"There is no consensus. {TOO_FEW_ADULTS}")
     distribution = fit.distribution(weights, experts)
     if distribution is None:
         reason = "the evidence gives only a lower bound" if sources else "no estimate has weight"
@@ -116,7 +121,7 @@ def consensus(
         estimate=estimate,
         lower=lower,
         upper=upper,
-        flags=conflicts.below_count(estimate, evidence),
+        flags=(*conflicts.below_count(estimate, evidence), *[TOO_FEW_ADULTS] * too_few),
         note=_note(sources, bool(experts), fit.is_bounded(weights)),
     )
     return _explained(result, distribution, fit) if explain else result

@@ -1,6 +1,5 @@
 """Two RDS surveys of one population, the second asking who took part in the first."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError, check_level
+from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence, Likelihood
@@ -48,6 +47,9 @@ class RecaptureModel:
         missed = np.exp(-grid * ring_times(grid, table[..., -1, :], depletion))
         answers = np.stack([missed, 1 - missed, np.ones_like(missed)], axis=-2)
         return table[..., classes // 3, :] * answers[..., classes % 3, :]
+
+
+FEW_IN_BOTH = "Too few people were in both surveys for a dependable estimate."
 
 
 def two_survey_evidence(
@@ -107,8 +109,7 @@ def two_survey_evidence(
     likelihood = Likelihood(np.log(nodes.fine_sizes), curve - curve.max())
     evidence = replace(evidence, likelihood=likelihood)
     if yes < SMALL_OVERLAP:
-        doubt = "Too few people were in both surveys for a dependable estimate."
-        evidence = replace(evidence, doubts=(doubt,))
+        evidence = replace(evidence, doubts=(FEW_IN_BOTH,))
     if yes == 0:
         note = "The surveys hardly overlap, so they give only a lower bound."
         bound = max(lower_bound(likelihood, level), float(seen))
@@ -124,10 +125,11 @@ def _checked_answers(first_size: int, recaptured: ArrayLike, n: int) -> IntArray
     if not np.isin(values[known], [NO, YES]).all():
         raise InputError("`recaptured` must be 1, 0 or NaN for each respondent.")
     said[known] = values[known]
-    if not max(np.sum(said == YES), 1) <= first_size < math.inf:
+    if not max(np.sum(said == YES), 1) <= first_size <= EVERYONE:
         raise InputError(
-            f"The first survey's size is given as {first_size:,}, but it must be at least 1 and no "
-            "less than the number who say they took part in it. Check the size and the question."
+            f"The first survey's size is given as {first_size:,.10g}, but it must be a number of "
+            "people, and no less than those who say they took part in it. Check the size and the "
+            "question."
         )
     return said
 
