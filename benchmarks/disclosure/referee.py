@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -10,9 +11,10 @@ from scipy import sparse
 from benchmarks.disclosure.cells import Cells, Vector
 from benchmarks.disclosure.generator import Case
 from benchmarks.disclosure.knowledge import Fact, Knowledge, Undecided
+from benchmarks.disclosure.local_search import LocalSearch
 from benchmarks.disclosure.promises import Promise
 from benchmarks.disclosure.reader import Tables, read
-from benchmarks.disclosure.secrets import Kind, Secret, secrets
+from benchmarks.disclosure.secrets import FEW, Kind, Secret, secrets
 
 
 class BrokenPromise(AssertionError):
@@ -46,13 +48,12 @@ def judge(case: Case, published: Sequence[Tables], promise: Promise) -> Verdict:
 
 
 class _Doubts:
-    """Other tables that fit all that the reader knows. Each keeps the secrets that it contradicts.
-
-    The truth guides the search for them, and has no part in the proof that there is none.
-    """
+    """The secrets that no table found so far has contradicted."""
 
     def __init__(self, knowledge: Knowledge, truth: Vector, at_stake: Sequence[Secret]) -> None:
         self.knowledge, self.truth = knowledge, truth
+        self.rng = np.random.default_rng(0)
+        self.search = LocalSearch(knowledge, truth, self.rng)
         facts = [secret.fact for secret in at_stake]
         self.counts = sparse.csr_array(np.reshape([f.count for f in facts], (-1, len(truth))))
         self.low, self.high = np.reshape([(f.low, f.high) for f in facts], (-1, 2)).T
@@ -60,25 +61,29 @@ class _Doubts:
 
     def wander(self) -> None:
         """Push many open secrets out of their ranges at once, for as long as that works."""
-        rng, misses = np.random.default_rng(0), 0
-        while (left := self.is_open.sum()) and misses < 2:
-            upward = (self.low == 0) | ((self.high > 1) & (rng.random(len(self.low)) < 0.5))
-            cost = (
-                self.is_open * np.where(upward, -1, 1) * rng.random(len(self.low))
-            ) @ self.counts
-            self._note(self.knowledge.table_near(self.truth, cost, reach=4))
-            misses = misses + 1 if self.is_open.sum() == left else 0
+        # A count of 1 to 4 is mostly pushed towards the nearer of 0 and 5.
+        nearer = (self.counts @ self.truth - 0.5) / FEW
+        chance_up = np.select([self.low == 0, self.high == 1], [1, 0], nearer)
+        misses = 0
+        while (left := self.is_open.sum()) and misses < 3:
+            pull, luck = self.is_open * self.rng.random((2, len(chance_up)))
+            self._note(self.search.pulled(np.where(luck < chance_up, pull, -pull) @ self.counts))
+            misses += self.is_open.sum() == left
 
     def is_fixed(self, fact: Fact) -> bool:
         below, above = Fact(fact.count, 0, fact.low - 1), Fact(fact.count, fact.high + 1, math.inf)
-        for other in (below, above) if fact.low else (above,):
-            if (table := self.knowledge.table_with(other)) is not None:
-                self._note(table)
-                return False
-        return True
+        others = (below, above) if fact.low else (above,)
+        found = chain(
+            self.search.tables_with(others),
+            (self.knowledge.table_with(other, near=self.truth) for other in others),
+        )
+        return not any(map(self._note, found))
 
-    def _note(self, table: Vector) -> None:
+    def _note(self, table: Vector | None) -> bool:
+        if table is None:
+            return False
         if broken := self.knowledge.contradicted_by(table):
             raise Undecided(f"The solver's table does not fit: {broken[0]}")
         counts = self.counts @ table
         self.is_open &= (self.low <= counts) & (counts <= self.high)
+        return True
