@@ -4,7 +4,7 @@ Each cell is moved once, by a few people's worth of noise that all its estimator
 interval is then made afresh, since the exact one's width would give the exact share back.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,15 @@ from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.disclosure.noise import Noise
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
-from hiddenpop.indicators.rows import NO_VARIATION
+from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes import Notes
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.indicators import IndicatorNote
+from hiddenpop.notes.tables import with_notes
+from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.size.multiplier import USUAL_DESIGN_EFFECT
 from hiddenpop.study.settings import DisclosureSettings
 
-WITHHELD = "Withheld to protect respondents."
 CELL = ["survey", "indicator", "category", "by", "group", "statistic"]
 QUESTION = ["survey", "indicator", "by", "group"]
 FIGURES = ["n", "numerator", "estimate", "se", "lower", "upper", "design_effect"]
@@ -29,14 +33,6 @@ INTERVAL_REACH = 2.8
 """In binomial standard errors: a 95% interval with a design effect of 2."""
 
 
-def few_behind(limits: DisclosureSettings) -> str:
-    return f"Fewer than {limits.mark_below} people are behind this figure."
-
-
-def bound_note(bound: object, share: float) -> str:
-    return f"{bound.capitalize()} {100 * share:g}%." if isinstance(bound, str) else ""
-
-
 def protect_indicators(
     exact: pd.DataFrame, noise: Noise, *, level: float, withheld: Collection[str] = ()
 ) -> pd.DataFrame:
@@ -44,7 +40,7 @@ def protect_indicators(
 
     Rows keep their index. All figures of the `withheld` surveys go.
     """
-    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart"])])
+    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart", "notes"])])
     rows = rows.astype(dict.fromkeys([*CELL, "among"], "str")).assign(bound=pd.Series(dtype="str"))
     if rows.empty:
         return rows.reindex(columns=[*rows, *PRIVATE])
@@ -58,8 +54,9 @@ def protect_indicators(
     hidden = _is_withheld(rows, noise, people) | rows["survey"].isin(withheld).to_numpy()
     named = _is_named(rows, noise)
 
-    # The spread is itself a sum over people, so it gets noise of its own.
-    wobble = np.exp(ratio(noise.people("spread", *_labels(rows, noise)), _behind_spread(rows)) / 2)
+    # The variance is itself a sum over people, so it gets noise of its own.
+    behind = np.maximum(_rarer(rows).to_numpy(), noise.plenty)
+    wobble = np.exp(noise.people("spread", *_labels(rows, noise)) / behind / 2)
     shares, others = (
         figures(rows[part], people[part], wobble[part], noise, level)
         for figures, part in ((_shares, is_share), (_means, ~is_share))
@@ -68,7 +65,8 @@ def protect_indicators(
     rows["numerator"] = np.minimum(noise.counts(rows["survey"], rows["numerator"]), people)
     rows = rows.assign(n=people, **pd.concat([shares, others]))
     rows["numerator"] = rows["numerator"].mask(rows["bound"].notna())
-    rows["note"] = _notes(rows, noise.limits).mask(hidden, WITHHELD)
+    rows = with_notes(rows, _notes(rows, noise.limits))
+    rows = noted_only(rows, hidden, DisclosureNote.WITHHELD())
     for column in (*FIGURES, "bound", "status", "noisy"):
         rows[column] = rows[column].mask(hidden)
     rows["solid"] &= ~hidden
@@ -112,9 +110,10 @@ def _tails(rows: pd.DataFrame) -> pd.Series:
     return np.minimum(cut, 100 - cut) / 100
 
 
-def _behind_spread(rows: pd.DataFrame) -> FloatArray:
+def _rarer(rows: pd.DataFrame) -> pd.Series:
+    """The people who gave the rarer answer, or who did not give the commonest number."""
     rarer = np.minimum(rows["numerator"], rows["n"] - rows["numerator"])
-    return np.maximum(rarer.fillna(rows["apart"]).fillna(rows["n"]).to_numpy(dtype=float), 1)
+    return rarer.fillna(rows["apart"]).fillna(rows["n"]).astype(float)
 
 
 def _is_withheld(rows: pd.DataFrame, noise: Noise, people: FloatArray) -> BoolArray:
@@ -167,14 +166,18 @@ def _shares(
 
 
 def _inflation(rows: pd.DataFrame, z: FloatArray) -> FloatArray:
-    """The design effect that the exact interval implies, or the survey's usual one if it is rare."""
+    """The design effect that the exact interval implies.
+
+    A rare answer's is at least the survey's usual one. That of one or two people would be their
+    own weight, and so is not used.
+    """
     ends = rows[["lower", "upper"]].where((rows["lower"] > 0) & (rows["upper"] < 1))
     half = (special.logit(ends["upper"]) - special.logit(ends["lower"])) / 2
-    own = (rows["n"] * rows["estimate"] * (1 - rows["estimate"]) * (half / z) ** 2).where(
-        rows.solid
-    )
-    usual = own.groupby([rows["survey"], rows["estimator"]]).transform("median")
-    return own.fillna(usual).fillna(USUAL_DESIGN_EFFECT).where(rows["lower"].notna()).to_numpy()
+    own = rows["n"] * rows["estimate"] * (1 - rows["estimate"]) * (half / z) ** 2
+    sound = own.where(rows["solid"])
+    usual = sound.groupby([rows["survey"], rows["estimator"]]).transform("median")
+    rare = np.fmax(usual.fillna(USUAL_DESIGN_EFFECT), own.where(_rarer(rows) > 2))
+    return sound.fillna(rare).where(rows["lower"].notna()).to_numpy()
 
 
 def _means(
@@ -187,15 +190,21 @@ def _means(
         for end in ("lower", "upper")
     )
     se = rough(np.hypot(rows["se"] * wobble, scatter))
-    # A quantile is somebody's answer, and finer digits would show only the noise.
-    error = np.where(rows["statistic"] == "quantile", 3 * se, se / 2)
+    # A quantile is somebody's answer, and digits finer than the answers' would be only noise.
+    is_whole = (rows[["estimate", "lower", "upper"]] % 1 == 0).all(axis=1)
+    error = np.where(rows["statistic"] == "quantile", np.maximum(3 * se, is_whole), se / 2)
     figures = {"estimate": rows.noisy, "lower": rows.noisy - below, "upper": rows.noisy + above}
     rounded = {name: to_error(values, error) for name, values in figures.items()}
     return pd.DataFrame(rounded | {"se": se}, rows.index)
 
 
-def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> pd.Series:
-    ends = pd.Series(map(bound_note, rows["bound"], rows["estimate"]), rows.index, dtype="str")
-    own = rows["note"].fillna("").str.replace(NO_VARIATION, "").str.strip()
-    marks = np.where(rows["n"] < limits.mark_below, f" {few_behind(limits)}", "")
-    return (ends + " " + own + marks).str.replace("  ", " ").str.strip()
+def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> Iterator[Notes]:
+    """That the answers show no variation would tell the exact share, so that note goes."""
+    bounds = {"under": DisclosureNote.UNDER, "over": DisclosureNote.OVER}
+    few = DisclosureNote.FEW_BEHIND(limit=limits.mark_below)
+    columns = (rows[name].tolist() for name in ("bound", "estimate", "n", "notes", "note"))
+    for bound, share, n, cell, text in zip(*columns, strict=True):
+        end = [bounds[bound](percent=round(100 * share, 6))] if bound in bounds else []
+        own = notes_or_text(cell, text)
+        kept = (note for note in own if note.kind is not IndicatorNote.NO_VARIATION)
+        yield (*end, *kept, *[few] * (n < limits.mark_below))

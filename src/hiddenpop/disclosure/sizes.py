@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from hiddenpop.disclosure.indicators import WITHHELD
 from hiddenpop.disclosure.rounding import rough, to_places
 from hiddenpop.disclosure.rules import Gate, sources
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes.disclosure import DisclosureNote
 
 FIGURES = ["estimate", "lower", "upper"]
 RELEASED_AS_GIVEN = "other"
@@ -43,7 +44,7 @@ def sizes(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     spare &= table["method"] == "capture_recapture"
     spare &= table["source"].duplicated() if "source" in table else False
     blanks = {name: table[name].mask(spare) for name in [*FIGURES, "share_of_adults", "rating"]}
-    return table.assign(**blanks, note=table["note"].mask(spare, WITHHELD))
+    return noted_only(table.assign(**blanks), spare, DisclosureNote.WITHHELD())
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
@@ -75,13 +76,18 @@ def national_totals(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
 
 
 def _delicate(gate: Gate) -> set[str]:
-    """The files of lists that have a small cell, or were released with a few people more or fewer."""
+    """The files of lists that have a small cell, or that differ by a few people from a release."""
     counts = gate.exact.get("capture_counts")
     if counts is None:
         return set()
     sparse = counts["source"][gate.noise.is_small(counts["source"], counts["numerator"])]
     estimates = gate.exact["sizes"]
     return {*sparse, *estimates["source"][estimates["revised"].eq(True)]}
+
+
+def sampler(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
+    """All the digits of a seeded computation would be a digest of its table."""
+    return table.assign(r_hat=to_places(table["r_hat"], 2))
 
 
 def list_counts(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:

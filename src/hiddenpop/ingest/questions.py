@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray
-from hiddenpop.ingest.answers import read_variable, source_column
+from hiddenpop.ingest.answers import named_answers, read_variable, source_column
 from hiddenpop.ingest.blanks import Question, review_blanks
 from hiddenpop.ingest.missing import Missing
 from hiddenpop.ingest.problems import FileProblems
 from hiddenpop.ingest.sources import Sources
 from hiddenpop.ingest.suspicious import note_suspicious_answers
+from hiddenpop.notes.ingest import IngestNote
 from hiddenpop.study.layouts import Layout, Variable
 
 # What respondents said, as against the design's weights and counts.
@@ -48,7 +49,7 @@ def read_questions(
         with problems.gather(sources.file):
             file = sources.file_of(name)
             with problems.gather(file):
-                unknown = missing.rows(file, name)
+                unknown = missing.rows(file, name, named_answers(variable, layout.groups))
                 answers[key] = read_variable(
                     sources,
                     variable,
@@ -110,6 +111,5 @@ def _note_yes_outside(
             sources.note(
                 "yes_outside_among",
                 said_yes & members & ~question.applies,
-                f"It is column '{question.column}'. If the programme's count includes such people, "
-                "give the multiplier an indicator with no `among`.",
+                IngestNote.DROP_AMONG(column=question.column),
             )

@@ -14,7 +14,7 @@ from hiddenpop.errors import InputError, check_confidence, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.consensus import Consensus, consensus
-from hiddenpop.triangulate.pooling import Bias, Blurred, error_correlation, joint
+from hiddenpop.triangulate.pooling import Bias, Convolved, error_correlation, joint
 from hiddenpop.triangulate.weighing import Inputs
 
 _EDGES = np.linspace(0, 5, 51)
@@ -22,13 +22,33 @@ _EDGES = np.linspace(0, 5, 51)
 
 @dataclass(frozen=True)
 class Belief:
-    """The evidence and experts that a plan starts from, and how far methods tend to stray."""
+    """The evidence and experts that a plan starts from, and how far methods tend to stray.
+
+    Attributes
+    ----------
+    inputs : Inputs
+        What is known today.
+    bias : Bias
+        The prior on the methods' biases.
+    level : float
+        The level of the interval, such as 0.95.
+    confidence : mapping of (method, label) to float
+        In percent, for new evidence. By default it counts in full.
+    today : Consensus
+        The `consensus` of these.
+
+    Examples
+    --------
+    >>> from hiddenpop import Belief, Expert, Inputs
+    >>> belief = Belief(Inputs([], [Expert("A", 10_000, low=4000, high=25_000)]))
+    >>> round(belief.today.estimate, -2)
+    10000.0
+    """
 
     inputs: Inputs
     bias: Bias = field(default_factory=Bias)
     level: float = 0.95
     confidence: Mapping[tuple[str, str], float | None] = field(default_factory=dict)
-    """In percent, for new evidence of a method and label. By default it counts in full."""
 
     def __post_init__(self) -> None:
         check_level(self.level)
@@ -70,7 +90,7 @@ class Belief:
         inputs = replace(old, evidence=[*old.evidence, *new], confidence=decided)
         return replace(self, inputs=inputs)
 
-    def straying(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
+    def bias_factors(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
         """Quantiles of the half-normal draw that scales every method's bias, given each true size.
 
         Where today's sources clash it is large, and a new study is then expected to stray as well.
@@ -81,7 +101,8 @@ class Belief:
             return special.ndtri((1 + probabilities) / 2)
         evidence, draws = self.inputs.with_weight(weights), (_EDGES[1:] + _EDGES[:-1]) / 2
         tables = [
-            Blurred.of(each, self.bias.of(each.method) * draws, np.log(sizes)) for each in evidence
+            Convolved.of(each, self.bias.of(each.method) * draws, np.log(sizes))
+            for each in evidence
         ]
         log_chances = (
             joint(tables, weights[weights > 0], error_correlation(evidence)).T - draws**2 / 2

@@ -1,7 +1,6 @@
 """Figures and names as the report prints them. What is missing prints as nothing."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -9,17 +8,8 @@ import pandas as pd
 
 from hiddenpop.report.document import Number
 
-METHODS = {
-    "consensus": "Consensus",
-    "sspse": "SS-PSE",
-    "sspse_plain": "SS-PSE, plain",
-    "multiplier": "Multiplier",
-    "capture_recapture": "Capture-recapture",
-    "scale_up": "Network scale-up",
-    "crowd": "Wisdom of the crowd",
-    "other": "Outside estimate",
-    "national": "National total",
-}
+METHODS: dict[str, str] = {}
+"""The name of each method in `sizes`, as its step gives it to `chapters.methods.include`."""
 ESTIMATORS = {
     "gile_ss": "Gile's SS",
     "rds_ii": "RDS-II",
@@ -137,7 +127,7 @@ def target_name(row: Any) -> str:
     return joined(row.population, row.area, row.year)
 
 
-def method_name(method: str, label: Any) -> str:
+def method_name(method: str, label: Any = None) -> str:
     return labelled(
         METHODS.get(method, method), "best BIC" if label == "best_bic" else spaced(label)
     )
@@ -176,7 +166,3 @@ def some_of(names: Sequence[str], most: int = 6) -> str:
     if len(names) <= most:
         return listed(names)
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} others"
-
-
-def sentences(note: str) -> list[str]:
-    return re.split(r"(?<=\.) (?![a-z])", note) if note else []

@@ -6,10 +6,11 @@ import numpy as np
 
 from hiddenpop.errors import EVERYONE, InputError, check_level
 from hiddenpop.indicators.means import critical_value
+from hiddenpop.notes.outside import OutsideNote
 from hiddenpop.size.evidence import Evidence, Likelihood
 
-SPREAD_WITHOUT_INTERVAL = 0.5
-SMALLEST_SPREAD = 1e-4
+SE_WITHOUT_INTERVAL = 0.5
+SMALLEST_SE = 1e-4
 
 
 def outside_evidence(
@@ -21,11 +22,37 @@ def outside_evidence(
     interval_level: float = 0.95,
     level: float = 0.95,
 ) -> Evidence:
-    """An estimate whose interval, given at `interval_level`, is restated at `level`.
+    """An estimate that was made elsewhere, as evidence for the consensus.
 
-    The likelihood is normal in log N with its own spread on each side. An end that is missing, or
-    a lower end of 0, mirrors the other. With no interval the estimate has no weight by default; if
-    a decision gives it some, its standard error in log N is taken as 0.5.
+    Parameters
+    ----------
+    label : str
+        Names the estimate.
+    estimate : float
+        The number of people.
+    lower, upper : float, optional
+        Its interval. An end that is missing, or a lower end of 0, mirrors the other.
+    interval_level : float
+        The level at which that interval was given.
+    level : float
+        The level at which it is restated.
+
+    Returns
+    -------
+    Evidence
+        With no interval it has no weight by default. If a decision gives it some, its standard
+        error in log N is taken as 0.5.
+
+    Notes
+    -----
+    The likelihood is normal in log N, with the standard error log(estimate / lower) / z below the
+    estimate and log(upper / estimate) / z above it.
+
+    Examples
+    --------
+    >>> from hiddenpop import outside_evidence
+    >>> round(outside_evidence("Mapping", 3000, lower=2000).upper)
+    4500
     """
     check_level(level)
     lower, upper = lower or math.nan, math.nan if upper is None else upper
@@ -38,20 +65,20 @@ def outside_evidence(
     check_level(interval_level, "interval_level")
 
     centre = math.log(estimate)
-    spreads = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)
-    if not (spreads > 0).any():
+    errors = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)
+    if not (errors > 0).any():
         return Evidence(
             method="other",
             label=label,
-            likelihood=Likelihood.normal(centre, SPREAD_WITHOUT_INTERVAL),
+            likelihood=Likelihood.normal(centre, SE_WITHOUT_INTERVAL),
             estimate=float(estimate),
             counts=False,
-            note="It came with no interval, so its precision is unknown.",
+            notes=(OutsideNote.NO_INTERVAL(),),
         )
-    one_end = np.isnan(spreads).any()
-    below, above = np.where(np.isnan(spreads), spreads[::-1], spreads)
+    one_end = np.isnan(errors).any()
+    below, above = np.where(np.isnan(errors), errors[::-1], errors)
     standard = Likelihood.normal(0, 1)
-    stretch = np.maximum(np.where(standard.log_size < 0, below, above), SMALLEST_SPREAD)
+    stretch = np.maximum(np.where(standard.log_size < 0, below, above), SMALLEST_SE)
     reach = float(critical_value(level))
     return Evidence(
         method="other",
@@ -60,5 +87,5 @@ def outside_evidence(
         estimate=float(estimate),
         lower=estimate * math.exp(-reach * below),
         upper=estimate * math.exp(reach * above),
-        note="One end of its interval was not usable, and mirrors the other." if one_end else "",
+        notes=(OutsideNote.MIRRORED(),) if one_end else (),
     )

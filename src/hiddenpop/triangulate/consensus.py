@@ -9,6 +9,8 @@ import numpy as np
 
 from hiddenpop.arrays import FloatArray
 from hiddenpop.errors import check_choice, check_level
+from hiddenpop.notes import Note, Notes, text_of
+from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate import conflicts
@@ -20,7 +22,6 @@ from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
 
 Model = Literal["bias", "triangulator"]
 DEFAULT_BIAS = Bias()
-TOO_FEW_ADULTS = "The area's adults are fewer than every estimate. Check the number of adults."
 PERCENTILES = np.linspace(0.005, 0.995, 100)
 
 
@@ -30,9 +31,9 @@ class Contribution:
 
     weight: float
     """The power to which its likelihood was raised: 1 in full, 0 if it did not count."""
-    excluded: str = ""
+    excluded: Note | None = None
     """Why the bounds rule it out."""
-    flags: tuple[str, ...] = ()
+    flags: Notes = ()
     without: SizeDistribution | None = None
     """The consensus without it and other models of its source. None if it had no weight, or if
     nothing else would give a consensus."""
@@ -57,9 +58,13 @@ class Consensus:
     by_expert: tuple[SizeDistribution, ...] = ()
     """The consensus under each expert alone, in the order given."""
     without_experts: SizeDistribution | None = None
-    conflicts: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    note: str = ""
+    conflicts: Notes = ()
+    flags: Notes = ()
+    notes: Notes = ()
+
+    @property
+    def note(self) -> str:
+        return text_of(self.notes)
 
 
 def consensus(
@@ -73,12 +78,48 @@ def consensus(
     model: Model = "bias",
     explain: bool = True,
 ) -> Consensus:
-    """The posterior of N, given methods that may each be biased (see `pooling`).
+    """The posterior of a population's size, given methods that may each be biased.
 
-    The experts' prior counts once, and every method enters by its likelihood. N lies between the
-    people seen and `adults`. A `confidence` of c% raises a likelihood, bias included, to the power
-    (c / 100)². `explain=False` skips the influences, the conflicts and each expert's own consensus.
-    `model="triangulator"` ignores `bias`, and reads each evidence's interval as being at `level`.
+    Parameters
+    ----------
+    evidence : sequence of Evidence
+        The methods' estimates.
+    experts : sequence of Expert
+        Their prior counts once. Without them it is flat in log N.
+    confidence : sequence of float or None, optional
+        In percent, one for each evidence; None keeps that evidence's default.
+    adults : float, optional
+        N lies between the people seen and this.
+    level : float
+        The level of the interval, such as 0.95.
+    bias : Bias
+        How far methods tend to stray.
+    model : {"bias", "triangulator"}
+        The second matches the Triangulator tool. It ignores `bias`, and reads each evidence's
+        interval as being at `level`.
+    explain : bool
+        False skips the influences, the conflicts and each expert's own consensus.
+
+    Returns
+    -------
+    Consensus
+        `estimate`, the median, with `lower`, `upper` and the whole `distribution`; and the
+        workings, in `contributions`, `conflicts` and `note`.
+
+    Notes
+    -----
+    With θ = log N, p(θ | data) ∝ p(θ) ∫ p(τ) Πⱼ [∫ Lⱼ(θ + b) Normal(b; 0, τⱼ²) db]^wⱼ dτ, where
+    wⱼ = (confidence / 100)². Estimates from one survey also share their errors and part of their
+    bias. The model is hiddenpop's own: see docs/methods/consensus.md.
+
+    Examples
+    --------
+    >>> from hiddenpop import consensus, outside_evidence
+    >>> mapping = outside_evidence("Mapping", 2000, 1600, 2500)
+    >>> census = outside_evidence("Census", 4500, 3600, 5625)
+    >>> found = consensus([mapping, census])
+    >>> round(found.estimate, -2), len(found.conflicts)  # √(2000 × 4500), and they clash
+    (3000.0, 1)
     """
     check_level(level)
     check_choice(model, get_args(Model), "consensus model")
@@ -86,8 +127,7 @@ def consensus(
     if inputs.largest <= inputs.smallest:
         return Consensus(
             contributions=(Contribution(weight=0.0),) * len(evidence),
-            note="There is no consensus: the area's adults are no more than the people seen. "
-            "Check the number of adults.",
+            notes=(ConsensusNote.ADULTS_BELOW_SEEN(),),
         )
     by_interval = model == "triangulator"
     weights = inputs.weights(
@@ -108,11 +148,11 @@ def consensus(
     )
     too_few = inputs.has_too_few_adults
     if too_few and all(expert.median > inputs.largest for expert in experts):
-        return replace(result, note=f"There is no consensus. {TOO_FEW_ADULTS}")
+        return replace(result, notes=(ConsensusNote.NO_CONSENSUS(), ConsensusNote.TOO_FEW_ADULTS()))
     distribution = fit.distribution(weights, experts)
     if distribution is None:
-        reason = "the evidence gives only a lower bound" if sources else "no estimate has weight"
-        return replace(result, note=f"There is no consensus: {reason}, and no expert gave a size.")
+        reason = ConsensusNote.ONLY_A_LOWER_BOUND if sources else ConsensusNote.NOTHING_HAS_WEIGHT
+        return replace(result, notes=(reason(),))
     estimate, lower, upper = distribution.summary(level)
     result = replace(
         result,
@@ -121,8 +161,9 @@ def consensus(
         estimate=estimate,
         lower=lower,
         upper=upper,
-        flags=(*conflicts.below_count(estimate, evidence), *[TOO_FEW_ADULTS] * too_few),
-        note=_note(sources, bool(experts), fit.is_bounded(weights)),
+        flags=conflicts.below_count(estimate, evidence)
+        + (ConsensusNote.TOO_FEW_ADULTS(),) * too_few,
+        notes=_basis(sources, bool(experts), fit.is_bounded(weights)),
     )
     return _explained(result, distribution, fit) if explain else result
 
@@ -186,17 +227,11 @@ def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> 
     )
 
 
-def _note(sources: int, has_experts: bool, is_bounded: bool) -> str:
+def _basis(sources: int, has_experts: bool, is_bounded: bool) -> Notes:
     if not sources:
-        return "This is the experts' opinion alone: no estimate from data has weight."
+        return (ConsensusNote.EXPERTS_ALONE(),)
     if not is_bounded:
-        return (
-            "The data cannot rule out a much larger population, so this rests heavily on the "
-            "experts' opinion."
-        )
-    if sources == 1:
-        return (
-            f"This rests on a single estimate{' and the experts' if has_experts else ''}, "
-            "with no second method to check it."
-        )
-    return ""
+        return (ConsensusNote.UNBOUNDED(),)
+    if sources > 1:
+        return ()
+    return (ConsensusNote.ONE_SOURCE_AND_EXPERTS() if has_experts else ConsensusNote.ONE_SOURCE(),)

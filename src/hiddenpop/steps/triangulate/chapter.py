@@ -1,0 +1,210 @@
+"""A chapter for each population: every target's evidence, and the change between rounds."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hiddenpop.notes import Note, Notes, decode, text_of
+from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.size_sensitivity import Assumption
+from hiddenpop.notes.tables import has_note
+from hiddenpop.report import words
+from hiddenpop.report.chapters import methods
+from hiddenpop.report.chapters.summary import TRUST
+from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
+from hiddenpop.report.plots.style import rows_height
+from hiddenpop.report.published import Published, target_of
+from hiddenpop.steps import parts
+from hiddenpop.steps.rds.recruitment import enrolment_figure, tree_figure
+from hiddenpop.steps.triangulate import plots
+from hiddenpop.steps.triangulate.overview import overview
+
+methods.include(parts("methods"))
+
+
+def chapter(results: Published) -> Iterator[Block]:
+    yield from overview(results)
+    for population, targets in groupby(results.rows("targets"), lambda row: row.population):
+        yield Heading(population)
+        if (about := results.settings.populations.get(population)) and about.definition:
+            yield Paragraph(about.definition)
+        for _, same_area in groupby(targets, lambda row: words.text(row.area)):
+            rounds = list(same_area)
+            for target in rounds:
+                yield from _target(results, target)
+            yield from _trend(results, rounds)
+
+
+def _target(results: Published, target: Any) -> Iterator[Block]:
+    name, match = words.target_name(target), target_of(target)
+    sizes = [row for row in results.rows("sizes", **match) if row.method != "national"]
+    surveys = {(row.method, row.survey) for row in sizes if pd.notna(row.survey)}
+    counted = Counter(method for method, _ in surveys)
+
+    def source(method: str, label: Any, survey: Any) -> str:
+        """With its survey only if the method was used on several."""
+        is_ambiguous = counted[method] > 1 and pd.notna(survey)
+        return words.method_name(method, label) + f" ({survey})" * is_ambiguous
+
+    names = [source(row.method, row.label, row.survey) for row in sizes]
+    named = list(zip(names, sizes, strict=True))
+    yield Heading(name, 2)
+    yield Paragraph(_verdict(results, target, sizes[-1]))
+    if drawn := [(n, row) for n, row in named if pd.notna(row.estimate) or pd.notna(row.lower)]:
+        yield Figure(
+            f"{name}: each estimate with its {results.level} interval, against the experts' range",
+            "; ".join(f"{label}: {words.with_interval(row)}" for label, row in drawn),
+            plots.all_methods,
+            {
+                "names": [label for label, _ in drawn],
+                "figures": plots.rough([[row.estimate, row.lower, row.upper] for _, row in drawn]),
+                "kinds": [r.method if r.method == "consensus" else r.status for _, r in drawn],
+                "widest": [target.expert_low, target.expert_high],
+                "agreed": [target.agreed_low, target.agreed_high],
+                "median": target.expert_median,
+            },
+            wide=True,
+            height=rows_height(len(drawn)),
+        )
+    yield _sources_table(results, name, named)
+    yield _notes(named[:-1], told=decode(sizes[-1].notes))
+    yield from _beliefs(results, target)
+    for survey in results.rows("surveys", **match, design="rds"):
+        yield from tree_figure(results, survey)
+        yield from enrolment_figure(results, survey)
+    yield _sensitivity_table(results, target, source)
+
+
+def _verdict(results: Published, target: Any, consensus: Any) -> str:
+    word, meaning = TRUST[target.trust]
+    if pd.isna(consensus.estimate):
+        return text_of(decode(consensus.notes))
+    share = words.share_of_adults(consensus.share_of_adults)
+    return (
+        f"About {results.people(consensus)}"
+        + f", or {share} of adults" * bool(share)
+        + f". {word}: {meaning} {text_of(decode(consensus.notes))}"
+        + " The data are outdated." * results.is_outdated(target.year)
+    )
+
+
+def _sources_table(results: Published, name: str, named: list[tuple[str, Any]]) -> Table:
+    return Table.of(
+        f"{name}: the evidence",
+        (
+            {
+                "Method": label,
+                "Estimate": Number("withheld")
+                if has_note(row, DisclosureNote.WITHHELD)
+                else words.size(row.estimate),
+                f"{results.level} interval": words.interval(row.lower, row.upper),
+                "Rating": words.text(row.rating),
+                "Checks": words.STATUSES[row.status],
+                "Weight": words.percent(row.weight, 0),
+                "Influence": words.percent(np.expm1(row.influence), 0),
+            }
+            for label, row in named
+        ),
+        footnote="A weight of 100% counts in full."
+        + " Influence is how far the consensus moves without that source."
+        * any(pd.notna(row.influence) for _, row in named),
+    )
+
+
+def _notes(named: list[tuple[str, Any]], *, told: Notes) -> Bullets:
+    """Each note once, after the estimates that it is about."""
+    about: dict[Note, list[str]] = {}
+    for label, row in named:
+        for note in decode(row.notes):
+            if note not in told:
+                about.setdefault(note, []).append(label)
+    notes: dict[str, list[Note]] = {}
+    for note, labels in about.items():
+        every = len(labels) == len(named) > 2
+        notes.setdefault("Every estimate" if every else "; ".join(labels), []).append(note)
+    return Bullets([f"{who}. {text_of(said)}" for who, said in notes.items()])
+
+
+def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
+    curves = [
+        r for r in results.rows("distributions", **target_of(target)) if r.method != "sspse_plain"
+    ]
+    for (method, survey), rows in groupby(curves, lambda row: (row.method, words.text(row.survey))):
+        pair = {row.kind: row for row in rows}
+        medians = {kind: words.size(plots.median(row)) for kind, row in pair.items()}
+        what = f"SS-PSE in {survey}" if survey else f"The consensus for {words.target_name(target)}"
+        yield Figure(
+            f"{what}: belief before (prior) and after the data (posterior)",
+            f"{words.method_name(method)}. "
+            + " ".join(f"The {k} median is {m}." for k, m in medians.items()),
+            plots.prior_and_posterior,
+            {kind: plots.outline(row) for kind, row in pair.items()},
+            height=2.0,
+        )
+
+
+def _sensitivity_table(results: Published, target: Any, source: Callable[..., str]) -> Table:
+    def change(row: Any) -> str:
+        [note] = decode(row.notes)
+        if note.kind in (Assumption.WITHOUT_METHOD, Assumption.WITHOUT_ESTIMATE):
+            name = source(note.values["method"], note.values["label"], row.survey)
+            note = Assumption.WITHOUT_METHOD(method=name)
+        return text_of([note])
+
+    return Table.of(
+        f"{words.target_name(target)}: the size under other assumptions",
+        (
+            {
+                "Estimate": source(row.method, "", row.survey),
+                "Change": change(row),
+                f"Size ({results.level} interval)": words.with_interval(row),
+            }
+            for row in results.rows("size_sensitivity", **target_of(target))
+        ),
+    )
+
+
+def _trend(results: Published, rounds: list[Any]) -> Iterator[Block]:
+    first = rounds[0]
+    trends = results.rows("trends", population=first.population, area=first.area)
+    if not trends:
+        return
+    name = words.joined(first.population, first.area)
+    yield Heading(f"{name}: change over time", 2)
+    yield Table.of(
+        f"{name}: the later consensus over the earlier",
+        (
+            {
+                "Rounds": f"{row.from_year}–{row.year}",
+                "Ratio": words.ratio(row.ratio),
+                f"{results.level} interval": words.interval(row.lower, row.upper, words.ratio),
+                "In words": text_of(decode(row.notes)),
+            }
+            for row in trends
+        ),
+        footnote="An interval that spans 1 does not mean that the size is unchanged.",
+    )
+    for method in ("consensus", "sspse"):
+        years: dict[str, dict[str, Any]] = {}
+        for target in rounds:
+            for row in results.rows("distributions", **target_of(target), method=method):
+                years.setdefault(words.text(target.year), {})[row.kind] = row
+        if len(years) > 1:
+            yield Figure(
+                f"{name}, {words.method_name(method)}: each round's prior (left) and "
+                "posterior (right)",
+                "The median size in each round. "
+                + "; ".join(
+                    f"{y}: {words.size(plots.median(p['posterior']))}" for y, p in years.items()
+                ),
+                plots.mirrored,
+                {
+                    "years": {
+                        y: {k: plots.outline(r) for k, r in p.items()} for y, p in years.items()
+                    }
+                },
+            )
