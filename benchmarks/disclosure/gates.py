@@ -13,7 +13,7 @@ from benchmarks.disclosure.trials import Gate
 from hiddenpop.disclosure.gate import publishable
 from hiddenpop.disclosure.noise import noise_keys
 from hiddenpop.disclosure.revisions import exposed_by_revision
-from hiddenpop.report.build import RULES
+from hiddenpop.steps.declared import TABLES
 from hiddenpop.study.settings import DisclosureSettings
 
 
@@ -22,8 +22,9 @@ def _publish(exact: Tables, study: Study, people: Mapping[str, pd.DataFrame]) ->
         noise_keys(respondents).assign(survey=place)
         for place, respondents in respondents_by_place(study, people).items()
     ]
-    tables = {**exact, "noise_keys": pd.concat(keys, ignore_index=True)}
-    return publishable(tables, RULES, DisclosureSettings())
+    tables = {name: TABLES[name].conform(table) for name, table in exact.items()}
+    tables["noise_keys"] = pd.concat(keys, ignore_index=True)
+    return publishable(tables, TABLES, DisclosureSettings())
 
 
 def _refuses(earlier: Tables, later: Tables) -> bool:

@@ -16,7 +16,7 @@ from benchmarks.disclosure.knowledge import TOLERANCE, Fact, Knowledge
 
 ATTEMPTS = 30
 REACH = 4
-TIE_BREAK = 1e-3
+TIE_BREAK = 1e-5
 
 
 class LocalSearch:
@@ -32,17 +32,18 @@ class LocalSearch:
     def tables_with(self, alternatives: Sequence[Fact]) -> Iterator[Vector | None]:
         """Attempts at a table that fits one of the facts too."""
         no_gain, free = np.zeros(len(self.truth)), np.zeros(len(self.truth), bool)
-        for attempt in range(ATTEMPTS):
-            for fact in alternatives:
+        orders = dict.fromkeys(range(len(alternatives)), self.true_order)
+        for _ in range(ATTEMPTS if self.knowledge.unequal else 3):
+            for at in list(orders):
+                fact = alternatives[at]
                 wanted = LinearConstraint(sparse.csr_array([fact.count]), fact.low, fact.high)
-                known, order = [self.knowledge.linear, wanted], self.true_order
-                if attempt % 3:
-                    # A count may have to pass others, so take the order of a table that has moved.
-                    jostle = self.rng.normal(0, 0.0002 * attempt, len(no_gain))
-                    if (rough := self._moved(known, jostle, 2 * REACH)) is None:
-                        continue
-                    order = self._order_of(self.truth + rough)
-                yield self._whole([*known, *order], no_gain, math.inf, free)
+                known = [self.knowledge.linear, wanted]
+                yield self._whole([*known, *orders[at]], no_gain, math.inf, free)
+                # A count may have to pass others: take the order of a table that breaks little.
+                if (rough := self._moved(known, no_gain, math.inf, soft=orders[at])) is None:
+                    del orders[at]
+                else:
+                    orders[at] = self._order_of(self.truth + rough * self.rng.uniform(0.9, 1.1))
 
     def _order_of(self, table: Vector) -> list[LinearConstraint]:
         constraints = []
@@ -75,16 +76,27 @@ class LocalSearch:
         table[free] += found.x.round()
         return table
 
-    def _moved(self, known: list[LinearConstraint], gain: Vector, reach: float) -> Vector | None:
-        """A change to few cells, in fractions of people: each one's rise less its fall."""
-        sums, low, high = self._about_truth(known)
-        size = len(self.truth)
+    def _moved(
+        self,
+        known: list[LinearConstraint],
+        gain: Vector,
+        reach: float,
+        soft: Sequence[LinearConstraint] = (),
+    ) -> Vector | None:
+        """A change to few cells, in fractions of people. `soft` limits can be broken at a price."""
+        sums, low, high = self._about_truth([*soft, *known])
+        size, breaks = len(self.truth), sum(each.A.shape[0] for each in soft)
+        # The variables are each cell's rise, its fall, and how far each soft limit is broken.
+        costs = np.concatenate([-gain, gain]) + self.rng.uniform(0.005, 0.05, 2 * size)
+        most = np.concatenate([[math.inf] * size, self.truth, [math.inf] * breaks])
         found = milp(
-            np.concatenate([-gain, gain]) + self.rng.uniform(0.005, 0.05, 2 * size),
-            constraints=LinearConstraint(sparse.hstack([sums, -sums]), low, high),
-            bounds=Bounds(0, np.minimum(np.append([math.inf] * size, self.truth), reach)),
+            np.append(costs, self.rng.exponential(1, breaks)),
+            constraints=LinearConstraint(
+                sparse.hstack([sums, -sums, sparse.eye_array(len(low), breaks)]), low, high
+            ),
+            bounds=Bounds(0, np.minimum(most, reach)),
         )
-        return None if found.x is None else found.x[:size] - found.x[size:]
+        return None if found.x is None else found.x[:size] - found.x[size : 2 * size]
 
     def _about_truth(
         self, known: list[LinearConstraint]

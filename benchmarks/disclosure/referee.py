@@ -77,13 +77,16 @@ class _Doubts:
             self.search.tables_with(others),
             (self.knowledge.table_with(other, near=self.truth) for other in others),
         )
-        return not any(map(self._note, found))
+        table = next((each for each in found if each is not None), None)
+        self._note(table)
+        if table is not None and fact.low <= fact.count @ table <= fact.high:
+            raise Undecided("The solver's table is not the one that was asked for")
+        return table is None
 
-    def _note(self, table: Vector | None) -> bool:
+    def _note(self, table: Vector | None) -> None:
         if table is None:
-            return False
+            return
         if broken := self.knowledge.contradicted_by(table):
             raise Undecided(f"The solver's table does not fit: {broken[0]}")
         counts = self.counts @ table
         self.is_open &= (self.low <= counts) & (counts <= self.high)
-        return True

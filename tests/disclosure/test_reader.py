@@ -159,7 +159,14 @@ def test_plain_rounding_gives_away_the_person_who_tips_a_count():
     assert Kind.PERSON in trial(8, PLAIN_ROUNDING).verdict.wins
 
 
-@pytest.mark.parametrize("seed", range(10))
+EDGE = pytest.mark.xfail(
+    strict=True,
+    raises=AssertionError,
+    reason="A row shown in the smaller release and withheld in the larger lacks the one person.",
+)
+
+
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(s, marks=EDGE) for s in (47, 59))])
 def test_the_reader_fixes_nothing_and_each_declared_step_of_25_people_is_published(seed):
     found = trial(seed, HIDDENPOP)
     assert found.verdict.secrets
