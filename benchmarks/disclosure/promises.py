@@ -31,10 +31,10 @@ ROUNDED = Promise(
 )
 
 NOISY = Promise(
-    noise=5,
+    noise=10,
     count_step=5,
     share_steps=(0.01, 0.001),
-    least_shown=(25, 24),
-    most_withheld=(25, 24),
+    least_shown=(26, 19),
+    most_withheld=(31, 24),
     named_from=10,
 )

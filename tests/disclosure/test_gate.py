@@ -20,7 +20,7 @@ def test_the_noise_is_as_large_as_the_manual_says():
     drawn = Noise(None, LIMITS).people("test", range(20_000))
     assert abs(drawn.mean()) < 0.03
     assert drawn.std() == pytest.approx(1.5, abs=0.04)
-    assert 4.5 < np.abs(drawn).max() <= 5
+    assert np.mean(np.abs(drawn) > 5) == pytest.approx(0.001, abs=0.0007)
 
 
 def test_counts_are_multiples_of_five_and_shares_whole_percents_near_the_truth(
@@ -67,7 +67,7 @@ def test_nobody_one_person_and_a_few_cannot_be_told_apart(people, exact, publish
     assert any(row[2:4] == (0.95, "over") and row[-1] == "Over 95%." for row in common)
 
 
-@pytest.mark.parametrize(("n", "shown"), [(23, {False}), (24, {False, True}), (25, {True})])
+@pytest.mark.parametrize(("n", "shown"), [(18, {False}), (24, {False, True}), (25, {True})])
 def test_a_step_of_a_cascade_with_25_people_is_always_published(people, exact, publish, n, shown):
     def is_shown(seed):
         frame = people(*yes_no("a", n, 100), seed=seed)
@@ -78,7 +78,7 @@ def test_a_step_of_a_cascade_with_25_people_is_always_published(people, exact, p
     assert set(map(is_shown, SEEDS)) == shown
 
 
-@pytest.mark.parametrize(("n", "shown"), [(24, {False}), (25, {False, True}), (26, {True})])
+@pytest.mark.parametrize(("n", "shown"), [(24, {False}), (25, {False}), (26, {False, True}), (32, {True})])
 def test_a_group_of_under_25_is_always_withheld(people, exact, publish, n, shown):
     def row(seed):
         frame = people(("few", True, n), *yes_no("rest", 50, 50), seed=seed)

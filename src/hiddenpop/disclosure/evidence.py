@@ -34,7 +34,7 @@ def protect_evidence(
     """`source` names its noise keys. `is_revised` says that a release had nearly the same data."""
     if evidence.pairs > 0 and noise.is_small([source], [evidence.overlap])[0]:
         return _lower_bound(evidence, noise, source, level)
-    if not noise.is_below([source], [evidence.overlap], SMALL_OVERLAP - (noise.bound > 0))[0]:
+    if not noise.is_below([source], [evidence.overlap], SMALL_OVERLAP - 2 * (noise.bound > 0))[0]:
         kept = tuple(doubt for doubt in evidence.doubts if doubt.kind not in FEW_IN_OVERLAP)
         evidence = replace(evidence, doubts=kept)
     is_tiny = 0 < evidence.seen < noise.limits.withhold_below

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from hiddenpop.arrays import BoolArray, FloatArray
-from hiddenpop.disclosure.noise import Noise
+from hiddenpop.disclosure.noise import WIDEST, Noise
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
 from hiddenpop.indicators.note_columns import noted_only
@@ -87,7 +87,8 @@ def _cell_noise(rows: pd.DataFrame, noise: Noise) -> FloatArray:
     siblings = drawn.groupby([cells[c] for c in [*QUESTION, "statistic"]], dropna=False)
     count = siblings.transform("size").where(cells["statistic"] == "share", 1)
     centred = (drawn - siblings.transform("mean")) * np.sqrt(count / (count - 1).clip(lower=1))
-    cells["noise"] = centred.where(count > 1, drawn).clip(-noise.bound, noise.bound)
+    widest = WIDEST * noise.bound
+    cells["noise"] = centred.where(count > 1, drawn).clip(-widest, widest)
     return rows[CELL].merge(cells, how="left")["noise"].to_numpy()
 
 

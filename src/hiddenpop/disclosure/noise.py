@@ -16,8 +16,11 @@ from scipy import special
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.study.settings import DisclosureSettings
 
-SD_OVER_BOUND = 0.3
-"""With a bound of five people the SD is 1.5, about the error of rounding to five."""
+SD_OVER_STEP = 0.3
+"""Where counts are rounded to five the SD is 1.5 people, about the error of that rounding."""
+WIDEST = 2
+"""In steps. With one, some of a report's hundreds of draws come near enough to the limit for a
+reader to be certain of a count."""
 UNGUESSABLE_ROWS = 50
 """A table with this many different rows has too many possible contents for anyone to try."""
 EVERYTHING, DESIGN = "", "design"
@@ -73,16 +76,16 @@ class Noise:
 
     @property
     def bound(self) -> int:
-        """The most that the noise ever is, in people. A `smallest_count` of 1 switches it off."""
+        """In people, what the noise hardly ever passes. A `smallest_count` of 1 switches it off."""
         return self.limits.smallest_count * (self.limits.smallest_count > 1)
 
     @property
     def sd(self) -> float:
-        return SD_OVER_BOUND * self.bound
+        return SD_OVER_STEP * self.bound
 
     @property
     def plenty(self) -> int:
-        """A noisy count of this many proves that the true one is not small, and no more."""
+        """With a noisy count of this many, the true one is as good as never small."""
         return self.limits.smallest_count + self.bound
 
     def keys(self, surveys: Iterable[Any], columns: str | Iterable[str] = EVERYTHING) -> list[str]:
@@ -102,8 +105,8 @@ class Noise:
         self._keys |= {entry: " ".join(sorted(keys)) for entry, keys in joined.items()}
 
     def people(self, purpose: str, *labels: Iterable[Any]) -> FloatArray:
-        """Normal noise, in people. It comes so seldom near its bound that no edge gives it away."""
-        tail = special.ndtr(-1 / SD_OVER_BOUND)
+        """Normal noise, in people."""
+        tail = special.ndtr(-WIDEST / SD_OVER_STEP)
         return self.sd * special.ndtri(tail + (1 - 2 * tail) * uniform(purpose, *labels))
 
     def noisy(self, surveys: Iterable[Any], counts: Any) -> FloatArray:
@@ -116,24 +119,29 @@ class Noise:
         step = self.limits.smallest_count
         return np.maximum(step * np.round(self.noisy(surveys, counts) / step), 0) + 0.0
 
-    def is_below(self, surveys: Iterable[Any], counts: Any, least: Any) -> BoolArray:
-        """True under `least`, false above it, and a secret coin's toss at `least` itself.
+    def slack(self, surveys: Iterable[Any], most: int) -> FloatArray:
+        """How far each survey's thresholds are moved: by none half the time, by one a quarter.
 
-        With a sharp edge, a figure that went between two releases would tell that the one person
-        who had left was behind it.
+        At a known threshold, a figure that came or went between two releases would tell whether
+        the one person who differs was behind it.
         """
-        counts = _floats(counts)
-        heads = uniform("edge", self.keys(surveys), counts) < 0.5
-        return counts < least + (heads & (self.bound > 0))
+        drawn = np.floor(-np.log2(uniform("edge", self.keys(surveys))))
+        return np.minimum(drawn, most) * (self.bound > 0)
+
+    def is_below(self, surveys: Iterable[Any], counts: Any, least: int) -> BoolArray:
+        """Always under `least`, and sometimes up to two more."""
+        return _floats(counts) < least + self.slack(surveys, 2)
 
     def is_small(self, surveys: Iterable[Any], counts: Any) -> BoolArray:
         """Nobody counts as a small count, since the step from one to none would tell as much."""
         return self.is_below(surveys, counts, self.bound)
 
     def too_few(self, surveys: Iterable[Any], counts: Any, *, owed: Any = True) -> BoolArray:
-        """Too few people for a figure. One that is `owed` is never withheld at the threshold."""
-        least = self.limits.withhold_below - np.asarray(owed) * (self.bound > 0)
-        return self.is_below(surveys, counts, np.maximum(least, 1))
+        """Too few people for a figure. One that is `owed` is never withheld from the threshold on,
+        and any other always is up to it, so that one person cannot bridge the two."""
+        slack = self.slack(surveys, self.bound + 1)
+        least = self.limits.withhold_below + np.where(owed, -slack, slack + (self.bound > 0))
+        return _floats(counts) < np.maximum(least, 1)
 
 
 def uniform(purpose: str, *labels: Iterable[Any]) -> FloatArray:
