@@ -91,20 +91,20 @@ def test_the_reader_allows_just_the_tables_that_the_noisy_gate_could_have_publis
     everyone, n, numerator, estimate, bound
 ):
     def fits(yes, no, blank):
-        shares = (yes - 5) / (yes + no), (yes + 5) / (yes + no)
+        shares = (yes - 10) / (yes + no), (yes + 10) / (yes + no)
         low, high = (estimate, 2) if bound else (estimate - 0.005, estimate + 0.005)
         return (
-            yes + no >= 25
-            and abs(yes + no + blank - everyone) <= 7.5
-            and abs(yes + no - n) <= 7.5
+            yes + no >= 26
+            and abs(yes + no + blank - everyone) <= 12.5
+            and abs(yes + no - n) <= 12.5
             and (blank > 0 or everyone == n)
-            and (numerator is None or yes >= numerator - 7.5)
-            and (numerator in (None, n) or yes <= numerator + 7.5)
+            and (numerator is None or yes >= numerator - 12.5)
+            and (numerator in (None, n) or yes <= numerator + 12.5)
             and shares[1] >= low
             and shares[0] <= high
         )
 
-    tables = [each for each in product(range(60), range(60), range(25)) if sum(each[:2])]
+    tables = [each for each in product(range(65), range(65), range(35)) if sum(each[:2])]
     expected = np.array([each for each in tables if fits(*each)])
     question = Question("x", ("yes", "no", BLANK))
     cells = Cells(study_of(question))
@@ -115,9 +115,9 @@ def test_the_reader_allows_just_the_tables_that_the_noisy_gate_could_have_publis
         assert possible(knowledge, count, tried) == sorted(set(values))
 
 
-@pytest.mark.parametrize(("later", "is_fixed"), [(0.62, True), (0.61, False)])
+@pytest.mark.parametrize(("later", "is_fixed"), [(0.74, True), (0.73, False)])
 def test_a_weighted_share_that_moves_more_than_the_noise_gives_the_answer(later, is_fixed):
-    """Of at least 93 people, noise and rounding move each share by at most 5.9 points."""
+    """Of at least 88 people, noise and rounding move each share by at most 11.9 points."""
     study = study_of(Question("x", ("yes", "no")), equal_weights=False, revised="s")
     releases = [
         {"s": people(["gender", "x"], ("any", "yes", yes), ("any", "no", 50))} for yes in (50, 51)
@@ -159,14 +159,7 @@ def test_plain_rounding_gives_away_the_person_who_tips_a_count():
     assert Kind.PERSON in trial(8, PLAIN_ROUNDING).verdict.wins
 
 
-EDGE = pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="A row shown in the smaller release and withheld in the larger lacks the one person.",
-)
-
-
-@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(s, marks=EDGE) for s in (47, 59))])
+@pytest.mark.parametrize("seed", [*range(6), 47, 59, 76, 96, 151])
 def test_the_reader_fixes_nothing_and_each_declared_step_of_25_people_is_published(seed):
     found = trial(seed, HIDDENPOP)
     assert found.verdict.secrets
