@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,13 +13,14 @@ from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.triangulate.experts import Expert
 
 
-def protected(yes, *, secret="a", is_revised=False):
+def protected(yes, *, secret="a", is_revised=False, **changes):
     """Of 300 respondents, with 500 objects handed out."""
     answers = np.arange(300) < yes
     [found] = multiplier_evidence(probability_sample(np.ones(300)), answers, [Multiplier("x", 500)])
     noise = Noise(
         pd.DataFrame([{"survey": "s", "column": "", "key": secret}]), DisclosureSettings()
     )
+    found = replace(found, **changes)
     return protect_evidence(found, noise, source="s", level=0.95, is_revised=is_revised)
 
 
@@ -52,3 +54,20 @@ def test_after_a_release_the_evidence_hides_whether_the_person_who_left_had_said
     )
     assert np.mean(had_not) == pytest.approx(math.log(5000), abs=0.03)
     assert math.log(30 / 29) < np.std(had) < 0.1
+
+
+WIDENED = {"lower": 1e3, "upper": 25e3, "sampling_lower": 4e3, "sampling_upper": 6e3}
+
+
+def test_a_shift_is_sized_by_the_sampling_interval_and_moves_both_intervals():
+    plain = protected(30, is_revised=True, lower=4e3, upper=6e3)
+    widened = protected(30, is_revised=True, **WIDENED)
+    assert widened.estimate == plain.estimate != pytest.approx(5000)
+    assert widened.sampling_interval == plain.sampling_interval == (plain.lower, plain.upper)
+    assert widened.upper == pytest.approx(5 * widened.estimate)
+
+
+def test_a_lower_bound_keeps_no_sampling_interval_and_is_not_the_whole_error():
+    bound = protected(4, whole_error=True, **WIDENED)
+    assert np.isnan([bound.sampling_lower, bound.sampling_upper]).all()
+    assert not bound.whole_error

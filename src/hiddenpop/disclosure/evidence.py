@@ -38,13 +38,10 @@ def protect_evidence(
         kept = tuple(doubt for doubt in evidence.doubts if doubt.kind not in FEW_IN_OVERLAP)
         evidence = replace(evidence, doubts=kept)
     is_tiny = 0 < evidence.seen < noise.limits.withhold_below
-    if (
-        not (is_revised or is_tiny)
-        or evidence.needs_prior
-        or not evidence.upper > evidence.lower > 0
-    ):
+    lower, upper = evidence.sampling_interval
+    if not (is_revised or is_tiny) or evidence.needs_prior or not upper > lower > 0:
         return evidence
-    error = math.log(evidence.upper / evidence.lower) / (2 * special.ndtri((1 + level) / 2))
+    error = math.log(upper / lower) / (2 * special.ndtri((1 + level) / 2))
     [people] = noise.people("evidence", noise.keys([source]), [evidence.method], [evidence.overlap])
     shift = people * error / PEOPLE_IN_AN_ERROR
     curve = evidence.likelihood
@@ -54,6 +51,8 @@ def protect_evidence(
         estimate=evidence.estimate * math.exp(shift),
         lower=evidence.lower * math.exp(shift),
         upper=evidence.upper * math.exp(shift),
+        sampling_lower=evidence.sampling_lower * math.exp(shift),
+        sampling_upper=evidence.sampling_upper * math.exp(shift),
         notes=evidence.notes + (DisclosureNote.REVISED(),) * is_revised,
     )
 
@@ -74,6 +73,9 @@ def _lower_bound(evidence: Evidence, noise: Noise, source: str, level: float) ->
         estimate=math.nan,
         lower=max(pairs / special.gammainccinv(shape, (1 - level) / 2), evidence.seen),
         upper=math.nan,
+        sampling_lower=math.nan,
+        sampling_upper=math.nan,
+        whole_error=False,
         needs_prior=True,
         loadings=(),
         doubts=(DisclosureNote.THIN_OVERLAP(),),

@@ -65,6 +65,10 @@ class Evidence:
         None where nothing could be estimated; the notes then say why.
     estimate, lower, upper : float
         The size and its interval, or NaN. A lower bound has `lower` alone. None is ever infinite.
+    sampling_lower, sampling_upper : float
+        The interval for sampling error alone. NaN where that is `lower` and `upper`.
+    whole_error : bool
+        The likelihood holds the method's whole error, so the consensus adds no bias to it.
     needs_prior : bool
         The likelihood is flat for large N, so the figures wait for the experts' prior.
     seen : int
@@ -109,6 +113,9 @@ class Evidence:
     estimate: float = math.nan
     lower: float = math.nan
     upper: float = math.nan
+    sampling_lower: float = math.nan
+    sampling_upper: float = math.nan
+    whole_error: bool = False
     needs_prior: bool = False
     seen: int = 0
     programme_count: float = math.nan
@@ -123,9 +130,8 @@ class Evidence:
     notes: Notes = ()
 
     def __post_init__(self) -> None:
-        if any(
-            figure < 0 or figure == math.inf for figure in (self.estimate, self.lower, self.upper)
-        ):
+        figures = (self.estimate, self.lower, self.upper, self.sampling_lower, self.sampling_upper)
+        if any(figure < 0 or figure == math.inf for figure in figures):
             raise InputError("An estimate and its ends must be numbers of people, or NaN.")
         check_between(0, EVERYONE, seen=self.seen)
         doubts = (d if isinstance(d, Note) else OutsideNote.AS_GIVEN(text=d) for d in self.doubts)
@@ -134,3 +140,10 @@ class Evidence:
     @property
     def note(self) -> str:
         return text_of(self.notes)
+
+    @property
+    def sampling_interval(self) -> tuple[float, float]:
+        """The ends for sampling error alone, whether or not the interval allows for more."""
+        if math.isnan(self.sampling_lower) and math.isnan(self.sampling_upper):
+            return self.lower, self.upper
+        return self.sampling_lower, self.sampling_upper
