@@ -38,12 +38,14 @@ LATENT_CLASS_EVERY = 16
 def accuracy(found: Sequence[Evidence], truth: float) -> dict[str, object]:
     """A lower bound covers if it is below the truth; a run with no figures does not cover."""
     estimate, lower, upper = np.array([(one.estimate, one.lower, one.upper) for one in found]).T
+    least, most = np.array([one.sampling_interval for one in found]).T
     error = np.log(estimate / truth)
     return {
         "runs": len(found),
         "median bias": f"{np.expm1(np.nanmedian(error)):+.1%}",
         "RMSE of log N": float(np.sqrt(np.nanmean(error**2))),
         "95% coverage": f"{((lower <= truth) & ~(upper < truth)).mean():.1%}",
+        "by sampling alone": f"{((least <= truth) & ~(most < truth)).mean():.1%}",
         "doubted": f"{np.mean([bool(one.doubts) for one in found]):.0%}",
     }
 

@@ -32,7 +32,7 @@ def test_two_lists_give_petersen_chapman_and_the_hypergeometric_interval():
     sizes = np.arange(863, 9000)
     curve = stats.hypergeom.logpmf(54, sizes, 467, 450)
     inside = sizes[curve > curve.max() - 1.9207]
-    assert (petersen.lower, petersen.upper) == pytest.approx(inside[[0, -1]], abs=2)
+    assert petersen.sampling_interval == pytest.approx(inside[[0, -1]], abs=2)
     assert (petersen.seen, petersen.counts, chapman.counts) == (863, True, False)
 
 
@@ -62,9 +62,9 @@ def test_the_default_interval_holds_under_mild_heterogeneity(odds_ratios):
     assert np.mean([each.lower < 4000 < each.upper for each in found]) >= 0.85
 
 
-def test_lists_that_rule_heterogeneity_out_keep_a_narrow_interval():
+def test_long_lists_keep_a_narrow_sampling_interval():
     found = quick(simulate_captures(400_000, [0.3, 0.25, 0.2], rng=0).counts).evidence[0]
-    assert found.lower < 400_000 < found.upper < 1.04 * found.lower
+    assert found.sampling_lower < 400_000 < found.sampling_upper < 1.04 * found.sampling_lower
 
 
 @pytest.mark.parametrize("count", [3, 6])

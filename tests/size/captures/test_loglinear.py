@@ -14,7 +14,6 @@ from hiddenpop.size.captures.loglinear import Estimates
 from hiddenpop.size.captures.models import all_models
 from hiddenpop.size.captures.poisson import Status, fit_models
 from hiddenpop.size.captures.table import CaptureTable
-from hiddenpop.size.distribution import SizeDistribution
 
 FILES = {"HIV": "hiv", "brighton": "brighton_total", "kosovo": "kosovo", "hare": "hare"}
 sparse_counts = st.lists(st.sampled_from([0, 0, 1, 2, 9, 300]), min_size=15, max_size=15)
@@ -123,11 +122,8 @@ def test_the_average_is_the_median_of_the_mixture_by_bic():
     # In a table this large every model is close to normal in log N.
     centre, spread = np.log(models.lower * models.upper) / 2, np.log(models.upper / models.lower)
     average = result.evidence[0]
-    [upper] = SizeDistribution.from_log_density(*vars(average.likelihood).values()).quantile(
-        [0.975]
-    )
-    assert average.upper >= upper
-    for size, share in ((average.lower, 0.025), (average.estimate, 0.5), (upper, 0.975)):
+    lower, upper = average.sampling_interval
+    for size, share in ((lower, 0.025), (average.estimate, 0.5), (upper, 0.975)):
         below = special.ndtr((np.log(size) - centre) / (spread / 3.92))
         assert models.weight @ below == pytest.approx(share, abs=0.015)
 
@@ -141,7 +137,7 @@ def test_the_search_finds_the_dependence_among_eight_lists():
     terms = {frozenset(term.split(" × ")) for term in result.models.model[0].split(" + ")}
     assert terms == set(map(frozenset, ["ab", "ch", *"defg"]))
     average, *_, independence = result.evidence
-    assert independence.upper < average.lower < 20_000 < average.upper
+    assert independence.upper < average.sampling_lower < 20_000 < average.sampling_upper
 
 
 def test_the_average_follows_heterogeneity_that_hierarchical_models_miss():

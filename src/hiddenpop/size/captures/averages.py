@@ -1,6 +1,5 @@
 """The evidence from the log-linear models of a table: their averages, and the doubts."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,9 +17,6 @@ from hiddenpop.size.evidence import Evidence, Likelihood
 
 WIDE_DISAGREEMENT = 2.0
 NOTABLE_WEIGHT = 0.25
-MILD_HETEROGENEITY = math.exp(0.5**2)
-"""About how many times more people are unseen if their log odds of being listed have SD 0.5.
-Lists seldom show so little, so the default's upper limit allows for it unless they rule it out."""
 
 
 def loglinear_evidence(
@@ -52,11 +48,9 @@ def loglinear_evidence(
             notes=notes,
         )
 
-    def with_heterogeneity(model: Model) -> Estimates:
-        return Estimates.of_matrices([catalogue.darroch(table, model)], table, level=level)
-
     # Hierarchical models can mimic heterogeneity only with many terms, which BIC rarely allows.
-    pooled = estimates.joined(with_heterogeneity(models[0]))
+    darroch = catalogue.heterogeneity_models(table, equal_lists=False)["Darroch"]
+    pooled = estimates.joined(Estimates.of_matrices([darroch], table, level=level))
     supported = pooled.estimate[pooled.bic < pooled.bic[pooled.best] + catalogue.BIC_WINDOW]
     least, most = np.nanmin(supported), np.nanmax(supported)
     notes = [CaptureNote.AVERAGE()]
@@ -66,16 +60,8 @@ def loglinear_evidence(
         notes.append(CaptureNote.RANGE_OF_MODELS(low=low, high=high))
     chosen = catalogue.describe(models[estimates.best], table.lists)
     default = average("average", pooled, *notes)
-    # The consensus allows for each method's bias itself, so the likelihood gets no such allowance.
-    mild = table.seen + (default.upper - table.seen) * MILD_HETEROGENEITY
-    not_ruled_out = float(np.fmin(mild, with_heterogeneity(models[estimates.best]).upper[0]))
     return [
-        replace(
-            default,
-            upper=max(default.upper, not_ruled_out),
-            counts=True,
-            doubts=_doubts(pooled, most / least),
-        ),
+        replace(default, counts=True, doubts=_doubts(pooled, most / least)),
         average("hierarchical_average", estimates, CaptureNote.HIERARCHICAL_AVERAGE()),
         single("best_bic", estimates.best, CaptureNote.BEST_BIC(model=chosen)),
         single("independence", 0, CaptureNote.INDEPENDENCE()),

@@ -16,6 +16,7 @@ from hiddenpop.notes.tables import note_cells, with_notes
 from hiddenpop.size.captures import models as catalogue
 from hiddenpop.size.captures.averages import loglinear_evidence
 from hiddenpop.size.captures.designs import Model
+from hiddenpop.size.captures.error import usual_error, with_error
 from hiddenpop.size.captures.independent import METHOD, independent_lists, no_overlap, two_lists
 from hiddenpop.size.captures.latent_class import LatentClassFit, fit_latent_class
 from hiddenpop.size.captures.loglinear import Estimates, bic_weights
@@ -35,9 +36,13 @@ WHY_NO_SIZE = {
 
 @dataclass(frozen=True)
 class CaptureRecapture:
-    """`evidence` leads with the default, the only one that counts in the consensus."""
+    """`evidence` leads with the default, the only one that counts in the consensus.
+
+    `sampling_only` is that default before the error seen on real lists is added to it.
+    """
 
     evidence: list[Evidence]
+    sampling_only: Evidence
     table: CaptureTable
     level: float
     latent_class: LatentClassFit | None = None
@@ -51,7 +56,7 @@ class CaptureRecapture:
     def models(self) -> pd.DataFrame:
         """Every model by BIC. `weight` is its part in the default average."""
         if self._hierarchical is None:
-            only = self.evidence[0]
+            only = self.sampling_only
             row = {"model": " + ".join(self.table.lists), "kind": "hierarchical", "weight": 1.0}
             row |= {"estimate": only.estimate, "lower": only.lower, "upper": only.upper}
             return pd.DataFrame([row | note_cells(only.notes)], columns=MODEL_COLUMNS)
@@ -112,6 +117,10 @@ def capture_recapture(
     each Poisson log-linear model gives the people seen plus exp(intercept), and the default mixes
     their profile likelihoods with weights in proportion to exp(−BIC / 2).
 
+    The default's interval and likelihood also allow for how far the method missed on real lists
+    with a known total, where it was mostly too low. Its `sampling_lower` and `sampling_upper`, and
+    every other model's interval, hold sampling error alone.
+
     References
     ----------
     Baillargeon and Rivest (2007), "Rcapture: loglinear models for capture-recapture in R", Journal
@@ -167,7 +176,9 @@ def capture_recapture(
         )
         for one in evidence
     ]
-    return CaptureRecapture(evidence, table, level, fit, hierarchical)
+    default, *others = evidence
+    whole = with_error(default, usual_error(len(table.lists)), level)
+    return CaptureRecapture([whole, *others], default, table, level, fit, hierarchical)
 
 
 def _latent_class_evidence(fit: LatentClassFit, level: float) -> Evidence:

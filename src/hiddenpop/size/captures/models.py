@@ -87,12 +87,6 @@ def describe(model: Model, lists: Sequence[str]) -> str:
     )
 
 
-def darroch(table: CaptureTable, model: Model) -> FloatArray:
-    """The design matrix of a hierarchical model with Darroch's term for heterogeneity added."""
-    times, terms = table.cells.sum(axis=1, keepdims=True), np.array(model)
-    return np.hstack([np.arange(len(times))[:, None] & terms == terms, times**2 / 2])
-
-
 def heterogeneity_models(table: CaptureTable, *, equal_lists: bool) -> dict[str, FloatArray]:
     """Design matrices in which people differ in how easily every list finds them.
 

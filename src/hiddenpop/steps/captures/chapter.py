@@ -1,5 +1,6 @@
 """Capture-recapture: the lists, the range across models, and how lists depend on each other."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
+from hiddenpop.size.captures.error import MORE_LISTS, TWO_LISTS
 from hiddenpop.steps.captures import plots
 
 BEST_MODELS = 6
@@ -34,8 +36,17 @@ def chapter(results: Published) -> Iterator[Block]:
             "clinic refers people to outreach. Darroch's model instead lets some people be harder "
             "for every list to find. The estimate is an average of these, in which a model that "
             "fits well with few terms (by BIC) weighs most, and only it counts in the consensus. "
-            "Its upper limit also allows for people differing too mildly for the lists to show. "
             "Models that fit alike can give very different sizes, so read the range as well."
+        )
+    if files:
+        yield Paragraph(
+            "An estimate's interval allows for chance, and for how far the method missed on 29 "
+            "real sets of lists whose total was known, from eight studies, few of them of key "
+            "populations. It was mostly too low there, above all with two lists. So the interval "
+            "reaches further above the estimate than below, and by default the consensus takes "
+            f"there to be about {math.expm1(TWO_LISTS.shortfall):.0%} more people than an estimate "
+            f"from two lists, and {math.expm1(MORE_LISTS.shortfall):.0%} more than one from three "
+            "or more. A single model's interval allows for chance alone."
         )
     for position, file in enumerate(files):
         yield from _lists(results, file, with_figure=position < MOST_FIGURES)
