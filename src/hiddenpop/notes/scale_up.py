@@ -9,6 +9,8 @@ class ScaleUpNote(Kind):
     NOBODY_KNOWS = N_("No respondent knows a member, so there is no estimate.")
     TOO_FEW = N_("Too few respondents know a member to give an estimate.")
     NO_INTERVAL = N_("The data cannot show how uncertain this estimate is, so it has no interval.")
+    OWN_ERROR = N_("The interval allows for how far this survey missed groups of known size.")
+    USUAL_ERROR = N_("The interval allows for how far other surveys missed groups of known size.")
     # Doubts
     FEW_REPORTERS = N_("Fewer than ten respondents know a member, so the estimate is fragile.")
     LARGEST_ANSWERS = N_(

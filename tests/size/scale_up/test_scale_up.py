@@ -69,18 +69,30 @@ def test_the_interval_has_the_survey_packages_error_and_factors_add_theirs(examp
     clients = example.design, example.survey.clients, example.degrees
     plain, expected = scale_up(*clients, population=1e7), example.r["design_se.clients"]
     t = stats.t.ppf(0.975, example.design.degrees_of_freedom)
-    assert np.log(plain.upper / plain.estimate) == pytest.approx(t * expected["se"] / 35_100.04)
+    assert np.log(plain.sampling_upper / plain.estimate) == pytest.approx(
+        t * expected["se"] / 35_100.04
+    )
     factors = {"transmission": Measured(0.6, 0.12), "degree_ratio": Measured(0.8, 0.2)}
     adjusted = scale_up(*clients, population=1e7, **factors)
     assert adjusted.estimate == pytest.approx(example.r["nsum.adjusted.clients"]["estimate"])
     spread = np.linalg.norm([expected["se"] / 35_100.04, 0.2, 0.25])
-    assert np.log(adjusted.upper / adjusted.estimate) == pytest.approx(1.96 * spread, rel=1e-3)
+    assert np.log(adjusted.sampling_upper / adjusted.estimate) == pytest.approx(
+        1.96 * spread, rel=1e-3
+    )
 
 
 def test_the_hold_out_check_matches_networkreporting(example):
     table = hold_out(equal(len(example.survey)), example.survey, example.sizes, **AS_IN_R)
     expected = {row["name"]: row["nsum.holdout.est"] for row in example.r["leave_one_out"]}
     assert dict(zip(table.group, table.estimate, strict=True)) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("top_code", [None, 30])
+def test_intervals_hold_the_real_surveys_known_groups(example, top_code):
+    data = example.design, example.survey, example.sizes
+    table = hold_out(*data, population=1e7, top_code=top_code)
+    assert table["size"].between(table.lower, table.upper).sum() >= 19
+    assert table["size"].between(table.sampling_lower, table.sampling_upper).sum() <= 4
 
 
 def test_missing_many_known_groups_raises_a_doubt():
@@ -120,7 +132,7 @@ def test_the_generalised_estimator_finds_a_group_that_the_basic_one_halves():
         summation_degrees(survey.relations),
     ):
         basic = scale_up(sample, survey.hidden, degrees, population=5e5)
-        assert basic.lower < 1500 < basic.upper
+        assert basic.sampling_lower < 1500 < basic.sampling_upper
     assert not hold_out_doubts(hold_out(sample, survey.known, survey.known_sizes, population=5e5))
 
     group = simulate_population(3000, rng=rng)
@@ -133,7 +145,7 @@ def test_the_generalised_estimator_finds_a_group_that_the_basic_one_halves():
         for mean in (visibility, Measured(visibility.estimate))
     )
     assert both.lower < one.lower < one.upper < both.upper
-    assert both.lower < 3000 < both.upper < 1.3 * both.lower
+    assert both.sampling_lower < 3000 < both.sampling_upper < 1.3 * both.sampling_lower
 
 
 answer = st.sampled_from([np.nan, 0, 0, 1, 4, 200])

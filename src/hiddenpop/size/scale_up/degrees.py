@@ -14,10 +14,40 @@ from hiddenpop.weights.columns import as_series, row_numbers
 
 @dataclass(frozen=True)
 class Degrees:
-    """Each respondent's degree, or NaN; and how much one more report would have added to it."""
+    """Each respondent's degree, or NaN; and how much one more report would have added to it.
+
+    `known` is the groups behind the degrees, on which an estimator can measure its own error.
+    """
 
     values: FloatArray
     step: FloatArray | float
+    known: "KnownGroups | None" = None
+
+
+@dataclass(frozen=True)
+class KnownGroups:
+    """`reports` has a row for each respondent and a column for each group, with NaN for a blank."""
+
+    reports: FloatArray
+    sizes: FloatArray
+    population: float
+
+    def degrees(self) -> Degrees:
+        step = self._step(~np.isnan(self.reports) @ self.sizes)
+        return Degrees(np.nansum(self.reports, axis=1) * step, step, self)
+
+    def degrees_without_each(self) -> FloatArray:
+        """A column for each group: the degrees that the other groups give."""
+        parts = np.nan_to_num(self.reports), ~np.isnan(self.reports) * self.sizes
+        counted, asked = (part.sum(axis=1, keepdims=True) - part for part in parts)
+        return counted * self._step(asked)
+
+    def without(self, group: int) -> "KnownGroups":
+        reports, sizes = (np.delete(each, group, axis=-1) for each in (self.reports, self.sizes))
+        return KnownGroups(reports, sizes, self.population)
+
+    def _step(self, asked: FloatArray) -> FloatArray:
+        return self.population / np.where(asked > 0, asked, np.nan)
 
 
 def known_group_degrees(
@@ -66,8 +96,7 @@ def known_group_degrees(
     >>> known_group_degrees(reports, sizes, population=1e6).values.round().tolist()
     [200.0, 600.0]
     """
-    known, size = read_known_groups(reports, sizes, population, top_code, blank_is_zero)
-    return scaled_degrees(np.nansum(known, axis=1), ~np.isnan(known) @ size, population)
+    return read_known_groups(reports, sizes, population, top_code, blank_is_zero).degrees()
 
 
 def summation_degrees(reports: pd.DataFrame, *, top_code: float | None = None) -> Degrees:
@@ -102,11 +131,6 @@ def summation_degrees(reports: pd.DataFrame, *, top_code: float | None = None) -
     return Degrees(_columns(reports, list(reports.columns), top_code).sum(axis=1), 1.0)
 
 
-def scaled_degrees(counted: FloatArray, asked: FloatArray, population: float) -> Degrees:
-    step = population / np.where(asked > 0, asked, np.nan)
-    return Degrees(counted * step, step)
-
-
 def check_population(population: float) -> None:
     if not 1 <= population <= EVERYONE:
         raise InputError(f"The total population is {population}. Give a number of people.")
@@ -118,7 +142,7 @@ def read_known_groups(
     population: float,
     top_code: float | None,
     blank_is_zero: bool,
-) -> tuple[FloatArray, FloatArray]:
+) -> KnownGroups:
     check_population(population)
     problems = Problems([] if len(sizes) else ["Give the size of at least one known group."])
     for name, size in sizes.items():
@@ -131,7 +155,8 @@ def read_known_groups(
             )
     problems.raise_any()
     known = _columns(reports, list(sizes), top_code)
-    return np.nan_to_num(known) if blank_is_zero else known, np.array([*sizes.values()], float)
+    known = np.nan_to_num(known) if blank_is_zero else known
+    return KnownGroups(known, np.array([*sizes.values()], float), population)
 
 
 def _columns(reports: pd.DataFrame, names: Sequence[str], top_code: float | None) -> FloatArray:

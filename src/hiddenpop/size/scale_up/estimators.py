@@ -13,17 +13,17 @@ from hiddenpop.errors import EVERYONE, InputError, check_choice, check_level
 from hiddenpop.indicators.means import critical_value, joint_means
 from hiddenpop.notes import Notes
 from hiddenpop.notes.scale_up import ScaleUpNote
-from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.scale_up.degrees import (
     Degrees,
     check_population,
     read_reports,
 )
+from hiddenpop.size.scale_up.error import FEW_REPORTERS, learnt_error, with_error
 from hiddenpop.weights.sample import WeightedSample, satterthwaite
 
 Estimator = Literal["basic", "mean_of_ratios"]
 SOURCE = "scale_up"
-FEW_REPORTERS = 10
 DOMINANT_SHARE = 0.25
 
 
@@ -99,12 +99,17 @@ def scale_up(
     Returns
     -------
     Evidence
-        With a t interval in log N, which holds the errors of the survey and of the two factors.
+        Its sampling interval is a t interval in log N, which holds the errors of the survey and of
+        the two factors. Its interval and likelihood hold the method's own error as well.
 
     Notes
     -----
     N = population × Σ w·report / Σ w·degree, or population × the weighted mean of report / degree.
     Either is then divided by the two factors.
+
+    With degrees from `known_group_degrees`, the method's own error is how far this survey misses
+    those groups, each hidden in turn. The fewer they are, the more it leans on the error seen in
+    other real surveys, which is all that other degrees have to go by.
 
     Dividing by a degree that rests on a few reports overstates the ratio. So the mean of ratios
     divides by one report more, for which a Poisson count of mean λ gives (1 − exp(−λ))/λ on
@@ -133,6 +138,7 @@ def scale_up(
         )
     rows = len(sample.weights)
     values, step = (degrees.values, degrees.step) if isinstance(degrees, Degrees) else (degrees, 0)
+    groups = degrees.known if isinstance(degrees, Degrees) else None
     known, degree = (
         read_reports(reports, "reports", rows, top_code),
         read_reports(values, "degrees", rows),
@@ -144,7 +150,8 @@ def scale_up(
         method="scale_up", label=estimator, source=SOURCE, counts=estimator == "basic", notes=notes
     )
     factors = [factor for factor in (transmission, degree_ratio) if factor]
-    return _scaled_ratio(row, sample, known, degree, population, factors, level)
+    found = _scaled_ratio(row, sample, known, degree, population, factors, level)
+    return with_error(found, learnt_error(sample, groups), level)
 
 
 def mean_visibility(sample: WeightedSample, visibilities: ArrayLike) -> Measured:
@@ -211,7 +218,8 @@ def generalised_scale_up(
     Returns
     -------
     Evidence
-        With a t interval in log N, which holds both surveys' errors.
+        Its sampling interval is a t interval in log N, which holds both surveys' errors. Its
+        interval and likelihood also hold the error that scale-up has shown in real surveys.
 
     Notes
     -----
@@ -233,7 +241,8 @@ def generalised_scale_up(
     check_population(frame_size)
     known = read_reports(reports, "reports", len(sample.weights), top_code)
     row = Evidence(method="scale_up", label="generalised", source=SOURCE)
-    return _scaled_ratio(row, sample, known, np.ones(len(known)), frame_size, [visibility], level)
+    found = _scaled_ratio(row, sample, known, np.ones(len(known)), frame_size, [visibility], level)
+    return with_error(found, learnt_error(sample, None), level)
 
 
 def _scaled_ratio(
@@ -245,9 +254,9 @@ def _scaled_ratio(
     divisors: Sequence[Measured],
     level: float,
 ) -> Evidence:
-    """scale × Σ w·reports / Σ w·base / Π divisors, with a t interval in the logarithm.
+    """scale × Σ w·reports / Σ w·base / Π divisors, with a sampling interval alone.
 
-    Relative variances add, and the degrees of freedom are Satterthwaite's.
+    It is a t interval in log N. Relative variances add, on Satterthwaite's degrees of freedom.
     """
     check_level(level)
     values = np.column_stack([reports, base])
@@ -272,13 +281,9 @@ def _scaled_ratio(
     if not reach < math.log(1e9):
         notes = (ScaleUpNote.NO_INTERVAL(),)
         return replace(row, estimate=estimate, counts=False, doubts=doubts, notes=notes)
+    lower, upper = estimate * math.exp(-reach), estimate * math.exp(reach)
     return replace(
-        row,
-        likelihood=Likelihood.normal(math.log(estimate), reach / float(critical_value(level))),
-        estimate=estimate,
-        lower=estimate * math.exp(-reach),
-        upper=estimate * math.exp(reach),
-        doubts=doubts,
+        row, estimate=estimate, sampling_lower=lower, sampling_upper=upper, doubts=doubts
     )
 
 

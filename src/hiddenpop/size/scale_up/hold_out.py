@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from hiddenpop.notes import Notes
 from hiddenpop.notes.scale_up import ScaleUpNote
-from hiddenpop.size.scale_up.degrees import (
-    read_known_groups,
-    scaled_degrees,
-)
+from hiddenpop.size.scale_up.degrees import read_known_groups
 from hiddenpop.size.scale_up.estimators import scale_up
 from hiddenpop.weights.sample import WeightedSample
 
 TOLERATED_MISS = 2.0
+FIGURES = ("estimate", "lower", "upper", "sampling_lower", "sampling_upper")
 
 
 def hold_out(
@@ -41,11 +38,13 @@ def hold_out(
     Returns
     -------
     pandas.DataFrame
-        group, size, estimate, lower, upper, and ratio, which is the estimate over the size.
+        group, size, estimate, lower, upper, sampling_lower, sampling_upper, and ratio, which is the
+        estimate over the size.
 
     Notes
     -----
-    Each is the basic estimate of `scale_up`, with degrees from the other groups.
+    Each is the basic estimate of `scale_up`, with its degrees and its error beyond sampling both
+    from the other groups alone.
 
     References
     ----------
@@ -62,17 +61,14 @@ def hold_out(
     >>> hold_out(sample, reports, sizes, population=1e6)["ratio"].round(2).tolist()
     [0.5, 2.0]
     """
-    known, size = read_known_groups(reports, sizes, population, top_code, blank_is_zero)
-    counted, asked = np.nan_to_num(known), ~np.isnan(known) * size
-    others = [part.sum(axis=1, keepdims=True) - part for part in (counted, asked)]
-    degrees = scaled_degrees(others[0], others[1], population).values
+    known = read_known_groups(reports, sizes, population, top_code, blank_is_zero)
     found = [
-        scale_up(sample, group, degree, population=population, level=level)
-        for group, degree in zip(known.T, degrees.T, strict=True)
+        scale_up(sample, answers, known.without(j).degrees(), population=population, level=level)
+        for j, answers in enumerate(known.reports.T)
     ]
-    figures = {end: [getattr(one, end) for one in found] for end in ("estimate", "lower", "upper")}
-    table = pd.DataFrame({"group": list(sizes), "size": size} | figures)
-    return table.assign(ratio=table.estimate / size)
+    figures = {name: [getattr(one, name) for one in found] for name in FIGURES}
+    table = pd.DataFrame({"group": list(sizes), "size": known.sizes} | figures)
+    return table.assign(ratio=table.estimate / known.sizes)
 
 
 def hold_out_doubts(table: pd.DataFrame) -> Notes:
@@ -87,17 +83,18 @@ def hold_out_doubts(table: pd.DataFrame) -> Notes:
     -------
     tuple of Note
         One doubt if a quarter of the groups are missed by more than a factor of two and lie
-        outside their intervals; otherwise none.
+        outside their sampling intervals; otherwise none.
 
     Examples
     --------
     >>> import pandas as pd
     >>> from hiddenpop import hold_out_doubts
-    >>> table = pd.DataFrame({"size": [900], "lower": [2500], "upper": [3000], "ratio": [3.0]})
+    >>> row = {"size": 900, "sampling_lower": 2500, "sampling_upper": 3000, "ratio": 3.0}
+    >>> table = pd.DataFrame([row])
     >>> [doubt.values["share"] for doubt in hold_out_doubts(table)]
     [1.0]
     """
-    beyond_chance = (table.lower > table["size"]) | (table.upper < table["size"])
+    beyond_chance = (table.sampling_lower > table["size"]) | (table.sampling_upper < table["size"])
     missed = beyond_chance & ~table.ratio.between(1 / TOLERATED_MISS, TOLERATED_MISS)
     if missed.mean() < 0.25:
         return ()

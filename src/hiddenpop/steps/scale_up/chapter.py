@@ -32,8 +32,15 @@ def chapter(results: Published) -> Iterator[Block]:
         "members make up 1% of the people whom they know, the basic estimate is 1% of the "
         "population. It is too small if members keep their membership from their contacts, or "
         "know fewer people than others do. The mean of ratios averages each respondent's own "
-        "share, and is shown for comparison. Intervals allow for the survey's design, but not for "
-        "errors of recall. Only one estimate for each group counts in the consensus."
+        "share, and is shown for comparison. Only one estimate for each group counts in the "
+        "consensus."
+    )
+    yield Paragraph(
+        "Intervals allow for the survey's design, and for how far the survey misses groups of "
+        "known size when each is treated as hidden. Where it asked about few such groups or none, "
+        "and for the generalised estimate and that by relations, they lean on the misses of two "
+        "other real surveys. Known groups have nothing to hide, so they cannot show how many "
+        "members keep their membership secret."
     )
     for position, (name, settings) in enumerate(results.settings.scale_up.items()):
         groups = results.rows("scale_up_groups", scale_up=name)
@@ -130,12 +137,13 @@ def _hold_out(
     if table.empty or (table := table.dropna(subset="ratio").sort_values("size")).empty:
         return
     close = table["ratio"].between(1 / TOLERATED_MISS, TOLERATED_MISS).sum()
+    held = table["size"].between(table["lower"], table["upper"]).sum()
     yield Paragraph(
         "As a check, each group of known size was estimated as if it were hidden. The estimate "
         f"came within a factor of {TOLERATED_MISS:g} of the truth for {close} of {len(table)} "
         f"groups, and ranged from {words.number(table['ratio'].min(), 2)} to "
-        f"{words.number(table['ratio'].max(), 2)} times the truth. Expect errors at least as "
-        "large for a hidden group."
+        f"{words.number(table['ratio'].max(), 2)} times the truth. Going by the other "
+        f"groups' misses, the interval held the truth for {held} of them."
     )
     if with_figure:
         ratios = table[["estimate", "lower", "upper"]].div(table["size"], axis=0)

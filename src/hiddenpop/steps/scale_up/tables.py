@@ -43,7 +43,9 @@ TABLES = {
             "estimate": number(
                 "The basic estimate, with degrees from the other groups.", Public.ROUGH
             ),
-            **interval(Public.ROUGH),
+            **interval(Public.ROUGH, "Its interval, which allows for the other groups' misses"),
+            "sampling_lower": number("The lower end for sampling error alone.", Public.ROUGH),
+            "sampling_upper": number("The upper end for sampling error alone.", Public.ROUGH),
             "ratio": number("The estimate over the true size.", Public.ROUGH),
             "n": whole("The respondents who answered about the group."),
             "numerator": whole("Those who know someone in it."),
