@@ -215,7 +215,8 @@ def _two_surveys(results: Published, pairs: list[Any]) -> Iterator[Block]:
         "The second survey asked who had taken part in the first. Well-connected people are "
         "likelier to be in both, which tends to make the simple (Lincoln–Petersen) estimate too "
         "small. The estimate allows for that, sets the seeds' answers aside, and has an interval "
-        "that allows for recruitment in chains. It also uses the second survey's order of "
-        "enrolment, so it shares one weight in the consensus with that survey's SS-PSE."
+        "that allows for recruitment in chains. That interval allows for chance alone, and "
+        "the consensus adds an allowance for the method's bias. It also uses the second "
+        "survey's order of enrolment, so it shares one weight there with that survey's SS-PSE."
     )
     yield Table.of("The overlap between surveys", map(row, pairs))
