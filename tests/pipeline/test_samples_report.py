@@ -16,12 +16,15 @@ layouts:
     weight: weight
     strata: district
     cluster: village
-    indicators: {smokes: {column: smokes, positive: [true]}}
+    indicators:
+      smokes: {column: smokes, positive: [true]}
+      member: {column: member, positive: [true]}
     by: [sex]
   events:
     design: convenience
     indicators:
       smokes: {column: smokes, positive: [true]}
+      member: {column: member, positive: [true]}
       age: {column: age, mean: true, quantiles: [0.5]}
     by: [sex]
   clinic: {design: outcome_based, outcome: outcome, population_counts: COUNTS}
@@ -33,6 +36,7 @@ integrations:
     sample: volunteers
     reference: both
     covariates: [age, sex, job]
+    benchmarks: member
     methods: [naive, calibration, ipw, latent]
 regressions:
   mood: {survey: adjusted, outcome: wellbeing, covariates: [age, job]}
@@ -89,11 +93,23 @@ def result(root, name):
 def test_the_pool_and_the_adjusted_volunteers_find_the_true_share(root, adults):
     rows = result(root, "indicators").query("indicator == 'smokes' and by.isna()")
     rows = rows.set_index(["survey", "estimator"])
-    covers = (rows["lower"] < adults["smokes"].mean()) & (adults["smokes"].mean() < rows["upper"])
+    truth = adults["smokes"].mean()
+    covers = (rows["sampling_lower"] < truth) & (truth < rows["sampling_upper"])
     assert covers["both", "design"] and not covers["volunteers", "naive"]
     assert covers["adjusted"][["calibration", "ipw", "latent"]].all()
     assert rows["se"]["both", "design"] < rows["se"][["first", "second"]].min()
     assert rows["status"]["volunteers", "naive"] == "doubtful"
+
+
+def test_a_benchmark_sets_the_allowance_of_the_volunteers_adjusted_or_not(root):
+    rows = result(root, "indicators").groupby(["survey", "estimator"])["allowance"].max()
+    # Volunteering is unrelated to the benchmark, so it should lower the usual 0.7.
+    assert 0.3 < rows["adjusted", "latent"] < 0.65
+    assert rows["volunteers", "naive"] == pytest.approx(rows["adjusted", "naive"])
+    assert rows["volunteers", "naive"] >= rows["adjusted", "latent"] > rows["both", "design"] == 0
+    assert "measured on member" in (root / "reports/report.html").read_text(encoding="utf-8")
+    sizes = result(root, "sizes").query("method == 'multiplier'").set_index("survey")
+    assert sizes["upper"]["adjusted"] > 3 * sizes["lower"]["adjusted"]
 
 
 def test_both_supply_a_multipliers_share(root, adults):

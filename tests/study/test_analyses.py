@@ -59,6 +59,18 @@ def load(tmp_path, write_study):
             "integrations: {i: {sample: e, reference: a, covariates: x, methods: pmm, lead: ipw}}",
             "'ipw', is not among `methods`",
         ),
+        (
+            "integrations: {i: {sample: e, reference: o, covariates: x, benchmarks: smokes}}",
+            "in o there is no indicator 'smokes'",
+        ),
+        (
+            "integrations: {i: {sample: e, reference: a, covariates: s, benchmarks: smokes}}",
+            "'smokes' is adjusted on",
+        ),
+        (
+            "integrations: {i: {sample: e, reference: d, covariates: x, benchmarks: smokes}}",
+            "define 'smokes' in different ways",
+        ),
         ("regressions: {r: {survey: z, outcome: y, covariates: x}}", "no survey, pool or integ"),
         ("regressions: {r: {survey: a, outcome: y, covariates: [y]}}", "'y' is named twice"),
         ("regressions: {r: {survey: c, outcome: y, covariates: x}}", "drawn by 'ill'"),

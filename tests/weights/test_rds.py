@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import shortest_path
 from hiddenpop.errors import InputError
 from hiddenpop.weights.rds import rds_sample, successive_sampling_weights
 from hiddenpop.weights.rds_bootstrap import neighbourhood_counts, tree_counts
-from hiddenpop.weights.rds_tree import LEAST_SHARE, REACH, Tree
+from hiddenpop.weights.rds_tree import GAP_SHARE, LEAST_SHARE, REACH, Tree
 
 FAMILY = np.array([-1, -1, 0, 0, 0, 2, 2, 1])
 
@@ -36,15 +36,23 @@ def test_the_covariance_is_the_sum_over_every_pair(n, seed):
     rng = np.random.default_rng(seed)
     shuffle = rng.permutation(n)
     recruiter = np.append(np.argsort(shuffle), -1)[rng.integers(-1, np.arange(n))[shuffle]]
-    sample = rds_sample(recruiter, rng.integers(1, 30, n), population_size=3 * n)
+    degrees = rng.integers(1, 30, n)
+    sample = rds_sample(recruiter, degrees, population_size=3 * n)
     values, weights = rng.normal(size=(n, 2)), sample.weights
 
     kernel = REACH ** shortest_path(recruiter[:, None] == np.arange(n), directed=False)
     centred = values - np.average(values, axis=0, weights=weights)
-    terms = np.sqrt(weights * (weights - 1))[:, None] * centred
-    expected = terms.T @ kernel @ terms / (1 - kernel.mean())
-    raised = np.sqrt(np.maximum(LEAST_SHARE * (terms**2).sum(axis=0) / np.diag(expected), 1))
-    expected *= np.outer(raised, raised)
+
+    def over_pairs(factors):
+        terms = factors[:, None] * centred
+        total = terms.T @ kernel @ terms / (1 - kernel.mean())
+        raised = np.sqrt(np.maximum(LEAST_SHARE * (terms**2).sum(axis=0) / np.diag(total), 1))
+        return total * np.outer(raised, raised)
+
+    finite = over_pairs(np.sqrt(weights * (weights - 1)))
+    assert sample.sampling.covariance(values) == pytest.approx(finite)
+    gap = weights.sum() * np.average(centred, axis=0, weights=1 / degrees)
+    expected = over_pairs(weights) + GAP_SHARE**2 * np.outer(gap, gap)
     assert sample.covariance(values) == pytest.approx(expected)
     everybody = sample.domain_variances(values, np.zeros(n, dtype=int), 1)
     assert everybody[0] == pytest.approx(np.diag(expected))

@@ -26,8 +26,7 @@ rule weight:
 rule design_weight:
     """Weight a survey other than RDS by its design, and estimate its indicators."""
     input:
-        respondents="data/processed/ingest/{name}/respondents.parquet",
-        stale=study.stale("design_weight"),
+        unpack(study.inputs("design_weight", "respondents")),
     output:
         **study.results(
             "data/processed/design_weight/{name}",

@@ -13,6 +13,7 @@ from scipy import special
 from hiddenpop.arrays import BoolArray, FloatArray
 from hiddenpop.disclosure.noise import Noise
 from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, with_ends
+from hiddenpop.indicators.allowance import widened
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
 from hiddenpop.indicators.note_columns import noted_only
 from hiddenpop.notes import Notes
@@ -22,10 +23,12 @@ from hiddenpop.notes.tables import with_notes
 from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.size.multiplier import USUAL_DESIGN_EFFECT
 from hiddenpop.study.settings import DisclosureSettings
+from hiddenpop.weights.volunteers import ADJUSTED_ALLOWANCE, UNADJUSTED_ALLOWANCE
 
 CELL = ["survey", "indicator", "category", "by", "group", "statistic"]
 QUESTION = ["survey", "indicator", "by", "group"]
 FIGURES = ["n", "numerator", "estimate", "se", "lower", "upper", "design_effect"]
+SAMPLING = {f"sampling_{name}": name for name in ("se", "lower", "upper")}
 PRIVATE = ["exact_se", "moved", "noisy", "unit", "solid"]
 """`moved` is the noise in people, `noisy` the estimate before rounding, `unit` what one person can
 add to the sum behind it, and `solid` says that neither answer is rare."""
@@ -40,10 +43,12 @@ def protect_indicators(
 
     Rows keep their index. All figures of the `withheld` surveys go.
     """
-    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart", "notes"])])
+    optional = [*SAMPLING, "allowance"]
+    rows = exact.reindex(columns=[*dict.fromkeys([*exact, "among", "apart", "notes", *optional])])
     rows = rows.astype(dict.fromkeys([*CELL, "among"], "str")).assign(bound=pd.Series(dtype="str"))
     if rows.empty:
         return rows.reindex(columns=[*rows, *PRIVATE])
+    rows = rows.fillna({name: rows[whole] for name, whole in SAMPLING.items()} | {"allowance": 0})
     people = noise.counts(rows["survey"], rows["n"])
     rows["exact_se"], rows["unit"] = rows["se"], units(rows)
     rows["moved"] = moved = _cell_noise(rows, noise)
@@ -57,6 +62,7 @@ def protect_indicators(
     # The variance is itself a sum over people, so it gets noise of its own.
     behind = np.maximum(_rarer(rows).to_numpy(), noise.plenty)
     wobble = np.exp(noise.people("spread", *_labels(rows, noise)) / behind / 2)
+    rows["allowance"] = _allowances(rows, behind, noise)
     shares, others = (
         figures(rows[part], people[part], wobble[part], noise, level)
         for figures, part in ((_shares, is_share), (_means, ~is_share))
@@ -67,17 +73,30 @@ def protect_indicators(
     rows["numerator"] = rows["numerator"].mask(rows["bound"].notna())
     rows = with_notes(rows, _notes(rows, noise.limits))
     rows = noted_only(rows, hidden, DisclosureNote.WITHHELD())
-    for column in (*FIGURES, "bound", "status", "noisy"):
+    for column in (*FIGURES, "allowance", "bound", "status", "noisy"):
         rows[column] = rows[column].mask(hidden)
     rows["solid"] &= ~hidden
     # How another estimator fails on a rare answer would tell how rare it is.
-    return rows[named & (rows["default"] | rows["solid"])].drop(columns="apart")
+    return rows[named & (rows["default"] | rows["solid"])].drop(columns=["apart", *SAMPLING])
 
 
 def _labels(rows: pd.DataFrame, noise: Noise) -> list:
     questions = noise.keys(rows["survey"], "indicator:" + rows["indicator"])
     groupings = noise.keys(rows["survey"], "group:" + rows["by"].fillna(""))
     return [questions, groupings, rows["category"], rows["group"]]
+
+
+def _allowances(rows: pd.DataFrame, behind: FloatArray, noise: Noise) -> pd.Series:
+    """A measured one follows from the benchmarks' exact shares, so it gets noise too."""
+    surveys, exact = rows["survey"], rows["allowance"].astype(float)
+    stated = exact.isin([0, ADJUSTED_ALLOWANCE, UNADJUSTED_ALLOWANCE])
+    if stated.all():
+        return exact
+    fewest = (
+        pd.Series(behind, rows.index).where(rows["by"].isna()).groupby(surveys).transform("min")
+    )
+    moved = exact * np.exp(noise.people("allowance", noise.keys(surveys)) / fewest / 2)
+    return exact.where(stated, moved.round(2))
 
 
 def _cell_noise(rows: pd.DataFrame, noise: Noise) -> FloatArray:
@@ -94,10 +113,11 @@ def _cell_noise(rows: pd.DataFrame, noise: Noise) -> FloatArray:
 def units(rows: pd.DataFrame) -> pd.Series:
     """1 for a share. For a mean, how far from it those who differ at all are, or two SDs."""
     n, effect = rows["n"], rows["design_effect"].where(rows["design_effect"] > 0, 1)
-    deviation = rows["se"].where(rows["se"] > NO_ERROR) * np.sqrt(n / effect)
+    se = rows.get("sampling_se", rows["se"])
+    deviation = se.where(se > NO_ERROR) * np.sqrt(n / effect)
     of_mean = deviation * np.fmax(2, np.sqrt(ratio(n, rows["apart"].to_numpy(dtype=float))))
     tail = _tails(rows)
-    of_quantile = rows["se"] * np.sqrt(n / (tail * (1 - tail)))
+    of_quantile = se * np.sqrt(n / (tail * (1 - tail)))
     unit = of_quantile.where(rows["statistic"] == "quantile", of_mean)
     unit = unit.where(rows["default"]).groupby([rows[c] for c in CELL], dropna=False)
     return (
@@ -148,16 +168,18 @@ def _is_named(rows: pd.DataFrame, noise: Noise) -> pd.Series:
 def _shares(
     rows: pd.DataFrame, people: FloatArray, wobble: FloatArray, noise: Noise, level: float
 ) -> pd.DataFrame:
-    """Wilson's interval, with the noise added to the variance."""
+    """Wilson's interval, with the noise added to the variance, and then any allowance for bias."""
     z, n = critical_value(level), np.maximum(people, 1)
     share, bound = with_ends(rows["noisy"], n, noise.bound)
     scale = z**2 * _inflation(rows, z) * wobble**2 / n
     scatter = scale * share * (1 - share) + (1 + scale) * (z * noise.sd / n) ** 2
     centre, reach = share + scale / 2, np.sqrt(scale**2 / 4 + scatter)
     lower, upper = (np.clip((centre + side * reach) / (1 + scale), 0, 1) for side in (-1, 1))
+    allowance = rows["allowance"].to_numpy(dtype=float)
+    lower, upper = widened(share, lower, z * allowance, -1), widened(share, upper, z * allowance, 1)
     figures = {
         "estimate": share,
-        "se": rough(reach / (1 + scale) / z),
+        "se": rough(np.hypot(reach / (1 + scale) / z, allowance * share * (1 - share))),
         "lower": percents(np.where(bound == "under", 0 * lower, lower), n),
         "upper": percents(np.where(bound == "over", 0 * upper + 1, upper), n),
         "bound": pd.array(bound, dtype="str"),
@@ -166,13 +188,15 @@ def _shares(
 
 
 def _inflation(rows: pd.DataFrame, z: FloatArray) -> FloatArray:
-    """The design effect that the exact interval implies.
+    """The design effect that the exact interval implies, before any allowance for bias.
 
     A rare answer's is at least the survey's usual one. That of one or two people would be their
     own weight, and so is not used.
     """
-    ends = rows[["lower", "upper"]].where((rows["lower"] > 0) & (rows["upper"] < 1))
-    half = (special.logit(ends["upper"]) - special.logit(ends["lower"])) / 2
+    lower, upper = (
+        rows[end].mask(rows["allowance"] > 0, rows[f"sampling_{end}"]) for end in ("lower", "upper")
+    )
+    half = ((special.logit(upper) - special.logit(lower)) / 2).where((lower > 0) & (upper < 1))
     own = rows["n"] * rows["estimate"] * (1 - rows["estimate"]) * (half / z) ** 2
     sound = own.where(rows["solid"])
     usual = sound.groupby([rows["survey"], rows["estimator"]]).transform("median")

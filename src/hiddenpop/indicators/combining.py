@@ -38,7 +38,9 @@ def combine_areas(
     The estimate is Σ a θ over the areas' estimates θ. a is in proportion to an area's median size
     times the `weight_share` that the row speaks for, so that a subgroup or a step of a cascade is
     weighted by its own size. Each limit lies √(Σ a² r² + z² v) away, where r is the distance to an
-    area's own limit, and v the variance that comes from the sizes and those shares.
+    area's own limit, and v the variance that comes from the sizes and those shares. Volunteers
+    are likely to be biased alike everywhere, so the part of r that is their `allowance` does not
+    average out.
 
     References
     ----------
@@ -60,6 +62,7 @@ def combine_areas(
     draws = _size_draws(tables, sizes)
     rows = pd.concat([lead_rows(table) for table in tables.values()], keys=range(len(tables)))
     rows = rows[rows["statistic"] != "quantile"]
+    rows = rows.assign(biased=rows["allowance"] > 0 if "allowance" in rows else False)
     area = rows.index.get_level_values(0)
     row = rows.groupby(KEYS, dropna=False, sort=False).ngroup().to_numpy()
     question = rows.groupby(["indicator", "by", "group", "statistic"], dropna=False).ngroup()
@@ -86,12 +89,16 @@ def combine_areas(
     base_error = effect * np.maximum(1 - base, 0) / np.maximum(n, 1)
     from_sizes += np.sum(squares * base_error * (estimates - estimate[:, None]) ** 2, axis=1)
 
-    def reach(own: FloatArray, errors: float | FloatArray) -> FloatArray:
-        return np.sqrt(np.sum(squares * own**2, axis=1) + errors**2 * from_sizes)
+    def reach(name: str, centre: float | FloatArray, errors: float | FloatArray) -> FloatArray:
+        own, bias = (by_area(name) - centre) ** 2, np.zeros(base.shape)
+        if (biased := by_area("biased") > 0).any():
+            bias = biased * np.maximum(own - (by_area(f"sampling_{name}") - centre) ** 2, 0)
+        shared = np.sum(np.sqrt(squares * bias), axis=1) ** 2
+        return np.sqrt(np.sum(squares * (own - bias), axis=1) + shared + errors**2 * from_sizes)
 
     z = critical_value(level)
-    lower = estimate - reach(estimates - by_area("lower"), z)
-    upper = estimate + reach(by_area("upper") - estimates, z)
+    lower = estimate - reach("lower", estimates, z)
+    upper = estimate + reach("upper", estimates, z)
     keys = rows.iloc[first][KEYS].reset_index(drop=True)
     is_share, areas = keys["statistic"] == "share", np.count_nonzero(n, axis=1)
     return keys.assign(
@@ -99,7 +106,7 @@ def combine_areas(
         n=n.sum(axis=1).astype(np.int64),
         numerator=np.where(is_share, by_area("numerator").sum(axis=1), np.nan),
         estimate=estimate,
-        se=reach(by_area("se"), 1),
+        se=reach("se", 0, 1),
         lower=np.where(is_share, lower.clip(0, 1), lower),
         upper=np.where(is_share, upper.clip(0, 1), upper),
         **first_note({IndicatorNote.AREAS_LEFT_OUT(): areas < len(tables)}),

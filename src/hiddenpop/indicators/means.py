@@ -7,6 +7,7 @@ from scipy import sparse, special
 
 from hiddenpop.arrays import BoolArray, FloatArray, IntArray
 from hiddenpop.errors import check_level
+from hiddenpop.indicators.allowance import change_per_log_odds, is_yes_or_no
 from hiddenpop.weights.sample import WeightedSample
 
 # A share's standard error below this is rounding error: the design saw no variation.
@@ -39,15 +40,19 @@ class DomainMeans:
     Attributes
     ----------
     estimate, se : array of float
-        The weighted mean and its standard error.
+        The weighted mean and its standard error, which holds the design's whole error.
     n, numerator : array of float
         The people who answered, and the unweighted sum of their answers.
     design_effect : array of float
-        The variance over that of a simple random sample of n, drawn with replacement.
+        The sampling variance over that of a simple random sample of n, drawn with replacement.
     effective_n : array of float
         Kish's (Σw)² / Σw².
     weight_share : array of float
         The share of all the weight that those who answered carry.
+    sampling_se : array of float
+        The standard error from sampling alone.
+    allowance : float
+        The sample's, which `se` includes.
     """
 
     estimate: FloatArray
@@ -57,6 +62,8 @@ class DomainMeans:
     design_effect: FloatArray
     effective_n: FloatArray
     weight_share: FloatArray
+    sampling_se: FloatArray
+    allowance: float
 
 
 def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
@@ -76,7 +83,7 @@ def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
     Notes
     -----
     A mean is ȳ = Σ w y / Σ w. The covariance is linearised: it is the design's covariance of the
-    weighted totals of (y - ȳ) / Σ w.
+    weighted totals of (y - ȳ) / Σ w. Any `allowance` of the sample adds to each variance.
 
     References
     ----------
@@ -96,7 +103,11 @@ def joint_means(sample: WeightedSample, values: FloatArray) -> JointMeans:
     totals = np.where(totals > 0, totals, np.nan)
     estimate = sample.weights @ np.where(known, values, 0.0) / totals
     influence = np.where(known, (values - estimate) / totals, 0.0)
-    return JointMeans(estimate, sample.covariance(influence), known.sum(axis=0))
+    covariance = sample.covariance(influence)
+    if sample.allowance:
+        change = change_per_log_odds(totals * (sample.weights @ influence**2), is_yes_or_no(values))
+        covariance = covariance + np.diag((sample.allowance * change) ** 2)
+    return JointMeans(estimate, covariance, known.sum(axis=0))
 
 
 def domain_means(
@@ -159,13 +170,28 @@ def domain_means(
     residuals -= np.take(estimate, home, axis=0, out=scratch, mode="clip")
     np.copyto(residuals, 0.0, where=left_out)
     unit_variance = by_domain(weights, np.square(residuals, out=scratch)) / total
-    variance = sample.mean_variances(values, domains, count)
-    if variance is None:
-        variance = np.maximum(sample.domain_variances(residuals, domains, count), 0) / total**2
-    variance[n < 2] = np.nan
-    design_effect = ratio(variance * (n - 1), unit_variance)
+
+    def variances(design: WeightedSample) -> FloatArray:
+        found = design.mean_variances(values, domains, count)
+        if found is None:
+            found = np.maximum(design.domain_variances(residuals, domains, count), 0) / total**2
+        return np.where(n < 2, np.nan, found)
+
+    whole = variances(sample)
+    sampling = whole if sample.sampling is sample else variances(sample.sampling)
+    if sample.allowance:
+        change = change_per_log_odds(unit_variance, is_yes_or_no(values))
+        whole = whole + (sample.allowance * change) ** 2
     return DomainMeans(
-        estimate, np.sqrt(variance), n, numerator, design_effect, total**2 / squares, weight_share
+        estimate=estimate,
+        se=np.sqrt(whole),
+        n=n,
+        numerator=numerator,
+        design_effect=ratio(sampling * (n - 1), unit_variance),
+        effective_n=total**2 / squares,
+        weight_share=weight_share,
+        sampling_se=np.sqrt(sampling),
+        allowance=sample.allowance,
     )
 
 

@@ -49,13 +49,16 @@ def quantile_rows(
     # At the largest value everybody is at or below, which shows no error at all.
     binomial = np.sqrt(wanted * (1 - wanted) / means.effective_n)
     t = critical_value(level, grouping.freedom(sample))
-    reach = t * np.where(means.se == 0, binomial, means.se)
-    lower, upper = invert(wanted - reach), invert(wanted + reach)
     blank = np.full(wanted.shape, np.nan)
     numbers = describe_means(
         means, np.array(False), level=level, degrees_of_freedom=sample.degrees_of_freedom
     )
-    numbers |= {"estimate": estimate, "lower": lower, "upper": upper, "design_effect": blank}
-    numbers["se"] = (upper - lower) / (2 * t)
+    numbers |= {"estimate": estimate, "design_effect": blank}
+    at_largest = np.hypot(binomial, means.allowance * wanted * (1 - wanted))
+    for kind, se, least in (("", means.se, at_largest), ("sampling_", means.sampling_se, binomial)):
+        reach = t * np.where(means.sampling_se == 0, least, se)
+        lower, upper = invert(wanted - reach), invert(wanted + reach)
+        figures = {"lower": lower, "upper": upper, "se": (upper - lower) / (2 * t)}
+        numbers |= {kind + name: values for name, values in figures.items()}
     labels = product([name], [f"{100 * share:g}%" for share in shares], ["quantile"])
     return label_rows(pd.DataFrame(labels, columns=LABELS), grouping, numbers)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hiddenpop.arrays import BoolArray, FloatArray
+from hiddenpop.indicators.allowance import widened
 from hiddenpop.indicators.answers import Answers, Grouping
 from hiddenpop.indicators.means import (
     DomainMeans,
@@ -21,7 +22,7 @@ from hiddenpop.notes.verbatim import as_notes
 COLUMNS = [
     *("indicator", "category", "by", "group", "statistic", "estimator", "default", "n"),
     *("numerator", "estimate", "se", "lower", "upper", "design_effect", "weight_share", "note"),
-    *("notes", "apart"),
+    *("notes", "apart", "sampling_se", "sampling_lower", "sampling_upper", "allowance"),
 ]
 
 
@@ -43,23 +44,41 @@ def describe_means(
     means: DomainMeans, is_share: BoolArray, *, level: float, degrees_of_freedom: float | FloatArray
 ) -> dict[str, np.ndarray]:
     """The table's numbers and notes, as arrays shaped like those of `means`."""
-    estimate, se = means.estimate, means.se
-    lower, upper = share_interval(
-        estimate, se, means.effective_n, level=level, degrees_of_freedom=degrees_of_freedom
-    )
-    reach = critical_value(level, degrees_of_freedom) * se
+    estimate, se, sampling_se = means.estimate, means.se, means.sampling_se
+
+    def limits(error: FloatArray) -> list[FloatArray]:
+        lower, upper = share_interval(
+            estimate, error, means.effective_n, level=level, degrees_of_freedom=degrees_of_freedom
+        )
+        reach = critical_value(level, degrees_of_freedom) * error
+        return [
+            np.where(is_share, lower, estimate - reach),
+            np.where(is_share, upper, estimate + reach),
+        ]
+
+    sampling = limits(sampling_se)
+    lower, upper = sampling if np.array_equal(se, sampling_se, equal_nan=True) else limits(se)
+    if means.allowance:
+        # A share's standard error shrinks to nothing near 0 and 1, and would lose the allowance.
+        reach = critical_value(level) * means.allowance
+        lower = np.where(is_share, widened(estimate, sampling[0], reach, -1), lower)
+        upper = np.where(is_share, widened(estimate, sampling[1], reach, 1), upper)
     notes = {
         IndicatorNote.NO_ANSWERS(): np.isnan(estimate),
-        IndicatorNote.NO_INTERVAL(): np.isnan(np.where(is_share, lower, reach)),
-        IndicatorNote.NO_VARIATION(): is_share & ~shows_variation(estimate, se),
+        IndicatorNote.NO_INTERVAL(): np.isnan(lower),
+        IndicatorNote.NO_VARIATION(): is_share & ~shows_variation(estimate, sampling_se),
     }
     return {
         "n": means.n.astype(np.int64),
         "numerator": np.where(is_share, means.numerator, np.nan),
         "estimate": estimate,
         "se": se,
-        "lower": np.where(is_share, lower, estimate - reach),
-        "upper": np.where(is_share, upper, estimate + reach),
+        "lower": lower,
+        "upper": upper,
+        "sampling_se": sampling_se,
+        "sampling_lower": sampling[0],
+        "sampling_upper": sampling[1],
+        "allowance": np.full(estimate.shape, means.allowance),
         "design_effect": means.design_effect,
         "weight_share": means.weight_share,
         **first_note(notes),

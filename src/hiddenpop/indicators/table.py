@@ -48,7 +48,9 @@ def indicator_table(
     -----
     Estimates and errors are those of `domain_means`. A mean's interval is ± t · se. A share's is
     expit(logit p ± t · se / (p (1 - p))) or, where the answers do not vary, the exact binomial one
-    for the effective sample size. A quantile has Woodruff's interval.
+    for the effective sample size. A quantile has Woodruff's interval. `se`, `lower` and `upper`
+    hold the design's whole error, and `sampling_se`, `sampling_lower` and `sampling_upper` that of
+    sampling alone.
 
     References
     ----------

@@ -77,6 +77,9 @@ class Integration(WithCovariates):
     """The convenience sample."""
     reference: str
     """A weighted survey or pool of the same population."""
+    benchmarks: Names = Field(default=[])
+    """Indicators that both layouts have, and that are not adjusted on. They measure the error that
+    adjustment leaves. Without any, the intervals allow for the error that is usual."""
     methods: Annotated[list[Method], BeforeValidator(listed)] = Field(default=[])
     """The estimators to run. By default, all."""
     lead: Method | None = None

@@ -1,7 +1,8 @@
 """Composite weighting: several surveys as one weighted sample."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import is_
 from typing import Any, Literal
 
 import numpy as np
@@ -36,6 +37,12 @@ class PooledSample(WeightedSample):
     members: tuple[WeightedSample, ...]
     table: pd.DataFrame
     notes: Notes = ()
+    allowance: float = 0.0
+
+    @property
+    def sampling(self) -> WeightedSample:
+        members = tuple(member.sampling for member in self.members)
+        return self if all(map(is_, members, self.members)) else replace(self, members=members)
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:
@@ -168,7 +175,11 @@ def pool(
     # Each member's Σw² stands in for its part of the variance.
     squares = np.array([member.weights @ member.weights for member in members])
     freedom = satterthwaite(squares, np.array([member.degrees_of_freedom for member in members]))
-    return PooledSample(weights, float(freedom), members, table, notes)
+    allowance = np.average(
+        [sample.allowance for sample in samples.values()],
+        weights=[member.weights.sum() for member in members],
+    )
+    return PooledSample(weights, float(freedom), members, table, notes, float(allowance))
 
 
 def _scaled(

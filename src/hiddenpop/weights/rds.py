@@ -12,7 +12,7 @@ from hiddenpop.weights.rds_bootstrap import (
     neighbourhood_counts,
     tree_counts,
 )
-from hiddenpop.weights.rds_tree import Tree, TreeSample
+from hiddenpop.weights.rds_tree import SuccessiveSample, Tree, TreeSample
 from hiddenpop.weights.sample import WeightedSample
 
 Interval = Literal["linearised", "tree", "neighbourhood"]
@@ -130,7 +130,9 @@ def rds_sample(
     -----
     RDS-II's weights are 1 / degree; `successive_sampling_weights` gives Gile's. The linearised
     variance is Σᵢⱼ Kᵢⱼ uᵢ uⱼ, where u is a weighted residual and K is 0.96 to the power of two
-    people's distance in the tree. That variance is this package's own.
+    people's distance in the tree. That variance is this package's own. With Gile's weights it gains
+    the square of 0.6 times the gap from RDS-II's estimate. The sample's `sampling` leaves that out,
+    and has a finite population correction.
 
     References
     ----------
@@ -151,7 +153,9 @@ def rds_sample(
         raise InputError("Give one recruiter and one network size for each respondent.")
     tree, weights = Tree(recruiter), rds_weights(degrees, population_size=population_size)
     if interval == "linearised":
-        return TreeSample(tree, weights, 0.0 if population_size is None else 1 / weights)
+        if population_size is None:
+            return TreeSample(tree, weights)
+        return SuccessiveSample(tree, weights, rds_ii_weights(degrees))
     check_replicates(len(weights), replicates)
     resample = tree_counts if interval == "tree" else neighbourhood_counts
     return ResampledTree(weights, resample(tree, replicates, np.random.default_rng(rng)))

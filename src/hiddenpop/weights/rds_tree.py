@@ -1,5 +1,7 @@
 """The recruitment tree, and variances that allow for dependence along it."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
@@ -14,6 +16,9 @@ REACH = 0.96
 # With so few degrees of freedom a variance is sometimes far too small by chance. It is raised to
 # this share of what independent draws would give, which Student's t then widens to about the same.
 LEAST_SHARE = 0.7
+# This share of the gap between Gile's estimate and RDS-II's counts as a standard error. It has the
+# best interval score on real networks, which `benchmarks.calibration_real_rds` refits.
+GAP_SHARE = 0.6
 
 
 class Tree:
@@ -105,3 +110,23 @@ class TreeSample(WeightedSample):
             scores = self._scores(values * inside, self._corrections(inside)[0])
             variances[domain] = np.einsum("ik,ik->k", scores, scores)
         return variances
+
+
+class SuccessiveSample(TreeSample):
+    """Gile's weights, with variances that do not rely on the population being used up evenly.
+
+    Chains use up their own neighbourhoods and leave others untouched, so there is no finite
+    population correction. For the same reason, and since the population size is a guess, the
+    truth may lie anywhere between the estimate and that under `endless`, RDS-II's weights.
+    """
+
+    def __init__(self, tree: Tree, weights: FloatArray, endless: FloatArray) -> None:
+        super().__init__(tree, weights)
+        self._shift = GAP_SHARE * (endless * weights.sum() / endless.sum() - weights)
+
+    @cached_property
+    def sampling(self) -> WeightedSample:
+        return TreeSample(self.tree, self.weights, 1 / self.weights)
+
+    def _scores(self, values: FloatArray, correction: float) -> FloatArray:
+        return np.vstack([super()._scores(values, correction), self._shift @ values])

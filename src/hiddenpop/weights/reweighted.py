@@ -1,6 +1,6 @@
 """A sample whose weights were adjusted with the help of its own data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,11 @@ class ReweightedSample(WeightedSample):
     inverse: FloatArray
     notes: Notes = ()
     lone_strata: tuple[str, ...] = ()
+
+    @property
+    def sampling(self) -> WeightedSample:
+        base = self.base.sampling
+        return self if base is self.base else replace(self, base=base)
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:

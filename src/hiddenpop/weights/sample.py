@@ -21,12 +21,21 @@ class WeightedSample(ABC):
         What a reader should be told about the design.
     lone_strata : tuple of str
         The strata that have one cluster. They may be small places, so no note names them.
+    allowance : float
+        The SD, in log odds, of a bias that the covariance cannot show, as among volunteers.
+        `joint_means` and `domain_means` add it to each share and mean.
     """
 
     weights: FloatArray
     degrees_of_freedom: float
     notes: Notes = ()
     lone_strata: tuple[str, ...] = ()
+    allowance: float = 0.0
+
+    @property
+    def sampling(self) -> "WeightedSample":
+        """The same sample, with a covariance that holds its sampling error alone."""
+        return self
 
     @property
     def clusters(self) -> tuple[IntArray, IntArray] | None:

@@ -53,7 +53,7 @@ def test_estimates_match_nonprobsvy(reference):
     ):
         ours, theirs = found.loc[estimator, indicator], expected[call]["value"]
         assert ours["estimate"] == pytest.approx(theirs["mean"], abs=0.001)
-        assert ours["se"] == pytest.approx(theirs["se"], rel=0.05)
+        assert ours["sampling_se"] == pytest.approx(theirs["se"], rel=0.05)
     # Imputations are random, so they agree only to within their own noise.
     regression = expected["mi_glm_binomial"]["value"]
     assert abs(found["estimate"]["latent", "share"] - regression["mean"]) < regression["se"]
@@ -120,10 +120,10 @@ def test_groups_cascades_and_gaps_recover_the_truth():
     found = run(sample, other, among={"treated": "x4"}, methods=[*QUICK[1:], "pmm"], imputations=4)
     truth = indicator_table(probability_sample(np.ones(60_000)), everybody, estimator="truth")
     rows = found.indicators.merge(truth[[*KEYS, "estimate"]], on=KEYS, suffixes=("", "_true"))
-    errors = (rows["estimate"] - rows["estimate_true"]) / rows["se"]
+    errors = (rows["estimate"] - rows["estimate_true"]) / rows["sampling_se"]
     assert len(rows) == 5 * 2 * 6
     assert errors.abs().max() < 3.5
-    assert rows["se"].max() < 0.15
+    assert rows["sampling_se"].max() < 0.15
 
 
 def test_errors_carry_both_samples():
@@ -133,11 +133,11 @@ def test_errors_carry_both_samples():
     methods = QUICK[1:]
     few_surveyed = run(sample, other[:100], 800, methods=methods).indicators
     # x7 has variance 3.44, of which its covariates leave 2/3.
-    assert few_surveyed["se"].to_numpy() == pytest.approx(np.sqrt(2.77 / 100), rel=0.25)
+    assert few_surveyed["sampling_se"].to_numpy() == pytest.approx(np.sqrt(2.77 / 100), rel=0.25)
     few_volunteers = run(sample[:300], other, methods=methods)
     weights = few_volunteers.sample.weights
     expected = np.sqrt(2 / 3 * (weights @ weights) / weights.sum() ** 2 + 2.77 / 4000)
-    assert few_volunteers.indicators["se"].to_numpy() == pytest.approx(expected, rel=0.3)
+    assert few_volunteers.indicators["sampling_se"].to_numpy() == pytest.approx(expected, rel=0.3)
 
 
 def test_a_respondent_driven_survey_can_be_the_reference():
@@ -152,7 +152,9 @@ def test_a_respondent_driven_survey_can_be_the_reference():
     found = integrate(sample, other, design, covariates=["young"], methods=QUICK[1:], rng=1)
     own = joint_means(design, network.trait[survey.members, None] * 1.0)
     assert found.indicators["estimate"].to_numpy() == pytest.approx(own.estimate[0], abs=0.005)
-    assert found.indicators["se"].to_numpy() == pytest.approx(own.covariance[0, 0] ** 0.5, rel=0.05)
+    assert found.indicators["sampling_se"].to_numpy() == pytest.approx(
+        own.covariance[0, 0] ** 0.5, rel=0.05
+    )
 
 
 def test_poor_overlap_marks_every_adjusted_estimate():

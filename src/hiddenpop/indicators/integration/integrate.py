@@ -12,6 +12,7 @@ from hiddenpop.indicators.answers import read_answers, read_groupings
 from hiddenpop.indicators.imputation.gaps import Completed, impute_item_nonresponse
 from hiddenpop.indicators.imputation.mass import IMPUTATION_METHODS, long_form
 from hiddenpop.indicators.integration import diagnostics
+from hiddenpop.indicators.integration.benchmarks import measured_allowance, read_benchmarks
 from hiddenpop.indicators.integration.estimates import (
     doubly_robust_means,
 )
@@ -23,6 +24,7 @@ from hiddenpop.notes import Notes
 from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.propensity import CommonTerms, adjust, average, common_terms
 from hiddenpop.weights.sample import WeightedSample
+from hiddenpop.weights.volunteers import ADJUSTED_ALLOWANCE, UNADJUSTED_ALLOWANCE, as_volunteers
 
 METHODS = ("naive", "calibration", "ipw", "doubly_robust", *IMPUTATION_METHODS)
 ON_REQUEST = ("regression",)
@@ -42,7 +44,8 @@ class Integration:
     imputed : DataFrame or None
         As `mass_impute` gives, by the lead method or else the last imputation asked for. Private.
     sample : WeightedSample
-        The convenience sample under propensity weights if `ipw` leads, and else calibrated.
+        The convenience sample under propensity weights if `ipw` leads, and else calibrated. Its
+        `allowance` is that of every adjusted estimate.
     doubts : tuple of Note
         Why the overlap is poor, if it is.
     """
@@ -67,6 +70,7 @@ def integrate(
     reference: WeightedSample,
     *,
     covariates: Sequence[str],
+    benchmarks: Sequence[str] = (),
     methods: Sequence[str] = METHODS,
     lead: str | None = None,
     among: Mapping[str, str] = {},
@@ -87,6 +91,9 @@ def integrate(
         The reference's design.
     covariates : sequence of str
         Float or category columns of both frames. They may have gaps.
+    benchmarks : sequence of str
+        Indicators that both frames have, as `indicator:NAME`, and that are not adjusted on. They
+        measure the error that adjustment leaves.
     methods : sequence of str
         By default `naive`, `calibration`, `ipw`, `doubly_robust` and those of `mass_impute`. It may
         also name `regression`, the prediction that `doubly_robust` starts from.
@@ -114,6 +121,10 @@ def integrate(
     `calibration` and `ipw` use the weights w of `convenience_weights`. The doubly robust total is Σ
     d m(x) over the reference plus Σ w (y - m(x)) over the volunteers, where m is a probit or linear
     model. It is consistent if either w or m is right.
+
+    That assumption seldom holds, so `lower` and `upper` include an `allowance` for bias: a
+    standard deviation in log odds. It is 0.7, from opt-in polls, until the benchmarks' own gaps
+    update it. `naive` never has a smaller one. `sampling_lower` and `sampling_upper` have none.
 
     References
     ----------
@@ -147,6 +158,7 @@ def integrate(
         imputations=imputations,
         rng=for_gaps,
     )
+    asked = read_benchmarks(sample_frame, reference_frame, benchmarks, covariates)
     frames, terms = zip(*_completions(completed, covariates, reference), strict=True)
     resemblances = [each.resemblance(reference.weights) for each in terms]
     own, other = (np.mean(side, axis=0) for side in zip(*resemblances, strict=True))
@@ -157,11 +169,14 @@ def integrate(
         propensities = [adjust(each, reference, "likelihood") for each in terms]
         weighted["ipw"] = average(propensities)
     adjusted = weighted["ipw" if lead == "ipw" else "calibration"]
+    allowance = measured_allowance(asked, adjusted, reference, ADJUSTED_ALLOWANCE)
+    before = max(measured_allowance(asked, naive, reference, UNADJUSTED_ALLOWANCE), allowance)
+    volunteers = {method: as_volunteers(sample, allowance) for method, sample in weighted.items()}
+    volunteers["naive"], adjusted = as_volunteers(naive, before), as_volunteers(adjusted, allowance)
 
     tables, imputed = [], None
     for method in (each for each in (*METHODS, *ON_REQUEST) if each in methods):
-        if method == "naive" or method in weighted:
-            sample = weighted.get(method, naive)
+        if sample := volunteers.get(method):
             tables.append(indicator_table(sample, sample_frame, estimator=method, level=level))
             continue
         if method in ("doubly_robust", "regression"):

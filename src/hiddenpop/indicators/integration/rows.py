@@ -37,11 +37,14 @@ def estimate_rows(
             for sample in (naive, adjusted)
         )
         variance = np.where(plain.n > 1, np.maximum(found.variance, 0), np.nan)
+        of_share = (means.allowance * found.estimate * (1 - found.estimate)) ** 2
+        of_bias = np.where(answers.is_share, of_share, means.se**2 - means.sampling_se**2)
         means = replace(
             means,
             estimate=np.where(plain.n > 0, found.estimate, np.nan),
-            se=np.sqrt(variance),
-            design_effect=ratio(variance * means.design_effect, means.se**2),
+            se=np.sqrt(variance + np.fmax(of_bias, 0)),
+            sampling_se=np.sqrt(variance),
+            design_effect=ratio(variance * means.design_effect, means.sampling_se**2),
         )
         freedom: Any = found.degrees_of_freedom
         numbers = describe_means(means, answers.is_share, level=level, degrees_of_freedom=freedom)
@@ -57,7 +60,8 @@ def for_matched(table: pd.DataFrame, matched: pd.DataFrame, fewest: int) -> pd.D
     adjusted = (table["estimator"] != "naive") & (table["n"] > 0)
     table = noted_first(table, adjusted, (ConvenienceNote.UNMATCHED(),))
     thin = adjusted & (n < table["n"]) & (n < fewest)
-    table.loc[thin, ["estimate", "se", "lower", "upper", "design_effect"]] = np.nan
+    figures = table.filter(regex="^(estimate|design_effect|(sampling_)?(se|lower|upper))$")
+    table.loc[thin, figures.columns] = np.nan
     return noted_only(table, thin, ConvenienceNote.TOO_FEW_MATCHED())
 
 

@@ -162,7 +162,7 @@ def _diagnose(
         return survey.weights if lead == "crude" else rds_weights(degrees, population_size=size)
 
     everybody = Grouping.everybody(len(sample.weights)).codes
-    errors = domain_means(sample, survey.answers.values, everybody, 1).se[0]
+    errors = domain_means(sample, survey.answers.values, everybody, 1).sampling_se[0]
     margin = critical_value(level, sample.degrees_of_freedom) * errors
     reruns = [
         sensitivity.to_seeds(survey),

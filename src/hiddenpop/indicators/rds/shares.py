@@ -73,7 +73,8 @@ def share_rows(
         sample = samples.get(base, samples["rds_ii"])
         means = domain_means(sample, answers.values, everybody.codes, 1)
         # A spare last column takes the groups that are no share of the table.
-        estimate, se = np.append(means.estimate, 0), np.append(means.se, 0)
+        estimate = np.append(means.estimate, 0)
+        se = np.array([np.append(each, 0) for each in (means.se, means.sampling_se)])
         classic = settings.interval == "classic" and estimator != "crude"
         if base not in samples:
             estimate[:] = se[:] = np.nan
@@ -85,20 +86,19 @@ def share_rows(
                 if classic:
                     errors = classic_errors(estimator, stack, sizes, settings.replicates, rng)
                 else:
-                    errors = _linearised_errors(
-                        stack, shares, INFLUENCE[estimator](stack.traits, fit), sample
-                    )
-                se[stack.columns] = np.where(np.isnan(shares), np.nan, errors)
+                    logs = INFLUENCE[estimator](stack.traits, fit)
+                    errors = _linearised_errors(stack, shares, logs, sample)
+                se[:, stack.columns] = np.where(np.isnan(shares), np.nan, errors)
 
-        estimate, se = estimate[None, :-1], se[None, :-1]
+        estimate, se = estimate[None, :-1], se[:, None, :-1]
         if estimator != base:
             # With so few people in a group its recruitment cannot show how uncertain it is.
             few = np.minimum(means.numerator, means.n - means.numerator) < FEWEST_ALIKE
             binomial = ratio(estimate * (1 - estimate), means.n).clip(0)
             se = np.where(few, np.maximum(se, np.sqrt(binomial)), se)
-        effect = ratio(se**2 * (means.n - 1), estimate * (1 - estimate))
+        effect = ratio(se[1] ** 2 * (means.n - 1), estimate * (1 - estimate))
         numbers = describe_means(
-            replace(means, estimate=estimate, se=se, design_effect=effect),
+            replace(means, estimate=estimate, se=se[0], sampling_se=se[1], design_effect=effect),
             answers.is_share,
             level=level,
             degrees_of_freedom=np.inf if classic else sample.degrees_of_freedom,
@@ -140,10 +140,11 @@ def classic_errors(
 def _linearised_errors(
     stack: Stack, shares: FloatArray, logs: FloatArray, sample: WeightedSample
 ) -> FloatArray:
-    """Errors of the shares, from the sample's variance of each person's pull on the log sizes."""
+    """The shares' whole and sampling errors, from each person's pull on the log sizes."""
     shares, logs = np.nan_to_num(shares)[:, None], np.nan_to_num(logs)
     pulls = shares * (logs - np.sum(logs * shares * stack.answered[:, None], 2, keepdims=True))
     n = len(sample.weights)
     values = pulls.swapaxes(0, 1).reshape(n, -1) / sample.weights[:, None]
-    variances = sample.domain_variances(values, np.zeros(n, dtype=np.int64), 1)
-    return np.sqrt(variances).reshape(stack.columns.shape)
+    everybody = Grouping.everybody(n).codes
+    variances = [each.domain_variances(values, everybody, 1) for each in (sample, sample.sampling)]
+    return np.sqrt(variances).reshape(2, *stack.columns.shape)

@@ -1,10 +1,12 @@
 """Convenience samples, and their adjustment to a reference survey."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
+from scipy import special
 
+from hiddenpop.indicators.means import critical_value
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
@@ -13,9 +15,7 @@ from hiddenpop.report.published import Published
 from hiddenpop.steps.probability.chapter import MOST_FIGURES, estimates
 from hiddenpop.study.sample_layouts import ConvenienceLayout
 
-PARTLY = (
-    "unless there are many volunteers, it leaves some bias that its interval does not allow for"
-)
+PARTLY = "unless there are many volunteers, it leaves more bias than the others"
 METHODS = {
     "naive": "takes the volunteers as they are, and is shown only for comparison",
     "calibration": "weights them to match the reference's totals",
@@ -39,8 +39,8 @@ def chapter(results: Published) -> Iterator[Block]:
     yield Heading("Convenience samples")
     yield Paragraph(
         "People who volunteer are seldom like everyone else. Adjusting them to a reference survey "
-        "removes the differences that both surveys measured, and no others, so these figures "
-        "deserve less trust than a probability survey's with the same interval."
+        "removes the differences that both surveys measured, and no others. So these intervals "
+        "allow for bias as well as chance, and more volunteers would hardly narrow them."
     )
     for place, name in enumerate(integrations):
         yield Heading(name, 2)
@@ -48,6 +48,7 @@ def chapter(results: Published) -> Iterator[Block]:
     for name in samples:
         if name not in adjusted:
             yield Heading(f"{name}, not adjusted", 2)
+            yield from _allowance(results, name, ())
             yield from estimates(results, name)
 
 
@@ -60,6 +61,7 @@ def _integration(results: Published, name: str, *, with_figures: bool) -> Iterat
         + f" Once weighted, {results.about(sample.n)} of them tell as much as {worth} would."
         * bool(worth)
     )
+    yield from _allowance(results, name, given.benchmarks)
     yield from estimates(results, name)
     yield from _methods(results, name)
     yield Table.of(
@@ -71,6 +73,24 @@ def _integration(results: Published, name: str, *, with_figures: bool) -> Iterat
     )
     if with_figures:
         yield from _figures(results, name)
+
+
+def _allowance(results: Published, name: str, benchmarks: Sequence[str]) -> Iterator[Paragraph]:
+    rows = results.table("indicators", survey=name, default=True)
+    if rows["estimate"].isna().all():
+        return
+    reach = special.expit(critical_value(results.settings.level) * rows["allowance"].max()) - 0.5
+    source = (
+        f"That was measured on {words.listed(map(words.spaced, benchmarks))}, which both samples "
+        "asked and which were not adjusted on."
+        if benchmarks
+        else "That is what the Pew Research Center's opt-in polls of 2016 showed in the United "
+        "States. Questions that a reference survey also asked (`benchmarks`) would measure it here."
+    )
+    yield Paragraph(
+        f"The intervals allow for a bias of up to about {100 * reach:.0f} points in a share near a "
+        f"half, and less in a rare or common one. {source}"
+    )
 
 
 def _methods(results: Published, name: str) -> Iterator[Block]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from hiddenpop.errors import no_such
+from hiddenpop.study.analyses import indicators
 from hiddenpop.study.checks.samples import Mistakes, at_keys, samples_are_sound, unweighted
 from hiddenpop.study.sample_layouts import ConvenienceLayout
 from hiddenpop.study.sample_settings import Integration
@@ -12,6 +14,7 @@ def check(study: Study, unsound: set[str]) -> Iterator[str]:
     if samples_are_sound(study, unsound):
         for name, integration in study.settings.integrations.items():
             yield from at_keys(_sides(study, integration), f"integrations.{name}.")
+            yield from at_keys(_benchmarks(study, integration), f"integrations.{name}.")
 
 
 def _sides(study: Study, integration: Integration) -> Mistakes:
@@ -22,3 +25,27 @@ def _sides(study: Study, integration: Integration) -> Mistakes:
         yield "sample", f"{integration.sample} has nothing to estimate. Give it `indicators`."
     if lacking := unweighted(study, integration.reference):
         yield "reference", f"{lacking} has no weights. Name a probability or RDS survey, or a pool."
+
+
+def _benchmarks(study: Study, integration: Integration) -> Mistakes:
+    sides = {side: indicators(study, side) for side in (integration.sample, integration.reference)}
+    for name in dict.fromkeys(integration.benchmarks):
+        if lacking := [side for side, asked in sides.items() if name not in asked]:
+            yield (
+                "benchmarks",
+                no_such("indicator", name, sides[lacking[0]], opening=f"in {lacking[0]} there"),
+            )
+            continue
+        both = [asked[name] for asked in sides.values()]
+        adjusted = {
+            asked[key].column if key in asked else key
+            for asked in sides.values()
+            for key in integration.covariates
+        }
+        if adjusted & {each.column for each in both}:
+            yield (
+                "benchmarks",
+                f"'{name}' is adjusted on, so it cannot show what adjustment leaves. Remove it.",
+            )
+        elif len({(each.mean, bool(each.positive), each.among) for each in both}) > 1:
+            yield "benchmarks", f"the layouts define '{name}' in different ways. Make them alike."

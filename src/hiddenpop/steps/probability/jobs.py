@@ -18,5 +18,5 @@ class DesignWeight(SampleJob):
 def jobs(study: Study, earlier: Sequence[Job]) -> Iterator[DesignWeight]:
     for recipe in (sample_recipe(study, survey.survey) for survey in study.surveys):
         if isinstance(recipe, DesignRecipe) and recipe.weighted_by:
-            after = [ingest_of(recipe.name)]
+            after = [ingest_of(survey) for survey in recipe.surveys]
             yield DesignWeight(sample=recipe, after=after, **shared_fields(study, recipe))

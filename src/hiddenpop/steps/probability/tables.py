@@ -58,7 +58,8 @@ TABLES = {
             ),
             **ERROR,
             "design_effect": number(
-                "The variance over that of a simple random sample of `n`, drawn with replacement.",
+                "The sampling variance over that of a simple random sample of `n`, drawn with "
+                "replacement.",
                 Public.YES,
             ),
             **NOTES,
@@ -70,6 +71,14 @@ TABLES = {
             ),
             "apart": number(
                 "For a mean, the respondents who did not give the survey's commonest answer."
+            ),
+            "sampling_se": number("The part of `se` that comes from sampling alone."),
+            "sampling_lower": number("The lower end of the interval for sampling error alone."),
+            "sampling_upper": number("Its upper end."),
+            "allowance": number(
+                "For volunteers, the standard deviation in log odds of the bias that `se`, `lower` "
+                "and `upper` allow for; otherwise 0.",
+                Public.YES,
             ),
             "among": text(
                 "The yes-or-no indicator that must be a yes for this one to apply, if any.",

@@ -31,6 +31,7 @@ from hiddenpop.weights.probability import probability_sample
 from hiddenpop.weights.respondents import alike, named, stack
 from hiddenpop.weights.sample import WeightedSample
 from hiddenpop.weights.subset import subset
+from hiddenpop.weights.volunteers import UNADJUSTED_ALLOWANCE, as_volunteers
 
 Reader = Callable[[str], pd.DataFrame]
 """Gives a survey's respondents."""
@@ -67,7 +68,7 @@ def build_sample(recipe: AnyRecipe, read: Reader) -> LoadedSample:
     if isinstance(recipe, RdsRecipe):
         return _rds(recipe, read(recipe.name))
     if isinstance(recipe, DesignRecipe):
-        return _by_design(recipe, read(recipe.name))
+        return _by_design(recipe, read)
     parts = [build_sample(part, read) for part in recipe.parts]
     if isinstance(recipe, PoolRecipe):
         return build_pool(recipe, parts)
@@ -82,12 +83,14 @@ def build_integration(
     frames = [named(s.respondents, keys) for s, keys in zip(sides, recipe.columns, strict=True)]
     for name in recipe.covariates:
         frames[0][name], frames[1][name] = alike([frame[name] for frame in frames])
+    benchmarks = [f"indicator:{name}" for name in recipe.benchmarks]
     with located(setting(f"integrations.{recipe.name}")):
         found = integrate(
             frames[0].join(own.respondents.filter(regex="^(indicator|group):")),
-            frames[1],
+            frames[1].join(reference.respondents[benchmarks]),
             reference.sample,
             covariates=recipe.covariates,
+            benchmarks=recipe.benchmarks,
             among=recipe.among,
             imputations=recipe.imputations,
             rng=recipe.seed,
@@ -105,11 +108,19 @@ def _rds(recipe: RdsRecipe, respondents: pd.DataFrame) -> LoadedSample:
     return LoadedSample(samples[recipe.rds.lead(size)], respondents)
 
 
-def _by_design(recipe: DesignRecipe, respondents: pd.DataFrame) -> LoadedSample:
-    layout = recipe.layout
+def _unadjusted_allowance(recipe: IntegrationRecipe, read: Reader) -> float:
+    sides = [build_sample(part, read) for part in recipe.parts]
+    _, found = build_integration(recipe, sides, methods=["naive", recipe.weighting])
+    return float(found.indicators["allowance"].max())
+
+
+def _by_design(recipe: DesignRecipe, read: Reader) -> LoadedSample:
+    layout, respondents = recipe.layout, read(recipe.name)
+    measured = [_unadjusted_allowance(each, read) for each in recipe.measured_by]
     with located(setting(f"layouts.{recipe.layout_name}") + f", for {recipe.name}"):
         if not is_weighted(layout):
-            sample = probability_sample(np.ones(len(respondents)))
+            allowance = max(measured, default=UNADJUSTED_ALLOWANCE)
+            sample = as_volunteers(probability_sample(np.ones(len(respondents))), allowance)
             return LoadedSample(sample, respondents, (StudyNote.UNWEIGHTED(),))
         if isinstance(layout, OutcomeBasedLayout):
             return LoadedSample(outcome_based_sample(layout, respondents), respondents)

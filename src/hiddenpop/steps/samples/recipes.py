@@ -46,6 +46,13 @@ class DesignRecipe(Recipe):
     kind: Literal["design"] = "design"
     layout_name: str
     layout: AnyLayout
+    measured_by: list["IntegrationRecipe"] = Field(default_factory=list)
+    """For volunteers, their integrations that have benchmarks."""
+
+    @property
+    def surveys(self) -> list[str]:
+        others = (survey for each in self.measured_by for survey in each.surveys)
+        return list(dict.fromkeys([self.name, *others]))
 
 
 class JoinedRecipe(Recipe):
@@ -69,6 +76,7 @@ class IntegrationRecipe(JoinedRecipe):
 
     kind: Literal["integration"] = "integration"
     covariates: list[str]
+    benchmarks: list[str]
     columns: list[dict[str, str]]
     among: dict[str, str]
     weighting: Literal["ipw", "calibration"]
@@ -117,6 +125,18 @@ def sample_recipe(study: Study, name: str) -> AnyRecipe:
         return pool_recipe(study, name, pool)
     if integration := study.settings.integrations.get(name):
         return integration_recipe(study, name, integration)
+    recipe = _survey_recipe(study, name)
+    measured_by: list[AnyRecipe] = [
+        integration_recipe(study, key, each)
+        for key, each in study.settings.integrations.items()
+        if each.sample == name and each.benchmarks
+    ]
+    if not measured_by:
+        return recipe
+    return recipe.model_copy(update={"measured_by": measured_by, "uses": _uses(measured_by)})
+
+
+def _survey_recipe(study: Study, name: str) -> RdsRecipe | DesignRecipe:
     survey = study.survey(name)
     layout, uses = study.layout(survey), [survey.key, f"setting layouts.{survey.layout}"]
     if isinstance(layout, RdsLayout):
@@ -158,7 +178,7 @@ def pool_recipe(study: Study, name: str, pool: Pool) -> PoolRecipe:
 
 def integration_recipe(study: Study, name: str, integration: Integration) -> IntegrationRecipe:
     sides = [integration.sample, integration.reference]
-    parts = [sample_recipe(study, side) for side in sides]
+    parts = [_survey_recipe(study, integration.sample), sample_recipe(study, integration.reference)]
     indicators = study.sample_layouts[name].indicators
     return IntegrationRecipe(
         name=name,
@@ -166,6 +186,7 @@ def integration_recipe(study: Study, name: str, integration: Integration) -> Int
         uses=[f"setting integrations.{name}", "setting seed", *_uses(parts)],
         parts=parts,
         covariates=integration.covariates,
+        benchmarks=integration.benchmarks,
         columns=[analyses.column_keys(study, side, integration) for side in sides],
         among={key: each.among for key, each in indicators.items() if each.among},
         weighting="ipw" if integration.leading == "ipw" else "calibration",
