@@ -113,7 +113,7 @@ def _cell_noise(rows: pd.DataFrame, noise: Noise) -> FloatArray:
 def units(rows: pd.DataFrame) -> pd.Series:
     """1 for a share. For a mean, how far from it those who differ at all are, or two SDs."""
     n, effect = rows["n"], rows["design_effect"].where(rows["design_effect"] > 0, 1)
-    se = rows.get("sampling_se", rows["se"])
+    se = rows.reindex(columns=["sampling_se"])["sampling_se"].fillna(rows["se"])
     deviation = se.where(se > NO_ERROR) * np.sqrt(n / effect)
     of_mean = deviation * np.fmax(2, np.sqrt(ratio(n, rows["apart"].to_numpy(dtype=float))))
     tail = _tails(rows)

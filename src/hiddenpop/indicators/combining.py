@@ -90,8 +90,9 @@ def combine_areas(
     from_sizes += np.sum(squares * base_error * (estimates - estimate[:, None]) ** 2, axis=1)
 
     def reach(name: str, centre: float | FloatArray, errors: float | FloatArray) -> FloatArray:
-        own, bias = (by_area(name) - centre) ** 2, np.zeros(base.shape)
-        if (biased := by_area("biased") > 0).any():
+        own, biased = (by_area(name) - centre) ** 2, by_area("biased")
+        bias = np.zeros_like(own)
+        if biased.any():
             bias = biased * np.maximum(own - (by_area(f"sampling_{name}") - centre) ** 2, 0)
         shared = np.sum(np.sqrt(squares * bias), axis=1) ** 2
         return np.sqrt(np.sum(squares * (own - bias), axis=1) + shared + errors**2 * from_sizes)

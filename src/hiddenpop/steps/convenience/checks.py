@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hiddenpop.errors import no_such
-from hiddenpop.study.analyses import indicators
+from hiddenpop.study.analyses import indicators, members
 from hiddenpop.study.checks.samples import Mistakes, at_keys, samples_are_sound, unweighted
 from hiddenpop.study.sample_layouts import ConvenienceLayout
 from hiddenpop.study.sample_settings import Integration
@@ -37,15 +37,21 @@ def _benchmarks(study: Study, integration: Integration) -> Mistakes:
             )
             continue
         both = [asked[name] for asked in sides.values()]
-        adjusted = {
-            asked[key].column if key in asked else key
-            for asked in sides.values()
-            for key in integration.covariates
-        }
-        if adjusted & {each.column for each in both}:
+        if any(
+            asked[name].column in _adjusted(study, side, integration)
+            for side, asked in sides.items()
+        ):
             yield (
                 "benchmarks",
                 f"'{name}' is adjusted on, so it cannot show what adjustment leaves. Remove it.",
             )
         elif len({(each.mean, bool(each.positive), each.among) for each in both}) > 1:
             yield "benchmarks", f"the layouts define '{name}' in different ways. Make them alike."
+
+
+def _adjusted(study: Study, side: str, integration: Integration) -> Iterator[str]:
+    """The columns that the covariates come from."""
+    for layout in map(study.layout, members(study, side)):
+        for key in integration.covariates:
+            defined = layout.indicators.get(key) or layout.groups.get(key)
+            yield defined.column if defined else key
