@@ -71,6 +71,8 @@ def estimates(
     table = integrate(
         study.sample, study.reference, reference, covariates=COVARIATES, methods=methods, rng=seed
     ).indicators
+    # The covariates explain all the volunteering here, so the allowance would only hide faults.
+    table = table.assign(lower=table["sampling_lower"], upper=table["sampling_upper"])
     table = table.assign(outcome=names(table), seed=seed)
     return table.assign(truth=table["outcome"].map(truth))
 
