@@ -13,10 +13,10 @@ from scipy import special
 from benchmarks.common import print_table
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Likelihood
-from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.areas.indicators import indicator_by_area
 from hiddenpop.triangulate.areas.national import StratumRatio, national_sizes
 
+SHARED_BIAS = 0.25
 STATED = StratumRatio("rural", 0.4, 0.2, 0.8)
 
 
@@ -31,7 +31,7 @@ class Country:
     earlier: bool = False
     shared_bias: float = 0.0
     """Part of each area's stated error, as in a consensus."""
-    declared_bias: float = 0.0
+    declared_bias: float | None = 0.0
     understated: float = 1.0
     hotspots_chosen: bool = False
     ratio_off_by: float = 1.0
@@ -50,14 +50,12 @@ SOUND = {
     "Areas alike (SD 0.2)": Country(spread=0.2),
     "Areas unlike (SD 1)": Country(spread=1.0),
     "3 of 11, unlike (SD 1)": Country(11, 3, spread=1.0),
-    "A shared bias as large as the default": Country(
-        shared_bias=SHARED_BIAS, declared_bias=SHARED_BIAS
-    ),
+    "A shared bias of 0.25, with the default": Country(shared_bias=SHARED_BIAS, declared_bias=None),
 }
 BROKEN = {
     "That shared bias, with shared_bias: 0": Country(shared_bias=SHARED_BIAS),
-    "A shared bias of 0.4, with the default": Country(shared_bias=0.4, declared_bias=SHARED_BIAS),
-    "No shared bias, with the default": Country(declared_bias=SHARED_BIAS),
+    "A shared bias of 0.4, with the default": Country(shared_bias=0.4, declared_bias=None),
+    "No shared bias, with the default": Country(declared_bias=None),
     "Errors twice as large as stated": Country(understated=2),
     "Surveys placed where shares look high": Country(hotspots_chosen=True),
     "Stated ratio 3 times too high": Country(rural=15, ratio_off_by=3),

@@ -37,7 +37,8 @@ def test_with_bias_the_information_is_the_mean_fall_in_entropy():
     """The truth follows the expert's stated prior; the analysis allows that it is misled."""
     step, error = 0.02, 0.1
     grid = np.arange(-600, 601) * step
-    spreads = np.hypot(error, 0.5 * special.ndtri(0.5 + (np.arange(400) + 0.5) / 800))[:, None]
+    scores = special.ndtri((np.arange(400) + 0.5) / 400)
+    spreads = np.hypot(error, 0.62 * np.exp(0.27 * (scores - 0.27)))[:, None]
     noise = (np.exp(-0.5 * (grid / spreads) ** 2) / spreads).sum(axis=0)
     scale = math.log(2.5) / 2.131847
     stated, misled = ((1 + (grid / s) ** 2 / 4) ** -2.5 / s for s in (scale, np.hypot(scale, 1)))
@@ -109,7 +110,16 @@ def test_clashing_sources_make_a_new_one_likelier_to_stray():
         belief = Belief(Inputs([measured(size, 0.05) for size in sizes]))
         return belief.bias_factors(np.array([2000.0]), np.array([[0.5]])).item()
 
-    assert typical([1950, 2000, 2050]) < 0.2 < special.ndtri(0.75) < 1 < typical([700, 2000, 6000])
+    assert typical([1950, 2000, 2050]) < math.exp(-(0.27**2)) < 1 < typical([700, 2000, 6000])
+
+
+def test_a_second_kind_of_method_is_worth_more_than_a_larger_sample():
+    designs = [
+        Design(respondents=600, objects=1500),
+        Design(respondents=200, objects=1500, captures=(600, 600)),
+    ]
+    larger, second = value_designs(EXPERTS, designs, scenarios=6)
+    assert second.log_width.mean < larger.log_width.mean
 
 
 @pytest.mark.parametrize("size", [30, 3e8])

@@ -21,9 +21,16 @@ def test_the_interval_is_restated_at_the_studys_level():
 
 
 @pytest.mark.parametrize("ends", [(None, None), (math.nan, math.nan), (2000, 2000)])
-def test_without_an_interval_it_has_no_weight(ends):
-    found = outside_evidence("census", 2000, *ends, interval_level=0.95, level=0.95)
-    assert not found.counts and math.isnan(found.lower) and found.likelihood is not None
+def test_without_an_interval_it_has_its_kinds_usual_error(ends):
+    found = outside_evidence("census", 2000, *ends, kind="mapping")
+    assert found.counts and math.isnan(found.lower)
+    one_error_up = math.log(2000) + math.hypot(0.45, 0.35)
+    assert found.likelihood.at(one_error_up) == pytest.approx(-0.5, abs=0.001)
+
+
+def test_an_unknown_kind_is_refused():
+    with pytest.raises(InputError, match="Did you mean 'mapping'"):
+        outside_evidence("census", 2000, kind="maping")
 
 
 def test_a_lower_end_of_zero_mirrors_the_upper():

@@ -38,6 +38,12 @@ def panel_density(theta):
     return 0.75 * stated + 0.25 * misled
 
 
+def taus(scale):
+    """Values of τ with their chances: log-normal, with this root mean square."""
+    values = np.geomspace(scale / 5, scale * 12, 90)
+    return zip(values, stats.norm.pdf(np.log(values / scale), -(0.27**2), 0.27), strict=True)
+
+
 def assert_matches(found, theta, density):
     """Each percentile is within 1% of the 95% interval's width, in log N."""
     mass = np.cumsum(np.diff(theta) * (density[1:] + density[:-1]))
@@ -70,11 +76,11 @@ def test_normal_evidence_matches_brute_force(sizes, errors, correlation, experts
         evidence = [replace(e, loadings=row) for e, row in zip(evidence, loadings, strict=True)]
     theta = np.union1d(THETA[::3], math.log(sizes[0]) + np.linspace(-0.05, 0.05, 501))
     gaps, density = np.log(sizes) - theta[:, None], np.zeros(len(theta))
-    for tau in np.geomspace(1e-6, 4, 120):
+    for tau, chance in taus(0.62):
         shared = max(0.3**2 - tau**2, 0) if correlation else 0
         total = covariance + tau**2 * np.eye(len(sizes)) + shared
         squares = (gaps @ np.linalg.inv(total) * gaps).sum(axis=1)
-        density += tau * np.exp(-2 * tau**2 - squares / 2) / np.linalg.det(total) ** 0.5
+        density += chance * np.exp(-squares / 2) / np.linalg.det(total) ** 0.5
     assert_matches(
         consensus(evidence, experts), theta, density * (panel_density(theta) if experts else 1)
     )
@@ -85,8 +91,7 @@ def test_odd_shapes_confidences_and_each_methods_own_spread_match_brute_force():
     two_humps = Likelihood(x, np.logaddexp(-(((x - 7) / 0.1) ** 2), -1 - ((x - 8.5) / 0.2) ** 2))
     evidence = [levelling_off(), Evidence(method="lists", likelihood=two_humps), normal(4000, 0.1)]
     theta, density = np.arange(2, 16, 0.01), 0
-    for draw in np.arange(0.025, 5, 0.05):
-        term = math.exp(-(draw**2) / 2)
+    for draw, term in taus(1):
         for each, scale, power in zip(evidence, [0.5, 0.2, 0.5], [1, 1, 0.25], strict=True):
             curve = np.exp(each.likelihood.at(theta))
             term *= (
@@ -125,6 +130,36 @@ def test_experts_who_are_sure_and_wrong_give_way_to_two_methods(factor):
     assert found.prior.quantile([0.05, 0.95]) / factor == pytest.approx([800, 1250], rel=0.01)
 
 
+def test_evidence_that_holds_its_whole_error_gets_no_more():
+    found = consensus([normal(1500, 0.4, method="mapping", survey="a", whole_error=True)])
+    assert (found.lower, found.upper) == pytest.approx(1500 * np.exp([-0.784, 0.784]), rel=0.01)
+
+
+def test_a_kinds_usual_undercount_is_made_up():
+    bias = Bias(shifts={"mapping": math.log(0.5)})
+    found = [consensus([normal(1000, kind=kind)], bias=bias) for kind in ("mapping", "multiplier")]
+    assert [each.estimate for each in found] == pytest.approx([2000, 1000], rel=0.003)
+
+
+def test_with_adults_and_no_experts_the_published_shares_are_the_prior():
+    found = consensus([levelling_off()], adults=100_000, population_type="fsw")
+    assert "published African estimates" in found.note and found.without_experts is None
+    # In a town of 100,000 they centre on 1.67%, with a log SD of 0.93.
+    prior = stats.t.pdf(THETA, 4, math.log(1670), 0.93)
+    inside = (math.log(300) <= THETA) & (math.log(100_000) >= THETA)
+    assert_matches(replace(found, distribution=found.prior), THETA[inside], prior[inside])
+
+
+@pytest.mark.parametrize("options", [{"experts": PANEL}, {"model": "triangulator"}])
+def test_the_published_shares_give_way_to_experts_and_to_the_triangulator(options):
+    given = [outside_evidence("a", 900, 600, 1400)]
+    found = [
+        consensus(given, adults=1e7, population_type=name, bias=Bias(), **options).estimate
+        for name in ("msm", "other")
+    ]
+    assert found[0] == pytest.approx(found[1], rel=0.002)
+
+
 def test_half_confidence_doubles_the_spread():
     found = consensus([normal(1500, 0.2)], confidence=[50], bias=Bias(1e-4))
     assert math.log(found.upper / 1500) == pytest.approx(1.96 * 0.4, rel=0.01)
@@ -144,15 +179,15 @@ def test_loadings_link_only_estimates_from_one_survey():
     plain = [normal(1000, 0.4, survey="a"), normal(1100, 0.4, survey="b")]
     apart = [replace(each, loadings=(1.0,)) for each in plain]
     one_survey, together = ([replace(e, survey="a") for e in pair] for pair in (plain, apart))
-    assert consensus(apart).upper == consensus(plain).upper
-    assert consensus(apart).upper < consensus(one_survey).upper < consensus(together).upper
+    upper = [consensus(e, bias=Bias(0.2)).upper for e in (plain, apart, one_survey, together)]
+    assert upper[0] == upper[1] < upper[2] < upper[3]
 
 
 def test_multipliers_on_a_pool_and_on_its_member_share_a_bias():
     pooled, member = normal(1000, survey="both"), normal(1100, survey="a", pool="both")
-    as_one = consensus([pooled, replace(member, survey="both", pool="")])
-    unrelated = consensus([pooled, replace(member, pool="")])
-    assert unrelated.upper < consensus([pooled, member]).upper == as_one.upper
+    as_one = consensus([pooled, replace(member, survey="both", pool="")], bias=Bias(0.2))
+    unrelated = consensus([pooled, replace(member, pool="")], bias=Bias(0.2))
+    assert unrelated.upper < consensus([pooled, member], bias=Bias(0.2)).upper == as_one.upper
 
 
 def test_skewed_multipliers_that_share_a_bias_match_brute_force():
@@ -167,11 +202,13 @@ def test_skewed_multipliers_that_share_a_bias_match_brute_force():
         return ndimage.gaussian_filter1d(values, 100 * spread + 1e-9, mode="nearest", truncate=9)
 
     density = 0
-    for tau in np.arange(0.01, 2.5, 0.02):
+    for tau, chance in taus(0.25):
         first, second = (convolved(np.exp(each.likelihood.at(theta)), tau) for each in evidence)
         shared = math.sqrt(max(0.3**2 - tau**2, 0))
-        density += math.exp(-2 * tau**2) * convolved(first * second, shared)
-    assert_matches(consensus(evidence, PANEL), theta, density * panel_density(theta))
+        density += chance * convolved(first * second, shared)
+    assert_matches(
+        consensus(evidence, PANEL, bias=Bias(0.25)), theta, density * panel_density(theta)
+    )
 
 
 def test_no_number_of_agreeing_multipliers_from_one_survey_removes_their_shared_bias():
@@ -243,7 +280,10 @@ def test_conflicts_name_who_is_higher():
     assert "experts disagree" in clash
 
 
-@pytest.mark.parametrize("options", [{"confidence": [101]}, {"confidence": []}, {"model": "mean"}])
+@pytest.mark.parametrize(
+    "options",
+    [{"confidence": [101]}, {"confidence": []}, {"model": "mean"}, {"population_type": "all"}],
+)
 def test_mistaken_options_are_refused(options):
     with pytest.raises(InputError):
         consensus([normal(1000)], **options)

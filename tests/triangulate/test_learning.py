@@ -21,14 +21,14 @@ def study(count, scales, seed=1):
                 for method, scale in [*scales.items()] * 2
             ]
         )
-        for draw in rng.normal(size=count)
+        for draw in rng.lognormal(-(0.27**2), 0.27, size=count)
     ]
 
 
 def test_each_kinds_own_spread_is_recovered():
-    scales = {"multiplier": 0.8, "capture_recapture": 0.2}
+    scales = {"multiplier": 0.8, "capture_recapture": 0.25}
     learnt = learn_bias(study(80, scales))
-    assert learnt.overall.by_method == pytest.approx(scales, rel=0.3)
+    assert {kind: learnt.overall.of(kind) for kind in scales} == pytest.approx(scales, rel=0.3)
     assert 0.2 < learnt.overall.of("scale_up") < 0.8
 
 
@@ -44,32 +44,46 @@ def test_with_nothing_to_learn_from_the_default_stands():
     learnt = learn_bias(
         [pair, Inputs(pair.evidence[:1]), Inputs(pair.evidence, confidence=[0, 90])]
     )
-    assert (learnt.informative, learnt.for_target[0]) == (1, Bias())
-    assert learn_bias([]).overall == Bias()
+    assert (learnt.informative, learnt.for_target[0]) == (1, Bias.published())
+    assert learn_bias([]).overall == Bias.published()
 
 
 def test_vague_evidence_leaves_the_spread_near_its_default():
     vague = Inputs([Evidence(method="other", likelihood=Likelihood.normal(11, 30))] * 2)
-    assert learn_bias([vague]).overall.of("other") == pytest.approx(0.5, abs=0.05)
+    assert learn_bias([vague]).overall.of("other") == pytest.approx(Bias().scale, abs=0.05)
 
 
-def narrowing(kinds):
-    """The width with the spread learnt from 15 targets that agree, over the default's."""
+def agreeing(kinds, count=15):
+    """Targets of 8,100 people, whose methods are each out by a factor of their own."""
     rng = np.random.default_rng(1)
-    targets = [
-        [
-            Evidence(
-                method=kind, survey=survey, likelihood=Likelihood.normal(rng.normal(9, 0.1), 0.1)
-            )
-            for kind, survey in kinds
-        ]
-        for _ in range(15)
+    return [
+        Inputs(
+            [
+                Evidence(
+                    method=kind,
+                    survey=survey,
+                    likelihood=Likelihood.normal(rng.normal(9 + np.log(factor), 0.1), 0.1),
+                )
+                for kind, survey, factor in kinds
+            ]
+        )
+        for _ in range(count)
     ]
-    learnt = learn_bias([Inputs(evidence) for evidence in targets]).for_target[0]
-    found = [consensus(targets[0], bias=bias) for bias in (learnt, Bias())]
-    return np.divide(*(np.log(each.upper / each.lower) for each in found))
 
 
-def test_agreement_narrows_intervals_between_kinds_but_not_within_one_surveys_multipliers():
-    assert narrowing([("multiplier", "a"), ("multiplier", "a")]) > 0.9
-    assert narrowing([("multiplier", "a"), ("capture_recapture", ""), ("other", "")]) < 0.8
+def test_agreement_narrows_intervals_but_leaves_one_surveys_multipliers_their_shared_bias():
+    def width(kinds):
+        targets = agreeing(kinds)
+        found = consensus(targets[0].evidence, bias=learn_bias(targets).for_target[0])
+        return np.log(found.upper / found.lower)
+
+    assert width([("multiplier", "a", 1), ("multiplier", "a", 1)]) > 2 * 1.96 * 0.25
+    assert width([("multiplier", "a", 1), ("capture_recapture", "", 1), ("other", "", 1)]) < 0.7
+
+
+def test_a_gap_between_kinds_that_recurs_is_learnt_for_that_type_of_population_only():
+    targets = agreeing([("mapping", "", 0.2), ("capture_recapture", "", 1)], count=30)
+    learnt = learn_bias([*targets, Inputs([], population_type="msm")])
+    shifts = learnt.by_type["other"].shifts
+    assert np.exp(shifts["mapping"] - shifts["capture_recapture"]) == pytest.approx(0.2, rel=0.1)
+    assert learnt.for_target[-1].shifts["mapping"] == Bias.published("msm").shifts["mapping"]

@@ -37,6 +37,15 @@ def outside(label, estimate):
     )
 
 
+def own(method, estimate, **fields):
+    """As if this study had made it, and it had passed its checks."""
+    return replace(outside("a", estimate), method=method, kind="", source="", notes=(), **fields)
+
+
+def checked(*estimates, **fields):
+    return [own("capture_recapture", each, whole_error=True, **fields) for each in estimates]
+
+
 def decision(method, confidence, label=None):
     return DecisionRow(
         **TARGET._asdict(), method=method, label=label, confidence=confidence, reason="Why."
@@ -57,8 +66,15 @@ def test_a_survey_that_says_nothing_hands_back_the_experts_average_median():
 @pytest.mark.parametrize(
     ("found", "experts", "trust", "status"),
     [
-        ([outside("a", 1000), outside("b", 1100)], EXPERTS, "good", "ok"),
-        ([outside("a", 1000), SILENT], EXPERTS, "fair", "ok"),
+        (checked(1000, 1100), EXPERTS, "good", "ok"),
+        ([own("multiplier", 1000 + j, survey=f"{j}") for j in range(4)], [], "good", "ok"),
+        (checked(1000, 1100, survey="one"), EXPERTS, "fair", "ok"),
+        ([own("multiplier", 1000 + j, survey="one") for j in range(9)], EXPERTS, "fair", "ok"),
+        ([own("multiplier", 1000), own("scale_up", 1100)], [], "fair", "ok"),
+        ([*checked(1000), outside("b", 1100)], EXPERTS, "fair", "ok"),
+        ([outside(f"{j}", 1000 + j) for j in range(6)], EXPERTS, "caution", "doubtful"),
+        ([outside("Delphi", 1000), outside("Literature", 1100)], [], "weak", "doubtful"),
+        ([own("multiplier", 1000), SILENT], EXPERTS, "fair", "ok"),
         ([outside("a", 600), outside("b", 3000)], EXPERTS, "caution", "doubtful"),
         (
             [replace(outside("a", 1000), doubts=(CaptureNote.HETEROGENEITY(),))],
@@ -78,6 +94,63 @@ def test_trust_follows_the_sources(found, experts, trust, status):
         trust,
         status,
     )
+
+
+def test_one_figure_entered_twice_counts_once():
+    once, twice = (tables([outside(label, 2000) for label in labels]) for labels in ("a", "ab"))
+    assert twice["targets"]["sources"].item() == 1
+    assert twice["sizes"]["upper"].iloc[-1] == pytest.approx(once["sizes"]["upper"].iloc[-1])
+    assert "counts once" in twice["sizes"]["note"][0]
+
+
+def test_a_rows_interval_holds_its_bias_once_and_keeps_its_own_beside_it():
+    row, agreed = tables([own("multiplier", 1200)], population_type="msm")["sizes"].itertuples()
+    rng = np.random.default_rng(1)
+    tau = 0.83 * rng.lognormal(-(0.27**2), 0.27, 400_000)
+    sizes = 1200 * np.exp(rng.normal(0, np.hypot(tau, np.log(1.2) / 1.96)))
+    low, q25, q75, high = np.quantile(sizes, [0.025, 0.25, 0.75, 0.975])
+    assert (row.sampling_lower, row.estimate, row.sampling_upper) == pytest.approx(
+        (1000, 1200, 1440)
+    )
+    assert (row.lower, row.upper) == pytest.approx((low, high), rel=0.02)
+    found = (agreed.lower, agreed.q25, agreed.q75, agreed.upper)
+    assert found == pytest.approx((low, q25, q75, high), rel=0.02)
+
+
+def test_a_row_that_holds_its_whole_error_is_left_as_it_is():
+    row = tables(checked(1200, sampling_lower=1100, sampling_upper=1300))["sizes"].iloc[0]
+    ends = row[["lower", "sampling_lower", "sampling_upper", "upper"]]
+    assert list(ends) == pytest.approx([1000, 1100, 1300, 1440])
+
+
+def test_a_lower_bound_falls_with_its_bias_and_stays_a_bound():
+    x = np.linspace(5, 14, 200)
+    bound = Evidence(method="multiplier", likelihood=Likelihood(x, -3689 / np.exp(x)), lower=1000)
+    row = tables([replace(bound, needs_prior=True)])["sizes"].iloc[0]
+    assert 300 < row["lower"] < 800 and row["sampling_lower"] == 1000 and np.isnan(row["upper"])
+
+
+@pytest.mark.parametrize(
+    ("found", "kind"),
+    [
+        ([outside("a", 1000)], ConsensusNote.ANOTHER_METHOD),
+        (
+            [outside_evidence("a", 1000 + j, 20, 50_000) for j in range(30)],
+            ConsensusNote.LARGER_SAMPLES,
+        ),
+        ([], ConsensusNote.FIRST_METHOD),
+    ],
+)
+def test_the_advice_names_what_would_narrow_the_range_most(found, kind):
+    [note] = decode(tables(found, experts=EXPERTS)["targets"]["notes"].item())
+    assert note.kind is kind and note.values["method"] <= note.values["now"]
+
+
+def test_the_experts_figure_is_placed_among_the_published_shares():
+    """In a town of 100,000 they centre on 1.67%, with a log SD of 0.93."""
+    experts = [Expert("a", 1670 * np.exp(0.93))]
+    [row] = tables([], experts=experts, adults=1e5, population_type="fsw")["targets"].itertuples()
+    assert (row.published_median, row.expert_percentile) == pytest.approx((1670, 0.841), rel=0.001)
 
 
 def test_a_decision_of_zero_is_the_same_as_leaving_the_source_out():
@@ -114,6 +187,8 @@ def test_evidence_comes_back_from_parquet_with_its_notes(tmp_path):
         estimate=1.0,
         lower=0.5,
         upper=2.0,
+        sampling_lower=0.7,
+        sampling_upper=1.5,
         programme_count=3.0,
         overlap=7.0,
         pairs=9.0,
@@ -132,7 +207,10 @@ def test_evidence_comes_back_from_parquet_with_its_notes(tmp_path):
 
 def test_a_clash_is_stored_as_its_code_beside_its_words():
     row = tables([outside("a", 600), outside("b c", 3000)])["sizes"].iloc[-1]
-    assert [note.kind for note in decode(row["notes"])] == [ConsensusNote.SOURCES_CLASH]
+    assert [note.kind for note in decode(row["notes"])] == [
+        ConsensusNote.SOURCES_CLASH,
+        ConsensusNote.TYPED_IN,
+    ]
     assert row["note"].startswith(
         "The outside estimate 'b c' points to a larger population than the outside estimate 'a', "
     )

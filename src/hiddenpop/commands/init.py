@@ -17,21 +17,36 @@ from hiddenpop.study.rows import SurveyRow
 from hiddenpop.study.sheets import sheet_columns
 
 RAW = Path("data/raw")
+PUBLISHED_SHEETS = ("other_estimates", "areas", "experts", "decisions")
 HEAD = """\
 # The study's settings. Anything after a # is a comment. Indent with spaces.
 title: Population size estimates  # printed on the report
 seed: 1                           # fixes every random draw
 level: 0.95                       # of every interval
 
+"""
+LAYOUTS = """\
 # A layout says how one questionnaire's columns are read; surveys.csv gives each file its layout.
 # These columns are proposals. Confirm each one, and delete the indicators that you do not need.
 layouts:
+"""
+POPULATIONS = """\
+# A usual name, such as FSW, MSM or PWID, tells which published figures apply to a population.
+# For any other name, give its type: fsw, msm, pwid, transgender or other.
+# populations:
+#   Women at venues: {type: fsw}
 """
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("study", type=Path, metavar="DIR", help="the folder for the study")
-    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="a survey's file")
+    parser.add_argument(
+        "files",
+        type=Path,
+        nargs="*",
+        metavar="FILE",
+        help="a survey's file; none for a study of published estimates",
+    )
     parser.add_argument("--sheet", help="the worksheet, if a workbook has several")
     parser.add_argument("--encoding", help="the files' encoding, if it cannot be guessed")
 
@@ -62,7 +77,8 @@ def main(options: Namespace) -> None:
             "sheet": options.sheet,
             "encoding": options.encoding,
         }
-    config = HEAD + "".join(
+    config = HEAD + (LAYOUTS if layouts else POPULATIONS)
+    config += "".join(
         f'  "{name}":\n{textwrap.indent(text, "    ")}' for text, name in layouts.items()
     )
     rows = {SurveyRow.sheet_name: [{"survey": name, **row} for name, row in surveys.items()]}
@@ -71,8 +87,20 @@ def main(options: Namespace) -> None:
             pd.DataFrame(rows.get(model.sheet_name), columns=sheet_columns(model))
         )
         for model in SCHEMA.sheets
+        if surveys or model.sheet_name in PUBLISHED_SHEETS
     }
     start_study(root, {"config/config.yaml": config.encode(), **sheets})
+    if not proposals:
+        print(
+            f"Started a study of published estimates in {root}.\n"
+            "Next:\n"
+            "  1. Give each estimate a row in config/other_estimates.csv, with its kind of method\n"
+            "     and its source. Leave lower and upper blank if it has no interval.\n"
+            "  2. If you know each area's adults, put them in config/areas.csv.\n"
+            f"  3. hiddenpop check {root}\n"
+            f"  4. hiddenpop run {root}"
+        )
+        return
     (root / RAW).mkdir(mode=0o700, parents=True, exist_ok=True)
     for file, place in places.items():
         if not (root / place).exists():

@@ -32,9 +32,13 @@ def sizes(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
     )
     moved = [estimate, estimate / np.exp(below), estimate * np.exp(above)]
     figures = pd.concat(moved, axis=1, keys=FIGURES).where(step > 0, used, axis=0)
-    # The team's own figures are no respondent's secret.
-    is_given = (table["method"] == RELEASED_AS_GIVEN) | ~(used["lower"] != used["upper"])
-    figures = figures.where(is_given, pd.DataFrame(rough(figures), table.index, FIGURES), axis=0)
+    is_given = ~(used["lower"] != used["upper"])
+    rounded = pd.DataFrame(rough(figures), table.index, FIGURES)
+    # The team's own figure is no respondent's secret, but its interval is learnt from the study.
+    rounded["estimate"] = rounded["estimate"].mask(
+        table["method"] == RELEASED_AS_GIVEN, figures["estimate"]
+    )
+    figures = figures.where(is_given, rounded, axis=0)
     share = _column(table, "share_of_adults") * figures["estimate"] / table["estimate"]
     table = table.assign(
         **figures, share_of_adults=share, influence=to_places(_column(table, "influence"), 2)

@@ -14,10 +14,17 @@ from hiddenpop.errors import InputError, check_confidence, check_level
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.triangulate.consensus import Consensus, consensus
-from hiddenpop.triangulate.pooling import Bias, Convolved, error_correlation, joint
+from hiddenpop.triangulate.pooling import (
+    SCORES,
+    Bias,
+    Convolved,
+    draws_at,
+    error_correlation,
+    joint,
+)
 from hiddenpop.triangulate.weighing import Inputs
 
-_EDGES = np.linspace(0, 5, 51)
+_EDGES = np.linspace(*SCORES, 71)
 
 
 @dataclass(frozen=True)
@@ -28,8 +35,8 @@ class Belief:
     ----------
     inputs : Inputs
         What is known today.
-    bias : Bias
-        The prior on the methods' biases.
+    bias : Bias, optional
+        The prior on the methods' biases. By default, the published one for the inputs' type.
     level : float
         The level of the interval, such as 0.95.
     confidence : mapping of (method, label) to float
@@ -46,13 +53,17 @@ class Belief:
     """
 
     inputs: Inputs
-    bias: Bias = field(default_factory=Bias)
+    bias: Bias | None = None
     level: float = 0.95
     confidence: Mapping[tuple[str, str], float | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_level(self.level)
         check_confidence(self.confidence.values())
+
+    @property
+    def biases(self) -> Bias:
+        return self.bias or Bias.published(self.inputs.population_type)
 
     @cached_property
     def today(self) -> Consensus:
@@ -61,6 +72,7 @@ class Belief:
             self.inputs.experts,
             confidence=self.inputs.confidence,
             adults=self.inputs.adults,
+            population_type=self.inputs.population_type,
             level=self.level,
             bias=self.bias,
             explain=False,
@@ -91,23 +103,23 @@ class Belief:
         return replace(self, inputs=inputs)
 
     def bias_factors(self, sizes: FloatArray, probabilities: FloatArray) -> FloatArray:
-        """Quantiles of the half-normal draw that scales every method's bias, given each true size.
+        """Quantiles of the draw that scales every method's bias, given each true size.
 
         Where today's sources clash it is large, and a new study is then expected to stray as well.
         `probabilities` has a row for each size.
         """
         weights = np.array([each.weight for each in self.today.contributions])
         if not weights.any():
-            return special.ndtri((1 + probabilities) / 2)
-        evidence, draws = self.inputs.with_weight(weights), (_EDGES[1:] + _EDGES[:-1]) / 2
+            return draws_at(special.ndtri(probabilities))
+        bias, scores = self.biases, (_EDGES[1:] + _EDGES[:-1]) / 2
+        evidence = [*map(bias.corrected, self.inputs.with_weight(weights))]
         tables = [
-            Convolved.of(each, self.bias.of(each.method) * draws, np.log(sizes))
+            Convolved.of(each, bias.left_in(each) * draws_at(scores), np.log(sizes))
             for each in evidence
         ]
         log_chances = (
-            joint(tables, weights[weights > 0], error_correlation(evidence)).T - draws**2 / 2
+            joint(tables, weights[weights > 0], error_correlation(evidence)).T - scores**2 / 2
         )
         cumulative = np.pad(special.softmax(log_chances, axis=1).cumsum(axis=1), [(0, 0), (1, 0)])
-        return np.array(
-            [np.interp(*pair, _EDGES) for pair in zip(probabilities, cumulative, strict=True)]
-        )
+        pairs = zip(probabilities, cumulative, strict=True)
+        return draws_at(np.array([np.interp(*pair, _EDGES) for pair in pairs]))

@@ -93,7 +93,8 @@ class Scenario:
 
         own = self.bias.of(method) * self.bias_factors[repeat]
         shared = shared_sd(own) * score("shared bias") if method == "multiplier" else 0.0
-        return self.size * math.exp(own * score("bias", name) + shared)
+        usual = self.bias.shifts.get(method, 0)
+        return self.size * math.exp(usual + own * score("bias", name) + shared)
 
     def _recruit(self, respondents: int) -> _Survey:
         largest = max(LARGE_NETWORK, TIMES_THE_SAMPLE * respondents)

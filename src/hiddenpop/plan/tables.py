@@ -50,8 +50,8 @@ def design_tables(
         )
         values = {value.design: value for value in found}
         methods = max(len(design.methods) for design in possible)
-        least = min(belief.bias.of(method) for design in possible for method in design.methods)
-        bias = replace(belief.bias, by_method={**belief.bias.by_method, MEASUREMENT: least})
+        least = min(belief.biases.of(method) for design in possible for method in design.methods)
+        bias = replace(belief.biases, by_method={**belief.biases.by_method, MEASUREMENT: least})
         ideal = Design(measurements=(FLAWLESS,) * methods)
         [flawless] = value_designs(
             replace(belief, bias=bias), [ideal], scenarios=scenarios, rng=rng

@@ -121,7 +121,7 @@ def value_designs(
         scenario = Scenario(
             size=sizes[column],
             bias_factors=bias_factors[column],
-            bias=belief.bias,
+            bias=belief.biases,
             network=network or NetworkSettings(),
             assumed_size=assumed,
             level=belief.level,

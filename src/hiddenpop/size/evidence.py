@@ -79,6 +79,8 @@ class Evidence:
         People found in more than one source. The estimate gives it away, so it is kept private.
     pairs : float
         Pairs of one person from each source. Over N, it is the overlap to expect.
+    kind : str
+        For a figure that was made elsewhere, its kind of method, such as `mapping`.
     source : str
         Names the data behind it. Models of the same data are one piece of evidence.
     counts : bool
@@ -102,8 +104,8 @@ class Evidence:
     --------
     >>> import numpy as np
     >>> from hiddenpop import Evidence, Likelihood, consensus
-    >>> mapping = Evidence(method="mapping", likelihood=Likelihood.normal(np.log(2000), 0.2))
-    >>> round(consensus([mapping]).estimate, -1)
+    >>> register = Evidence(method="register", likelihood=Likelihood.normal(np.log(2000), 0.2))
+    >>> round(consensus([register]).estimate, -1)
     2000.0
     """
 
@@ -121,6 +123,7 @@ class Evidence:
     programme_count: float = math.nan
     overlap: float = math.nan
     pairs: float = math.nan
+    kind: str = ""
     source: str = ""
     counts: bool = True
     survey: str = ""

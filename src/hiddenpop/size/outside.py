@@ -1,15 +1,29 @@
-"""Estimates made elsewhere, entered as a figure and an interval."""
+"""Estimates made elsewhere, entered as a figure or as a count and a percentage."""
 
 import math
+from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
-from hiddenpop.errors import EVERYONE, InputError, check_level
+from hiddenpop.errors import EVERYONE, InputError, check_choice, check_level
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.notes.outside import OutsideNote
 from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.study.kinds import MethodKind, usual_kind
 
-SE_WITHOUT_INTERVAL = 0.5
+USUAL_SE = {
+    "mapping": 0.45,
+    "multiplier": 0.23,
+    "capture_recapture": 0.23,
+    "sspse": 0.32,
+    "scale_up": 0.34,
+}
+"""In log N: the root mean square among published estimates that give an interval. See
+`hiddenpop.triangulate.published`."""
+UNSTATED_ERROR = 0.35
+"""Published estimates that give no interval scatter by this much more."""
+UNKNOWN_SE = 0.5
 SMALLEST_SE = 1e-4
 
 
@@ -19,6 +33,8 @@ def outside_evidence(
     lower: float | None = None,
     upper: float | None = None,
     *,
+    kind: MethodKind | None = None,
+    source: str = "",
     interval_level: float = 0.95,
     level: float = 0.95,
 ) -> Evidence:
@@ -32,6 +48,12 @@ def outside_evidence(
         The number of people.
     lower, upper : float, optional
         Its interval. An end that is missing, or a lower end of 0, mirrors the other.
+    kind : str, optional
+        `mapping`, `multiplier`, `capture_recapture`, `sspse`, `scale_up`, `pns`, `crowd`, `opinion`
+        or `other`. The consensus allows for that kind's usual bias. By default it is the one that
+        the label names, or else `other`.
+    source : str
+        The study that it is from. Estimates of one kind from one study share part of their bias.
     interval_level : float
         The level at which that interval was given.
     level : float
@@ -40,8 +62,8 @@ def outside_evidence(
     Returns
     -------
     Evidence
-        With no interval it has no weight by default. If a decision gives it some, its standard
-        error in log N is taken as 0.5.
+        With no interval, it has the standard error that is usual for its kind. The same figure
+        given twice counts once in a consensus.
 
     Notes
     -----
@@ -63,29 +85,33 @@ def outside_evidence(
     if lower < 0 or lower > estimate or upper < estimate or upper > EVERYONE:
         raise InputError(f"The estimate '{label}' must lie between its lower and upper ends.")
     check_level(interval_level, "interval_level")
+    check_choice(kind or "other", get_args(MethodKind), "kind of method")
 
+    taken = kind or usual_kind(label)
+    row = Evidence(
+        method="other",
+        label=label,
+        kind=taken,
+        source=f"figure:{estimate:.0f}",
+        survey=source,
+        estimate=float(estimate),
+        notes=(OutsideNote.NO_KIND(),) * (kind is None and taken == "other"),
+    )
     centre = math.log(estimate)
     errors = np.log([estimate / lower, upper / estimate]) / critical_value(interval_level)
     if not (errors > 0).any():
-        return Evidence(
-            method="other",
-            label=label,
-            likelihood=Likelihood.normal(centre, SE_WITHOUT_INTERVAL),
-            estimate=float(estimate),
-            counts=False,
-            notes=(OutsideNote.NO_INTERVAL(),),
-        )
+        error = math.hypot(USUAL_SE.get(taken, UNKNOWN_SE), UNSTATED_ERROR)
+        curve = Likelihood.normal(centre, error)
+        return replace(row, likelihood=curve, notes=(OutsideNote.USUAL_ERROR(), *row.notes))
     one_end = np.isnan(errors).any()
     below, above = np.where(np.isnan(errors), errors[::-1], errors)
     standard = Likelihood.normal(0, 1)
     stretch = np.maximum(np.where(standard.log_size < 0, below, above), SMALLEST_SE)
     reach = float(critical_value(level))
-    return Evidence(
-        method="other",
-        label=label,
+    return replace(
+        row,
         likelihood=Likelihood(centre + stretch * standard.log_size, standard.log_likelihood),
-        estimate=float(estimate),
         lower=estimate * math.exp(-reach * below),
         upper=estimate * math.exp(reach * above),
-        notes=(OutsideNote.MIRRORED(),) if one_end else (),
+        notes=(OutsideNote.MIRRORED(), *row.notes) if one_end else row.notes,
     )

@@ -70,7 +70,7 @@ def read_cells(
         return dict(zip(table.rows.tolist(), cells, strict=True))
 
     column = table.column(header)
-    is_share = name in ("confidence", "level")
+    is_share = name in ("confidence", "level", "percent", "percent_lower", "percent_upper")
     if is_share or (not field and column.values.str.fullmatch("(.*%)?").all()):
         table = table.with_column(header, replace(column, values=column.values.str.rstrip("% ")))
     with problems.gather():

@@ -110,7 +110,8 @@ def _spelled_alike(settings: Settings, sheets: dict[str, list[Any]]) -> dict[str
             spelled("indicator", indicator)
 
     def respelled(row: Row) -> Row:
-        columns = ("survey", "layout", "indicator", "population", "area", "expert", "stratum")
+        columns = ["survey", "layout", "indicator", "population", "area", "expert", "stratum"]
+        columns += ["source"] * isinstance(row, OtherEstimateRow)
         names = {c: spelled(c, cell) for c, cell in row if c in columns and cell}
         if isinstance(row, SurveyRow) and not row.population:
             names["population"] = spelled("population", row.survey)

@@ -10,7 +10,6 @@ from hiddenpop.study.layouts import Names
 from hiddenpop.study.names import is_same
 from hiddenpop.study.rows import Size, Year
 
-SHARED_BIAS = 0.25
 _MSM = re.compile(r"\b(g?b?msm|hsh|мсм|sex with (other )?men|gay (and bisexual )?men)\b")
 
 
@@ -58,10 +57,10 @@ class NationalSettings(Section):
     """A stratum with no survey and no ratio is left out of the total."""
     known_totals: list[KnownTotal] = []
     """Totals to benchmark the areas to."""
-    shared_bias: Annotated[float, Field(ge=0, le=2)] = SHARED_BIAS
-    """The SD, in the log of the size, of an error common to all areas. No data can show it, and it
-    does not average out. 0.25 lets all be up to 1.6 times too high or too low together. Lower it
-    only if separate teams used different methods."""
+    shared_bias: Annotated[float, Field(ge=0, le=2)] | None = None
+    """The SD, in the log of the size, of an error common to all areas. It does not average out. By
+    default it is three quarters of a typical area's error, as in published studies, and at least
+    0.25. Lower it only if separate teams used different methods."""
     related: dict[str, Names] = {}
     """For a population, the surveys that its indicators by area borrow from, in place of an earlier
     round. Each speaks for its own area or, if it has none, for its groups named after areas."""

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
 from hiddenpop.study.base import Section
+from hiddenpop.study.kinds import MethodKind
 from hiddenpop.study.surveys import SurveyFile
 from hiddenpop.study.targets import Target
 
@@ -19,6 +20,7 @@ def _from_percent(level: object) -> object:
 Level = Annotated[float, BeforeValidator(_from_percent), Field(ge=0.5, lt=1)]
 Year = Annotated[int, Field(ge=1900, le=2200)]
 Size = Annotated[float, Field(ge=1, le=1e10)]
+Percent = Annotated[float, Field(gt=0, le=100)]
 
 
 class Row(Section):
@@ -118,14 +120,19 @@ class MultiplierRow(Row):
 
 
 class OtherEstimateRow(TargetRow):
-    """Estimates made elsewhere. One with no interval has no weight unless a decision gives some."""
+    """Estimates made elsewhere: each an `estimate`, or a multiplier's `count` and `percent`."""
 
     sheet_name = "other_estimates"
     identity = ("population", "area", "year", "label")
 
     label: str
-    """Its method or source."""
-    estimate: Size
+    """Its name in the report."""
+    kind: Literal[MethodKind, "auto"] = "auto"
+    """Its kind of method, whose usual bias and error it is given. `auto`, or a blank, takes the
+    kind that the label names, or else `other`."""
+    source: str = ""
+    """The study that it is from."""
+    estimate: Size | None = None
     """The size."""
     lower: PositiveFloat | None = None
     """The lower end of its interval."""
@@ -133,19 +140,63 @@ class OtherEstimateRow(TargetRow):
     """The upper end of its interval."""
     level: Level = 0.95
     """The interval's level, as 0.9 or 90."""
+    count: Size | None = None
+    """For a multiplier, in place of the estimate: the people who got a service or an object."""
+    percent: Percent | None = None
+    """The percentage of a survey who said that they got it, as 25 for a quarter."""
+    percent_lower: Percent | None = None
+    """The lower end of that percentage's interval."""
+    percent_upper: Percent | None = None
+    """Its upper end."""
+
+    @property
+    def figures(self) -> tuple[float, float | None, float | None]:
+        """The size and the ends of its interval."""
+        if self.estimate:
+            return self.estimate, self.lower, self.upper
+        assert self.count and self.percent, "a row has one or the other"
+        ends = (self.percent_upper, self.percent_lower)
+        lower, upper = (end and 100 * self.count / end for end in ends)
+        return 100 * self.count / self.percent, lower, upper
+
+    @property
+    def given_kind(self) -> MethodKind | None:
+        return "multiplier" if self.count else None if self.kind == "auto" else self.kind
+
+    @model_validator(mode="after")
+    def _whole_multiplier(self) -> Self:
+        low, high = self.percent_lower, self.percent_upper
+        if not (self.count or self.percent or low or high):
+            if self.estimate is None:
+                raise ValueError("give the estimate, or a multiplier's count and percent.")
+            return self
+        if self.estimate or self.lower or self.upper:
+            raise ValueError("give the estimate or a count and percent, not both.")
+        if not (self.count and self.percent) or self.kind not in ("auto", "multiplier"):
+            raise ValueError("count and percent go together, and only for the kind multiplier.")
+        if self.percent < 1:
+            raise ValueError(
+                f"percent is in percent: write {self.percent * 100:g}, not {self.percent:g}, in a "
+                "cell that is not formatted as a percentage. If it is truly under 1%, give the "
+                "estimate in its place."
+            )
+        if (low is None) != (high is None):
+            raise ValueError("give both percent_lower and percent_upper, or neither.")
+        self._check_rising("percent_lower", "percent", "percent_upper")
+        return self
 
     @model_validator(mode="after")
     def _whole_interval(self) -> Self:
         if (self.lower is None) != (self.upper is None):
             raise ValueError("give both lower and upper, or neither.")
         self._check_rising("lower", "upper")
-        if self.lower and self.upper and not self.lower <= self.estimate <= self.upper:
+        if self.lower and self.upper and not self.lower <= self.figures[0] <= self.upper:
             raise ValueError("the estimate must lie between lower and upper.")
         return self
 
 
 class DecisionRow(TargetRow):
-    """How far the team trusts a source. A blank year means every year."""
+    """How far the team trusts a source. A blank area or year means every one."""
 
     sheet_name = "decisions"
     identity = ("population", "area", "year", "method", "label")
@@ -158,6 +209,9 @@ class DecisionRow(TargetRow):
     """In percent. 0 leaves the source out, 50 doubles its spread, 100 gives it full weight."""
     reason: str
     """Printed in the report."""
+
+    def covers(self, target: Target) -> bool:
+        return self.target._replace(area=self.area or target.area).covers(target)
 
     @field_validator("confidence")
     @classmethod

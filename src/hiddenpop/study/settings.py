@@ -6,6 +6,7 @@ from pydantic import Field
 
 from hiddenpop.study.base import AnySection, Section
 from hiddenpop.study.designs import AnyLayout
+from hiddenpop.study.kinds import PopulationType, usual_type
 from hiddenpop.study.national import NationalSettings
 from hiddenpop.study.rds import RdsSettings
 from hiddenpop.study.rows import Level
@@ -17,6 +18,9 @@ ErrorModel = Literal["log_normal", "cmp"]
 class PopulationSettings(Section):
     definition: str = ""
     """Who counts as a member, as the report and the UNAIDS table should print it."""
+    type: Literal[PopulationType, "auto"] = "auto"
+    """Which published figures apply to it: how far methods stray, and its usual share of adults.
+    `auto` goes by a usual name, such as FSW, HSH or ЛУИН, or else takes `other`."""
 
 
 class SspseSettings(Section):
@@ -32,7 +36,7 @@ class ConsensusSettings(Section):
     """`bias` lets each method miss the truth by more than its own interval. `triangulator` matches
     that tool, whose intervals are too narrow when methods are biased."""
     learn_spread: bool = True
-    """Learn how far methods stray from the truth from the study's other targets."""
+    """Update the published figures for how far methods stray with the study's other targets."""
 
     @property
     def learns(self) -> bool:
@@ -77,6 +81,10 @@ class Settings(Section):
     share_with_group: str | None = None
     """A Unix group that may read and write `data/processed/`, `restricted/` and `logs/`. By default
     only their owner may."""
+
+    def type_of(self, population: str) -> PopulationType:
+        given = self.populations.get(population, PopulationSettings()).type
+        return usual_type(population) if given == "auto" else given
 
     def of(self, keys: type[AnySection]) -> AnySection:
         """A step's own keys, which a study's settings have beside these."""

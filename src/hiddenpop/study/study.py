@@ -159,8 +159,10 @@ class Study:
 
     def decisions_for(self, target: Target) -> list[DecisionRow]:
         """The most particular decision comes last, and prevails."""
-        rows = [row for row in self.decisions if row.target.covers(target)]
-        return sorted(general_first(rows), key=lambda row: row.label is not None)
+        rows = [row for row in self.decisions if row.covers(target)]
+        return sorted(
+            general_first(rows), key=lambda row: (row.area is not None, row.label is not None)
+        )
 
     def area_for(self, target: Target) -> AreaRow | None:
         rows = general_first([row for row in self.areas if row.target.covers(target)])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
+from typing import get_args
 
 from hiddenpop.errors import InputError, Problems, suggest
 from hiddenpop.notes.sspse import SspseNote
@@ -11,6 +12,7 @@ from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.sspse.posterior import Posterior, with_prior
 from hiddenpop.size.sspse.prior import size_prior
+from hiddenpop.study.kinds import PopulationType
 from hiddenpop.study.rows import DecisionRow
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.experts import Expert, average_median
@@ -44,6 +46,7 @@ class Case:
     decisions: Sequence[DecisionRow] = ()
     """Of two about the same estimate, the later prevails."""
     adults: float | None = None
+    population_type: PopulationType = "other"
     prior_kind: str = "median"
     level: float = 0.95
 
@@ -101,7 +104,7 @@ class Case:
     @cached_property
     def inputs(self) -> Inputs:
         confidence = [decision.confidence if decision else None for decision in self.decided]
-        return Inputs(self.evidence, self.experts, confidence, self.adults)
+        return Inputs(self.evidence, self.experts, confidence, self.adults, self.population_type)
 
     def subjects(self, decision: DecisionRow) -> list[int]:
         """Without a label, a decision is about the method's estimates that count by default."""
@@ -114,7 +117,9 @@ class Case:
 def biases(cases: Sequence[Case], *, learns: bool) -> LearnedBias:
     if learns:
         return learn_bias([case.inputs for case in cases])
-    return LearnedBias((Bias(),) * len(cases), Bias(), informative=0)
+    names: list[PopulationType] = [case.population_type for case in cases]
+    by_type = {name: Bias.published(name) for name in get_args(PopulationType)}
+    return LearnedBias(tuple(by_type[name] for name in names), by_type, informative=0)
 
 
 def check_decisions(cases: Sequence[Case]) -> None:

@@ -13,6 +13,7 @@ from hiddenpop.notes import Note, Notes, text_of
 from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.size.distribution import SizeDistribution
 from hiddenpop.size.evidence import Evidence
+from hiddenpop.study.kinds import PopulationType
 from hiddenpop.triangulate import conflicts
 from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.grid import distribution_on
@@ -21,7 +22,6 @@ from hiddenpop.triangulate.triangulator import TriangulatorModel, has_interval
 from hiddenpop.triangulate.weighing import Inputs, bounds_from_above
 
 Model = Literal["bias", "triangulator"]
-DEFAULT_BIAS = Bias()
 PERCENTILES = np.linspace(0.005, 0.995, 100)
 
 
@@ -47,7 +47,7 @@ class Consensus:
 
     distribution: SizeDistribution | None = None
     prior: SizeDistribution | None = None
-    """The experts' prior within the bounds; None without experts."""
+    """The experts' prior within the bounds, or else the published shares'; None with neither."""
     estimate: float = math.nan
     lower: float = math.nan
     upper: float = math.nan
@@ -58,6 +58,7 @@ class Consensus:
     by_expert: tuple[SizeDistribution, ...] = ()
     """The consensus under each expert alone, in the order given."""
     without_experts: SizeDistribution | None = None
+    """The consensus with no prior, neither the experts' nor the published shares'."""
     conflicts: Notes = ()
     flags: Notes = ()
     notes: Notes = ()
@@ -73,8 +74,9 @@ def consensus(
     *,
     confidence: Sequence[float | None] | None = None,
     adults: float | None = None,
+    population_type: PopulationType = "other",
     level: float = 0.95,
-    bias: Bias = DEFAULT_BIAS,
+    bias: Bias | None = None,
     model: Model = "bias",
     explain: bool = True,
 ) -> Consensus:
@@ -85,18 +87,22 @@ def consensus(
     evidence : sequence of Evidence
         The methods' estimates.
     experts : sequence of Expert
-        Their prior counts once. Without them it is flat in log N.
+        Their prior counts once. Without them it is the published shares of `adults`, if those
+        and the type of population are given, or else flat in log N.
     confidence : sequence of float or None, optional
         In percent, one for each evidence; None keeps that evidence's default.
     adults : float, optional
         N lies between the people seen and this.
+    population_type : {"fsw", "msm", "pwid", "transgender", "other"}
+        Female sex workers, men who have sex with men, people who inject drugs, transgender women,
+        or any other. It chooses among figures from published estimates, all of them African.
     level : float
         The level of the interval, such as 0.95.
-    bias : Bias
-        How far methods tend to stray.
+    bias : Bias, optional
+        How far methods tend to stray. By default, `Bias.published(population_type)`.
     model : {"bias", "triangulator"}
-        The second matches the Triangulator tool. It ignores `bias`, and reads each evidence's
-        interval as being at `level`.
+        The second matches the Triangulator tool. It uses no published figures, and reads each
+        evidence's sampling interval as being at `level`.
     explain : bool
         False skips the influences, the conflicts and each expert's own consensus.
 
@@ -108,22 +114,23 @@ def consensus(
 
     Notes
     -----
-    With θ = log N, p(θ | data) ∝ p(θ) ∫ p(τ) Πⱼ [∫ Lⱼ(θ + b) Normal(b; 0, τⱼ²) db]^wⱼ dτ, where
-    wⱼ = (confidence / 100)². Estimates from one survey also share their errors and part of their
-    bias. The model is hiddenpop's own: see docs/methods/consensus.md.
+    With θ = log N, p(θ | data) ∝ p(θ) ∫ p(τ) Πⱼ [∫ Lⱼ(θ + b) Normal(b; μⱼ, τⱼ²) db]^wⱼ dτ, where
+    wⱼ = (confidence / 100)². Evidence with `whole_error` gets no bias b. Estimates from one survey
+    also share their errors and part of their bias. The model is hiddenpop's own: see
+    docs/methods/consensus.md.
 
     Examples
     --------
     >>> from hiddenpop import consensus, outside_evidence
-    >>> mapping = outside_evidence("Mapping", 2000, 1600, 2500)
+    >>> survey = outside_evidence("Survey", 2000, 1600, 2500)
     >>> census = outside_evidence("Census", 4500, 3600, 5625)
-    >>> found = consensus([mapping, census])
+    >>> found = consensus([survey, census])
     >>> round(found.estimate, -2), len(found.conflicts)  # √(2000 × 4500), and they clash
     (3000.0, 1)
     """
     check_level(level)
     check_choice(model, get_args(Model), "consensus model")
-    inputs = Inputs(evidence, experts, confidence, adults)
+    inputs = Inputs(evidence, experts, confidence, adults, population_type)
     if inputs.largest <= inputs.smallest:
         return Consensus(
             contributions=(Contribution(weight=0.0),) * len(evidence),
@@ -133,7 +140,7 @@ def consensus(
     weights = inputs.weights(
         [has_interval(each) if by_interval else each.likelihood is not None for each in evidence]
     )
-    fit = _Fit(inputs, weights, level if by_interval else bias)
+    fit = _Fit(inputs, weights, level if by_interval else bias or Bias.published(population_type))
     sources = sum(bool(weights[piece].any()) for piece in pieces(evidence))
     result = Consensus(
         contributions=tuple(
@@ -149,7 +156,7 @@ def consensus(
     too_few = inputs.has_too_few_adults
     if too_few and all(expert.median > inputs.largest for expert in experts):
         return replace(result, notes=(ConsensusNote.NO_CONSENSUS(), ConsensusNote.TOO_FEW_ADULTS()))
-    distribution = fit.distribution(weights, experts)
+    distribution = fit.distribution(weights, fit.prior)
     if distribution is None:
         reason = ConsensusNote.ONLY_A_LOWER_BOUND if sources else ConsensusNote.NOTHING_HAS_WEIGHT
         return replace(result, notes=(reason(),))
@@ -157,13 +164,13 @@ def consensus(
     result = replace(
         result,
         distribution=distribution,
-        prior=fit.distribution(0 * weights, experts),
+        prior=fit.distribution(0 * weights, fit.prior),
         estimate=estimate,
         lower=lower,
         upper=upper,
         flags=conflicts.below_count(estimate, evidence)
         + (ConsensusNote.TOO_FEW_ADULTS(),) * too_few,
-        notes=_basis(sources, bool(experts), fit.is_bounded(weights)),
+        notes=_basis(sources, fit),
     )
     return _explained(result, distribution, fit) if explain else result
 
@@ -174,6 +181,10 @@ class _Fit:
     def __init__(self, inputs: Inputs, weights: FloatArray, setting: Bias | float) -> None:
         self.inputs, self.weights, self.used = inputs, weights, weights > 0
         self.evidence = inputs.with_weight(weights)
+        self.prior = inputs.experts
+        if isinstance(setting, Bias):
+            self.evidence = [*map(setting.corrected, self.evidence)]
+            self.prior = inputs.experts or inputs.stand_in
         self.bounding = np.array([bounds_from_above(each) for each in self.evidence], dtype=bool)
         self.grid = inputs.grid(self.evidence)
         self.model = (
@@ -196,7 +207,9 @@ class _Fit:
         return self.posterior(weights, experts) if experts or self.is_bounded(weights) else None
 
     def posterior(self, weights: FloatArray, experts: Sequence[Expert]) -> SizeDistribution:
-        log_prior = self.model.log_prior(experts, checked=self.is_bounded(weights))
+        # The published shares are wide enough already.
+        checked = self.is_bounded(weights) and bool(self.inputs.experts)
+        log_prior = self.model.log_prior(experts, checked=checked)
         return distribution_on(self.grid, log_prior + self.log_likelihood(weights))
 
 
@@ -208,7 +221,7 @@ def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> 
             continue
         others = weights.copy()
         others[piece] = 0
-        without, influence = fit.distribution(others, experts), math.nan
+        without, influence = fit.distribution(others, fit.prior), math.nan
         if without is not None:
             ratios = without.quantile(PERCENTILES) / distribution.quantile(PERCENTILES)
             influence = float(np.abs(np.log(ratios)).mean())
@@ -227,11 +240,13 @@ def _explained(result: Consensus, distribution: SizeDistribution, fit: _Fit) -> 
     )
 
 
-def _basis(sources: int, has_experts: bool, is_bounded: bool) -> Notes:
+def _basis(sources: int, fit: _Fit) -> Notes:
+    has_experts, is_bounded = bool(fit.inputs.experts), fit.is_bounded(fit.weights)
     if not sources:
-        return (ConsensusNote.EXPERTS_ALONE(),)
+        return (ConsensusNote.EXPERTS_ALONE() if has_experts else ConsensusNote.SHARES_ALONE(),)
     if not is_bounded:
-        return (ConsensusNote.UNBOUNDED(),)
-    if sources > 1:
-        return ()
-    return (ConsensusNote.ONE_SOURCE_AND_EXPERTS() if has_experts else ConsensusNote.ONE_SOURCE(),)
+        return (ConsensusNote.UNBOUNDED() if has_experts else ConsensusNote.UNBOUNDED_BY_SHARES(),)
+    if has_experts:
+        return (ConsensusNote.ONE_SOURCE_AND_EXPERTS(),) * (sources == 1)
+    lone = (ConsensusNote.ONE_SOURCE(),) * (sources == 1)
+    return lone + (ConsensusNote.SHARES_AS_PRIOR(),) * bool(fit.prior)

@@ -1,24 +1,29 @@
 """The joint likelihood of several methods, each of which may be biased.
 
-With θ = log N, method j measures θ + b_j. Its bias b_j is Normal(0, τ_j²), where τ_j is the
-method's scale times one half-normal draw that the target's methods share. Estimates of one kind
+With θ = log N, method j measures θ + b_j. Its bias b_j is Normal(shift_j, τ_j²), where τ_j is the
+method's scale times one log-normal draw that the target's methods share. Estimates of one kind
 from one survey are a family, and have a further bias in common (see `shared_sd`).
 """
 
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self, get_args
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray, IntArray
-from hiddenpop.errors import InputError
+from hiddenpop.errors import InputError, check_choice
 from hiddenpop.size.convolution import convolve_normal
 from hiddenpop.size.evidence import Evidence, Likelihood
+from hiddenpop.study.kinds import PopulationType
+from hiddenpop.triangulate import published
 from hiddenpop.triangulate.experts import Expert, mixed_log_density
 
-LARGEST_DRAW = 6.0
+SCORES = (-5.0, 9.0)
+"""The normal scores of the draws that are tabulated. Sources far apart call for a high one."""
+NO_BIAS = 1e-4
 STRONGEST_CORRELATION = 0.99
 LEAST_BIAS = 0.3
 """The SD in log N below which no agreement can bring the whole bias of a family's member."""
@@ -28,36 +33,74 @@ Family = tuple[str, str]
 
 @dataclass(frozen=True)
 class Bias:
-    """The prior on τ, the SD in log N of a method's bias.
+    """How far, and in which direction, each kind of method tends to miss the truth, in log N.
 
     Attributes
     ----------
     scale : float
-        That of τ's half-normal prior.
+        The SD of a method's bias.
     by_method : mapping of str to float
-        The scale of any method that has its own.
+        The scale of any kind of method that has its own.
+    shifts : mapping of str to float
+        The mean bias of any kind that has one. It is negative for a kind that undercounts.
 
     Notes
     -----
-    Method j's bias is Normal(0, τⱼ²), with τⱼ = scaleⱼ × |z| for one standard normal z a target.
+    Method j's bias is Normal(shiftⱼ, τⱼ²), with τⱼ = scaleⱼ × d. A target has one log-normal d,
+    whose mean square is 1 and whose log has the SD 0.27.
 
     Examples
     --------
     >>> from hiddenpop import Bias
-    >>> bias = Bias(by_method={"multiplier": 0.8})
+    >>> bias = Bias(0.5, by_method={"multiplier": 0.8})
     >>> bias.of("multiplier"), bias.of("sspse")
     (0.8, 0.5)
+    >>> Bias.published("msm").shifts["mapping"] < 0
+    True
     """
 
-    scale: float = 0.5
+    scale: float = published.SPREAD["other"]
     by_method: Mapping[str, float] = field(default_factory=dict)
+    shifts: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not all(1e-6 <= scale <= 5 for scale in (self.scale, *self.by_method.values())):
             raise InputError("The spread between methods must be above 0 and at most 5.")
+        if not all(abs(shift) <= 25 for shift in self.shifts.values()):
+            raise InputError("A method's shift is in log N, and must be between -25 and 25.")
+
+    @classmethod
+    def published(cls, population_type: PopulationType = "other") -> Self:
+        """What published estimates from sub-Saharan Africa show for this type of population."""
+        check_choice(population_type, get_args(PopulationType), "type of population")
+        return cls(
+            published.SPREAD[population_type],
+            dict.fromkeys(published.GUESSES, published.GUESS_SPREAD),
+            {"mapping": published.MAPPING_SHIFT[population_type]},
+        )
 
     def of(self, method: str) -> float:
         return self.by_method.get(method, self.scale)
+
+    def left_in(self, evidence: Evidence) -> float:
+        """The scale of the bias that this evidence's likelihood does not already hold."""
+        return NO_BIAS if evidence.whole_error else self.of(kind_of(evidence))
+
+    def corrected(self, evidence: Evidence) -> Evidence:
+        """With its likelihood moved to make up for its kind's mean bias."""
+        shift, curve = self.shifts.get(kind_of(evidence)), evidence.likelihood
+        if not shift or curve is None or evidence.whole_error:
+            return evidence
+        return replace(evidence, likelihood=replace(curve, log_size=curve.log_size - shift))
+
+
+def kind_of(evidence: Evidence) -> str:
+    return evidence.kind or evidence.method.removesuffix("_plain")
+
+
+def draws_at(scores: FloatArray) -> FloatArray:
+    """The factor on every method's scale, at these standard normal scores."""
+    return np.exp(published.SPREAD_VARIES * (scores - published.SPREAD_VARIES))
 
 
 def mode_and_se(likelihood: Likelihood) -> tuple[float, float]:
@@ -90,8 +133,10 @@ def family_of(evidence: Evidence) -> Family | None:
     Loadings show a survey even where that has no name. Models of one `source` already count once.
     """
     from_survey = evidence.survey or evidence.loadings
-    respondents = evidence.pool or evidence.survey
-    return (evidence.method, respondents) if from_survey and not evidence.source else None
+    is_model = evidence.source and not evidence.kind
+    if not from_survey or is_model or evidence.whole_error:
+        return None
+    return kind_of(evidence), evidence.pool or evidence.survey
 
 
 def shared_sd(own: FloatArray) -> FloatArray:
@@ -184,18 +229,19 @@ def joint(tables: Sequence[Convolved], weights: FloatArray, correlation: FloatAr
 
 
 class BiasModel:
-    """The default model, tabulated once so that other weights and priors cost little."""
+    """The default model, tabulated once so that other weights and priors cost little.
+
+    The evidence comes already `corrected`.
+    """
 
     def __init__(self, evidence: Sequence[Evidence], grid: FloatArray, bias: Bias) -> None:
         self.grid = grid
         self.correlation = error_correlation(evidence)
-        scaled = [(likelihood_of(each), bias.of(each.method)) for each in evidence]
-        finest = min([0.5, *(mode_and_se(curve)[1] / scale for curve, scale in scaled)])
         # The more methods there are, the more sharply they pin τ down.
-        step = min(0.35, 0.8 / math.sqrt(len(evidence) + 1))
-        draws, log_widths = midpoints(finest, LARGEST_DRAW, step)
-        self.log_chances = (log_widths - draws**2 / 2)[:, None]
-        self.tables = [Convolved.of(each, bias.of(each.method) * draws, grid) for each in evidence]
+        scores = np.arange(*SCORES, min(1.0, 2.5 / math.sqrt(len(evidence) + 1)))
+        self.log_chances = -(scores[:, None] ** 2) / 2
+        draws = draws_at(scores)
+        self.tables = [Convolved.of(each, bias.left_in(each) * draws, grid) for each in evidence]
 
     def log_likelihood(self, weights: FloatArray) -> FloatArray:
         return log_sum(self.log_chances + joint(self.tables, weights, self.correlation))

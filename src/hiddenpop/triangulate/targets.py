@@ -1,17 +1,20 @@
 """The result tables for a study's targets: sizes, how far to trust them, and what moves them."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import special
 
 from hiddenpop.errors import InputError
-from hiddenpop.notes import Note, encode, text_of
+from hiddenpop.notes import Note, Notes, encode, text_of
 from hiddenpop.notes.consensus import ConsensusNote
+from hiddenpop.notes.outside import OutsideNote
 from hiddenpop.notes.size_sensitivity import Assumption
 from hiddenpop.notes.tables import note_cells
 from hiddenpop.size.distribution import SizeDistribution
@@ -21,10 +24,18 @@ from hiddenpop.study.settings import ConsensusSettings
 from hiddenpop.triangulate.cases import Case, biases, check_decisions, sspse_prior
 from hiddenpop.triangulate.consensus import Consensus, consensus
 from hiddenpop.triangulate.experts import average_median, rate, rating_ranges
+from hiddenpop.triangulate.learning import LearnedBias
+from hiddenpop.triangulate.narrowing import what_would_narrow
+from hiddenpop.triangulate.pooling import Bias, kind_of
+from hiddenpop.triangulate.published import published_size
 from hiddenpop.triangulate.trends import trend
 from hiddenpop.triangulate.trust import Verdict, judge
+from hiddenpop.triangulate.whole_error import with_whole_error
 
 Rows = Iterator[dict[str, Any]]
+SAMPLING_ONLY = ("multiplier", "sspse", "sspse_plain", "other")
+"""Methods whose own intervals leave out their bias."""
+NOTABLE_SHIFT = 0.2
 
 
 def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str, pd.DataFrame]:
@@ -39,14 +50,18 @@ def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str,
             case.experts,
             confidence=case.inputs.confidence,
             adults=case.adults,
+            population_type=case.population_type,
             level=case.level,
             bias=bias,
             model=settings.model,
         )
         verdict = judge(case.evidence, result)
+        advice: Notes = ()
+        if settings.model == "bias":
+            advice = what_would_narrow(case.inputs, result, bias, level=case.level)
         tables = {
-            "sizes": _sizes(case, result, verdict),
-            "targets": _targets(case, result, verdict),
+            "sizes": _sizes(case, result, verdict, bias),
+            "targets": _targets(case, result, verdict, advice),
             "size_sensitivity": _size_sensitivity(case, result),
             "distributions": _distributions(case, result),
         }
@@ -55,15 +70,25 @@ def triangulate(cases: Sequence[Case], settings: ConsensusSettings) -> dict[str,
         if result.distribution and result.sources and case.target.year:
             rounds.append((case, result.distribution))
     rows["trends"] += _trends(rounds)
-    scales = {"all": learned.overall.scale, **learned.overall.by_method}
-    rows["spreads"] += [
-        {"method": method, "scale": scale, "targets": learned.informative}
-        for method, scale in scales.items()
-    ]
+    rows["spreads"] += _spreads(cases, learned)
     return {name: pd.DataFrame(table) for name, table in rows.items() if table}
 
 
-def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
+def _spreads(cases: Sequence[Case], learned: LearnedBias) -> Rows:
+    for name in sorted({case.population_type for case in cases}):
+        bias = learned.by_type[name]
+        found = (each for case in cases if case.population_type == name for each in case.found)
+        for method in ("all", *sorted({kind_of(each) for each in found if not each.whole_error})):
+            yield {
+                "population_type": name,
+                "method": method,
+                "scale": bias.of(method),
+                "shift": bias.shifts.get(method, 0.0),
+                "targets": learned.informative,
+            }
+
+
+def _sizes(case: Case, result: Consensus, verdict: Verdict, bias: Bias) -> Rows:
     def figures(source: Evidence | Consensus) -> dict[str, Any]:
         return {
             "estimate": source.estimate,
@@ -73,12 +98,23 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             "share_of_adults": source.estimate / (case.adults or math.nan),
         }
 
+    repeats = Counter(each.source for each in case.evidence if each.kind)
     parts = zip(case.evidence, result.contributions, case.decided, strict=True)
     for position, (each, part, decision) in enumerate(parts):
         doubts = [*each.doubts, *part.flags]
         has_figure = not (math.isnan(each.estimate) and math.isnan(each.lower))
         left_out = part.excluded or not has_figure or (decision and not decision.confidence)
         notes = [*filter(None, [part.excluded]), *doubts, *each.notes]
+        used, exact = each, case.exact.get(position, each)
+        sampling_lower, sampling_upper = exact.sampling_interval
+        if each.method in SAMPLING_ONLY or part.weight:
+            prior = case.priors[each.seen] if position in case.posteriors else None
+            used = with_whole_error(each, bias, level=case.level, prior=prior)
+            is_same = exact is each
+            exact = used if is_same else with_whole_error(exact, bias, level=case.level)
+            notes += _allowances(each, bias)
+        if repeats[each.source] > 1:
+            notes.append(ConsensusNote.ENTERED_TWICE())
         if decision:
             notes.append(
                 ConsensusNote.DECIDED(confidence=decision.confidence, reason=decision.reason)
@@ -87,34 +123,63 @@ def _sizes(case: Case, result: Consensus, verdict: Verdict) -> Rows:
             "survey": each.survey or None,
             "method": each.method,
             "label": each.label or None,
-            **figures(case.exact.get(position, each)),
+            "kind": each.kind or None,
+            **figures(exact),
+            "sampling_lower": sampling_lower,
+            "sampling_upper": sampling_upper,
             "rating": rate(each.estimate, case.experts),
             "status": "excluded" if left_out else "doubtful" if doubts else "ok",
             **note_cells(notes),
             "used_estimate": each.estimate,
-            "used_lower": each.lower,
-            "used_upper": each.upper,
+            "used_lower": used.lower,
+            "used_upper": used.upper,
             "overlap": each.overlap,
             "source": each.source or None,
             "revised": position in case.revised,
             "weight": part.weight,
             "influence": part.influence if part.weight else math.nan,
         }
+    q25, q75 = result.distribution.quantile([0.25, 0.75]) if result.distribution else [math.nan] * 2
     yield {
         "method": "consensus",
         **figures(result),
+        "q25": q25,
+        "q75": q75,
         "status": verdict.status,
         **note_cells(verdict.notes),
     }
 
 
-def _targets(case: Case, result: Consensus, verdict: Verdict) -> Rows:
+def _allowances(evidence: Evidence, bias: Bias) -> Iterator[Note]:
+    """What explains an interval that is not the method's own."""
+    if evidence.kind and evidence.lower > 0:
+        yield OutsideNote.OWN_INTERVAL(lower=round(evidence.lower), upper=round(evidence.upper))
+    shift = 0 if evidence.whole_error else bias.shifts.get(kind_of(evidence), 0)
+    ratio = float(f"{math.exp(shift):.2g}")
+    if shift < -NOTABLE_SHIFT:
+        yield ConsensusNote.UNDERCOUNTS(share=ratio)
+    elif shift > NOTABLE_SHIFT:
+        yield ConsensusNote.OVERCOUNTS(ratio=ratio)
+
+
+def _targets(case: Case, result: Consensus, verdict: Verdict, advice: Notes) -> Rows:
     ranges = rating_ranges(case.experts)
-    row = {"trust": verdict.trust, "sources": result.sources, "adults": case.adults or math.nan}
+    row: dict[str, Any] = {
+        "trust": verdict.trust,
+        "sources": result.sources,
+        "adults": case.adults or math.nan,
+    }
     row["expert_median"] = average_median(case.experts) if case.experts else math.nan
     for name, rating in (("expert", "okay"), ("agreed", "great")):
         row[f"{name}_low"], row[f"{name}_high"] = ranges.get(rating, (math.nan, math.nan))
-    yield row
+    centre, sd = published_size(case.population_type, case.adults) or (math.nan, math.nan)
+    yield row | {
+        "population_type": case.population_type,
+        "published_median": math.exp(centre),
+        "expert_percentile": special.ndtr((np.log(row["expert_median"]) - centre) / sd),
+        "advice": text_of(advice),
+        "notes": encode(advice),
+    }
 
 
 def _size_sensitivity(case: Case, result: Consensus) -> Rows:
@@ -126,8 +191,9 @@ def _size_sensitivity(case: Case, result: Consensus) -> Rows:
     if len(case.experts) > 1:
         for expert, belief in zip(case.experts, result.by_expert, strict=False):
             yield row("consensus", "", Assumption.ONE_EXPERT(expert=expert.name), belief)
-    if case.experts and result.without_experts:
-        yield row("consensus", "", Assumption.WITHOUT_EXPERTS(), result.without_experts)
+    if result.prior and result.without_experts:
+        kind = Assumption.WITHOUT_EXPERTS if case.experts else Assumption.WITHOUT_SHARES
+        yield row("consensus", "", kind(), result.without_experts)
     for each, part in zip(case.evidence, result.contributions, strict=True):
         if part.without:
             kind = Assumption.WITHOUT_ESTIMATE if each.label else Assumption.WITHOUT_METHOD
@@ -165,7 +231,7 @@ def _trends(rounds: Sequence[tuple[Case, SizeDistribution]]) -> Rows:
     """Each round against the one before, and the last against the first."""
 
     def methods(case: Case) -> set[str]:
-        return {each.method for each in case.evidence if each.counts}
+        return {kind_of(each) for each in case.evidence if each.counts}
 
     for (population, area), group in groupby(rounds, key=lambda each: each[0].target[:2]):
         series = list(group)

@@ -16,7 +16,8 @@ LARGEST_TAU = 50.0
 
 
 def has_interval(evidence: Evidence) -> bool:
-    return evidence.estimate > 0 and 0 < evidence.lower < evidence.upper
+    lower, upper = evidence.sampling_interval
+    return evidence.estimate > 0 and 0 < lower < upper
 
 
 class TriangulatorModel:
@@ -29,7 +30,7 @@ class TriangulatorModel:
     def __init__(self, evidence: Sequence[Evidence], grid: FloatArray, level: float) -> None:
         self.grid = grid
         self.centres = np.log([each.estimate for each in evidence])
-        widths = np.log([each.upper / each.lower for each in evidence])
+        widths = np.log([upper / lower for lower, upper in (e.sampling_interval for e in evidence)])
         self.errors = widths / (2 * critical_value(level))
 
     def log_likelihood(self, weights: FloatArray) -> FloatArray:

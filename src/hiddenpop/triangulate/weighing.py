@@ -3,18 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
 from hiddenpop.arrays import FloatArray
-from hiddenpop.errors import InputError, check_confidence, check_people
+from hiddenpop.errors import InputError, check_choice, check_confidence, check_people
 from hiddenpop.notes import Note
 from hiddenpop.notes.consensus import ConsensusNote
 from hiddenpop.size.convolution import normalised
 from hiddenpop.size.evidence import Evidence
+from hiddenpop.study.kinds import PopulationType
 from hiddenpop.triangulate.experts import Expert
 from hiddenpop.triangulate.grid import LARGEST_SIZE, around, merged
 from hiddenpop.triangulate.pooling import likelihood_of, mode_and_se, pieces
+from hiddenpop.triangulate.published import published_prior
 
 MOST_ESTIMATES = 60
 RULED_OUT = -10.0
@@ -35,6 +38,8 @@ class Inputs:
         In percent, one for each evidence; None keeps that evidence's default.
     adults : float, optional
         The area's adults, whom N cannot exceed.
+    population_type : {"fsw", "msm", "pwid", "transgender", "other"}
+        Chooses the published figures: the methods' biases, and the usual shares of adults.
 
     Examples
     --------
@@ -48,14 +53,22 @@ class Inputs:
     experts: Sequence[Expert] = ()
     confidence: Sequence[float | None] | None = None
     adults: float | None = None
+    population_type: PopulationType = "other"
 
     def __post_init__(self) -> None:
+        check_choice(self.population_type, get_args(PopulationType), "type of population")
         if self.confidence is not None:
             if len(self.confidence) != len(self.evidence):
                 raise InputError("Give one confidence for each estimate, or None for its default.")
             check_confidence(self.confidence)
         if self.adults is not None and not math.isnan(self.adults):
             check_people(adults=self.adults)
+
+    @property
+    def stand_in(self) -> list[Expert]:
+        """The published shares of adults, where they take the place of experts."""
+        prior = None if self.experts else published_prior(self.population_type, self.adults)
+        return [prior] if prior else []
 
     @property
     def smallest(self) -> float:
@@ -112,7 +125,7 @@ class Inputs:
 
     def grid(self, evidence: Sequence[Evidence]) -> FloatArray:
         """Points between the bounds that trace this evidence and every expert."""
-        grids = [expert.grid() for expert in self.experts]
+        grids = [expert.grid() for expert in (*self.experts, *self.stand_in)]
         for each in evidence:
             if each.likelihood is not None:
                 grids.append(around(*mode_and_se(each.likelihood)))

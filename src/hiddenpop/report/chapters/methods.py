@@ -1,5 +1,6 @@
 """The methods, written from the settings that were really used."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from hiddenpop.report.document import Block, Heading, Paragraph, Table
 from hiddenpop.report.published import Published
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.experts import CHANCE_MISLED
-from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias
+from hiddenpop.triangulate.pooling import LEAST_BIAS
 
 EXPERTS = {
     "low": "Low",
@@ -17,6 +18,20 @@ EXPERTS = {
     "median": "Median",
     "q75": "Upper quartile",
     "high": "High",
+}
+TYPES = {
+    "fsw": "Female sex workers",
+    "msm": "Men who have sex with men",
+    "pwid": "People who inject drugs",
+    "transgender": "Transgender people",
+    "other": "Any other",
+}
+KINDS = {
+    "all": "Methods in general",
+    "mapping": "Mapping",
+    "pns": "Privatised network sampling",
+    "opinion": "Opinion",
+    "other": "Other",
 }
 
 
@@ -53,6 +68,7 @@ def chapter(results: Published) -> Iterator[Block]:
     if "consensus" in used:
         yield Heading("Consensus", 3)
         yield Paragraph(_consensus(results))
+        yield from _biases(results)
     yield Table.of(
         "The experts' figures",
         (
@@ -96,21 +112,41 @@ def _consensus(results: Published) -> str:
             "only where they plainly clash, and counts the prior twice when given an SS-PSE "
             "result. Its intervals are therefore too narrow if any method is biased."
         )
-    overall, *by_method = results.rows("spreads")
-    own = words.listed(f"{words.method_name(row.method)} {row.scale:.2f}" for row in by_method)
-    learnt = (
-        f"Its scale was learnt from {overall.targets} targets with several sources, each target's "
-        f"from the others only: {overall.scale:.2f} in the log of the size overall ({own})."
-        if overall.targets > 1
-        else f"Its scale is {Bias().scale:g} in the log of the size."
-    )
     return (
         "The experts' prior, an equal mixture of Student t distributions in the log of the size, "
         f"counts once. Where data bound the size, it allows a {CHANCE_MISLED:.0%} chance that all "
         "the experts are far out together. "
-        "Each method then adds its evidence, allowing for a bias of its own. The "
-        f"spread of those biases has a half-normal prior. {learnt} Multipliers from one survey "
+        "With no experts, the prior comes from the shares of adults in published estimates, if "
+        "the area's adults and the type of population are known. Each method then adds its "
+        "evidence, allowing for a bias of its own. Multipliers from one survey "
         "share their errors and part of their bias, so their agreement cannot bring that bias "
         f"below {LEAST_BIAS} in the log of the size. Several models of one data set count once. "
         "The size lies between the people seen and the area's adults."
+    )
+
+
+def _biases(results: Published) -> Iterator[Block]:
+    rows = results.rows("spreads")
+    learnt = f" They are updated with this study's {rows[0].targets} targets that have several "
+    learnt += "sources, each target's with the others only."
+    yield Paragraph(
+        "The methods' usual biases and errors, and the usual shares of adults, are fitted to the "
+        "published size estimates that Stevens et al. collected (Lancet Global Health, 2024). All "
+        "of those are from sub-Saharan Africa, and may not hold elsewhere. The error of opinions "
+        f"is assumed.{learnt * (rows[0].targets > 1)} Each estimate's interval allows for the "
+        "same bias, so it is wider than the method's own."
+    )
+    yield Table.of(
+        "How far methods are taken to stray",
+        (
+            {
+                "Type of population": TYPES[row.population_type],
+                "Method": KINDS.get(row.method) or words.method_name(row.method),
+                "Finds, on average": words.percent(float(f"{math.exp(row.shift):.2g}"), 0),
+                "Spread": words.ratio(row.scale),
+            }
+            for row in rows
+        ),
+        footnote="The average is set against other methods, as no true size is known. The spread "
+        "is the standard deviation of the bias, in the log of the size.",
     )

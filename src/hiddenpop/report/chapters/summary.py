@@ -15,17 +15,32 @@ from hiddenpop.report.document import Block, Bullets, Heading, Notice, Paragraph
 from hiddenpop.report.published import OUTDATED, Published, target_of
 
 TRUST = {
-    "good": ("Good", "two or more sources passed their checks and agree."),
-    "fair": ("Fair", "one source passed its checks, with nothing sound to confirm it."),
+    "good": (
+        "Good",
+        "sources on separate data passed their checks and agree, on a range that is narrow enough "
+        "to plan on.",
+    ),
+    "fair": (
+        "Fair",
+        "a source passed its checks, but no separate data confirm it or the range is still wide.",
+    ),
     "caution": (
         "Use with caution",
         "the sources or the experts clash, or no source passed its checks.",
     ),
-    "weak": ("Weak", "the data say too little, so the figure is largely the experts' opinion."),
+    "weak": (
+        "Weak",
+        "the data say too little, so the figure is largely opinion, or what is usual elsewhere.",
+    ),
     "none": ("No estimate", "neither the data nor any expert puts an upper limit on the size."),
 }
 NATIONAL = "A national total is at best fair, as it rests on other areas being like those surveyed."
-DETAILS = {NationalNote.NOT_A_SUM, ConsensusNote.WIDER_PRIOR, SspseNote.MOSTLY_A_GUESS}
+DETAILS = {
+    NationalNote.NOT_A_SUM,
+    ConsensusNote.WIDER_PRIOR,
+    ConsensusNote.SHARES_AS_PRIOR,
+    SspseNote.MOSTLY_A_GUESS,
+}
 """Notes that explain or repeat a warning, and so can wait for its chapter."""
 
 
@@ -40,7 +55,8 @@ def chapter(results: Published) -> Iterator[Block]:
         return
     yield Paragraph(
         f"Each size is the best single figure from all the evidence. There is a {results.level} "
-        "chance that the true size lies in its range, so plan for the range."
+        "chance that the true size lies in its range, so plan for the range. The middle half is "
+        "where it lies as likely as not."
     )
     outdated = any(results.is_outdated(row.year) for row, _ in rows)
     yield Table.of(
@@ -51,6 +67,7 @@ def chapter(results: Published) -> Iterator[Block]:
                 "Area": "Whole nation" if row.method == "national" else words.text(row.area),
                 "Data from": words.text(row.year) + "†" * results.is_outdated(row.year),
                 "Best estimate": words.rough_size(row.estimate),
+                "Middle half": words.interval(row.q25, row.q75, words.rough_size),
                 "Likely range": words.interval(row.lower, row.upper, words.rough_size),
                 "Can it be trusted?": TRUST[trust][0],
             }

@@ -14,6 +14,7 @@ from hiddenpop.report.plots.areas import shares_by_area
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 from hiddenpop.steps.rounds.by_area import MOST_AREAS, indicators_by_area
+from hiddenpop.triangulate.published import COMMON_TO_AREAS
 
 MOST_FIGURES, MOST_DRAWN = 6, 25
 BASES = {"surveyed": "Survey", "predicted": "Predicted", "ratio": "Stated ratio"}
@@ -169,13 +170,19 @@ def _methods(results: Published) -> Iterator[str]:
             for each in settings.ratios
             if each.stratum.casefold() in by_ratio
         )
-        bias = (
-            "The intervals allow for all areas being too high or too low together, by a factor of "
-            f"up to {math.exp(1.96 * settings.shared_bias):.1f}. That is an assumption: one team's "
-            "methods tend to err the same way everywhere, and no data can show it."
-            if settings.shared_bias
-            else "The areas are assumed to share no bias; if they do, the intervals are too narrow."
-        )
+        bias = "The intervals allow for all areas being too high or too low together"
+        if settings.shared_bias is None:
+            bias += (
+                f". In published African studies, {COMMON_TO_AREAS:.0%} of a method's error "
+                "variance was common to all of a study's areas, and the same is assumed here."
+            )
+        elif settings.shared_bias:
+            factor = math.exp(1.96 * settings.shared_bias)
+            bias += f", by a factor of up to {factor:.1f}. That is the team's assumption."
+        else:
+            bias = (
+                "The areas are assumed to share no bias; if they do, the intervals are too narrow."
+            )
         yield (
             "Sizes follow a Fay–Herriot model for the logit of each area's share of adults, fitted "
             f"to the consensuses that rest on data. Areas are predicted from {terms}, so surveys "

@@ -40,7 +40,7 @@ class National(Job):
     rounds: list[RoundSettings]
     samples: dict[str, Compared]
     covariates: list[str]
-    shared_bias: float
+    shared_bias: float | None
     all_areas_listed: bool
     disclosure: DisclosureSettings
     level: float

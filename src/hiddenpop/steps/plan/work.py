@@ -46,7 +46,8 @@ def read_belief(job: Simulation, store: Store) -> Belief:
     learned = biases(cases, learns=job.weighing.consensus.learns)
     inputs = cases[position].inputs
     if job.start == "experts":
-        return Belief(replace(inputs, evidence=[], confidence=None), learned.overall, level)
+        bias = learned.by_type[inputs.population_type]
+        return Belief(replace(inputs, evidence=[], confidence=None), bias, level)
     return Belief(inputs, learned.for_target[position], level)
 
 

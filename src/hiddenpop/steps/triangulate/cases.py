@@ -59,7 +59,12 @@ def _read_case(store: Store, weighing: Weighing, sources: Sources) -> Case:
     exact = {at: each for at, each in exact.items() if each.likelihood is not found[at].likelihood}
     found += [
         outside_evidence(
-            row.label, row.estimate, row.lower, row.upper, interval_level=row.level, level=level
+            row.label,
+            *row.figures,
+            kind=row.given_kind,
+            source=row.source,
+            interval_level=row.level,
+            level=level,
         )
         for row in sources.outside
     ]
@@ -72,6 +77,7 @@ def _read_case(store: Store, weighing: Weighing, sources: Sources) -> Case:
         experts=[Expert.of(row.model_dump()) for row in sources.experts],
         decisions=sources.decisions,
         adults=sources.adults,
+        population_type=sources.population_type,
         prior_kind=weighing.sspse.prior,
         level=level,
     )

@@ -54,6 +54,8 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
     named = list(zip(names, sizes, strict=True))
     yield Heading(name, 2)
     yield Paragraph(_verdict(results, target, sizes[-1]))
+    if context := " ".join(filter(None, [text_of(decode(target.notes)), _among_shares(target)])):
+        yield Paragraph(context)
     if drawn := [(n, row) for n, row in named if pd.notna(row.estimate) or pd.notna(row.lower)]:
         yield Figure(
             f"{name}: each estimate with its {results.level} interval, against the experts' range",
@@ -62,7 +64,7 @@ def _target(results: Published, target: Any) -> Iterator[Block]:
             {
                 "names": [label for label, _ in drawn],
                 "figures": plots.rough([[row.estimate, row.lower, row.upper] for _, row in drawn]),
-                "kinds": [r.method if r.method == "consensus" else r.status for _, r in drawn],
+                "kinds": [r.method if r.method == "consensus" else _status(r) for _, r in drawn],
                 "widest": [target.expert_low, target.expert_high],
                 "agreed": [target.agreed_low, target.agreed_high],
                 "median": target.expert_median,
@@ -87,8 +89,30 @@ def _verdict(results: Published, target: Any, consensus: Any) -> str:
     return (
         f"About {results.people(consensus)}"
         + f", or {share} of adults" * bool(share)
+        + ". As likely as not, it is in the range "
+        + words.interval(consensus.q25, consensus.q75, words.rough_size)
         + f". {word}: {meaning} {text_of(decode(consensus.notes))}"
         + " The data are outdated." * results.is_outdated(target.year)
+    )
+
+
+def _status(row: Any) -> str:
+    return "unchecked" if row.method == "other" and row.status == "ok" else row.status
+
+
+def _among_shares(target: Any) -> str:
+    """Where the experts' figure falls among published estimates."""
+    if pd.isna(target.expert_percentile):
+        return ""
+    own, usual = (
+        words.share_of_adults(size / target.adults)
+        for size in (target.expert_median, target.published_median)
+    )
+    rank = min(max(target.expert_percentile, 0.01), 0.99)
+    return (
+        f"The experts' figure is {own} of adults. For this type of population in areas with as "
+        f"many adults, published African estimates centre on {usual}, and about {rank:.0%} of "
+        "them are below the experts' figure."
     )
 
 
@@ -103,7 +127,7 @@ def _sources_table(results: Published, name: str, named: list[tuple[str, Any]]) 
                 else words.size(row.estimate),
                 f"{results.level} interval": words.interval(row.lower, row.upper),
                 "Rating": words.text(row.rating),
-                "Checks": words.STATUSES[row.status],
+                "Checks": "none" if _status(row) == "unchecked" else words.STATUSES[row.status],
                 "Weight": words.percent(row.weight, 0),
                 "Influence": words.percent(np.expm1(row.influence), 0),
             }
@@ -137,8 +161,10 @@ def _beliefs(results: Published, target: Any) -> Iterator[Figure]:
         pair = {row.kind: row for row in rows}
         medians = {kind: words.size(plots.median(row)) for kind, row in pair.items()}
         what = f"SS-PSE in {survey}" if survey else f"The consensus for {words.target_name(target)}"
+        is_borrowed = not survey and "prior" in pair and pd.isna(target.expert_median)
         yield Figure(
-            f"{what}: belief before (prior) and after the data (posterior)",
+            f"{what}: belief before (prior) and after the data (posterior)"
+            + ". The prior is from published African shares of adults" * is_borrowed,
             f"{words.method_name(method)}. "
             + " ".join(f"The {k} median is {m}." for k, m in medians.items()),
             plots.prior_and_posterior,

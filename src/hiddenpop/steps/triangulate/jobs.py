@@ -7,6 +7,7 @@ from hiddenpop.pipeline.job import Job, Stage, Told
 from hiddenpop.pipeline.releases.other_data import released_with_other_data
 from hiddenpop.steps.ingest.jobs import ingest_of
 from hiddenpop.study.analyses import members
+from hiddenpop.study.kinds import PopulationType
 from hiddenpop.study.rows import DecisionRow, ExpertRow, OtherEstimateRow
 from hiddenpop.study.settings import ConsensusSettings, DisclosureSettings, SspseSettings
 from hiddenpop.study.study import Study
@@ -28,6 +29,7 @@ class Sources(Told):
     decisions: list[DecisionRow] = []
     outside: list[OtherEstimateRow] = []
     adults: float | None = None
+    population_type: PopulationType = "other"
 
 
 class Weighing(Told):
@@ -75,6 +77,7 @@ def jobs(study: Study, earlier: Sequence[Job]) -> Iterator[Triangulate]:
             decisions=study.decisions_for(target),
             outside=[row for row in study.other_estimates if row.target == target],
             adults=_adults(study, target),
+            population_type=settings.type_of(target.population),
         )
         for target in study.targets
     ]

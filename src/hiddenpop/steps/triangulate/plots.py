@@ -28,6 +28,7 @@ Outline = Mapping[str, Any]
 SCALE = "People (log scale)"
 MARKS = {
     "ok": Style(label="Passed its checks", colour=BLUE),
+    "unchecked": Style(label="Made elsewhere", colour=BLUE, is_hollow=True, marker="D"),
     "doubtful": Style(label="Doubtful", colour=VERMILION, is_hollow=True),
     "excluded": Style(label="Excluded", colour=GREY, marker="x"),
     "consensus": Style(label="Consensus", colour=INK, marker="D"),

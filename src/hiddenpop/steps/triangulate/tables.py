@@ -21,7 +21,9 @@ TABLES = {
         columns={
             **TARGET,
             "survey": text(
-                "The survey, pool, integration or file of lists that it comes from.", Public.YES
+                "The survey, pool, integration or file of lists that it comes from, or an outside "
+                "estimate's source.",
+                Public.YES,
             ),
             "method": text(
                 "Such as `sspse`, `multiplier` or `capture_recapture`; `other` for an outside "
@@ -31,12 +33,16 @@ TABLES = {
             "label": text(
                 "Which of the method's estimates: a multiplier's indicator, or a model.", Public.YES
             ),
+            "kind": text("An outside estimate's kind of method, such as `mapping`.", Public.YES),
             "estimate": number(
                 "The number of people. Blank if there is only a lower bound. In public, it has two "
                 "digits and the noise of its overlap.",
                 Public.YES,
             ),
-            **interval(Public.YES),
+            **interval(Public.YES, "The whole-error interval"),
+            **interval(Public.NO, "The sampling-only interval", prefix="sampling_"),
+            "q25": number("For a consensus, the lower end of its middle half.", Public.ROUGH),
+            "q75": number("The upper end of that middle half.", Public.ROUGH),
             "status": text("`ok`, `doubtful` or `excluded`. The note says why.", Public.YES),
             "rating": text(
                 "`great`, `good`, `okay` or `bad`, against the experts' ranges.", Public.YES
@@ -86,19 +92,30 @@ TABLES = {
                 "The highest of their lows. Blank if their ranges share no size.", Public.YES
             ),
             "agreed_high": number("The lowest of their highs. Blank likewise.", Public.YES),
+            "population_type": text("As under `populations` in the settings.", Public.YES),
+            "published_median": number(
+                "The median size among published African estimates, for that type and so many "
+                "adults.",
+                Public.ROUGH,
+            ),
+            "expert_percentile": number(
+                "The share of those estimates that would lie below the experts' median.",
+                Public.ROUGH,
+            ),
+            **worded("advice", "What would narrow the consensus most, in English."),
         },
     ),
     "spreads": ResultTable(
-        meaning="How far one kind of method tends to stray from the truth, as learnt from all "
-        "targets.",
+        meaning="How far one kind of method tends to stray from the truth in one type of "
+        "population: the published figures, updated by all targets.",
         columns={
-            "method": text("As in `sizes`, or `all`.", Public.YES),
-            "scale": number(
-                "Of the half-normal prior on τ, the SD of the method's bias in log N.", Public.ROUGH
-            ),
+            "population_type": text("As in `targets`.", Public.YES),
+            "method": text("A `method` or `kind` in `sizes`, or `all`.", Public.YES),
+            "scale": number("The SD of the method's bias, in log N.", Public.ROUGH),
+            "shift": number("The mean of that bias: below 0 if it undercounts.", Public.ROUGH),
             "targets": whole(
-                "The targets with two or more sources that it was learnt from. With 0, the scale "
-                "is the default.",
+                "The targets with two or more sources that it was learnt from. With 0, the "
+                "figures are the published ones.",
                 Public.YES,
             ),
         },

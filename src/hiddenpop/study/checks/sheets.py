@@ -103,7 +103,7 @@ def _is_slip(name: str, other: str) -> bool:
 
 def decisions(study: Study) -> Iterator[str]:
     for row in study.decisions:
-        found = [(e.method, e.label) for e in study.estimates if row.target.covers(e.target)]
+        found = [(e.method, e.label) for e in study.estimates if row.covers(e.target)]
         labels = [label for method, label in found if method == row.method]
         if not found:
             hint = suggest(str(row.target), map(str, sorted(study.measured_targets, key=str)))

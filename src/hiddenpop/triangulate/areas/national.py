@@ -16,14 +16,15 @@ from hiddenpop.notes.names import some_names
 from hiddenpop.notes.national import NationalNote
 from hiddenpop.notes.tables import with_notes
 from hiddenpop.size.distribution import SizeDistribution
-from hiddenpop.study.national import SHARED_BIAS
 from hiddenpop.triangulate.areas.shrinkage import DRAWS, Direct, benchmarked, shrink
 from hiddenpop.triangulate.areas.table import checked, design_of, numbers, order_by_data, summarised
+from hiddenpop.triangulate.published import COMMON_TO_AREAS
 
 Sizes = Mapping[str, SizeDistribution]
 
 ERROR_CORRELATION_BETWEEN_ROUNDS = 0.5
 """Rounds in one area share experts and methods, so an earlier one is only partly new evidence."""
+LEAST_SHARED_BIAS = 0.25
 LEAST_MSM_SHARE = 0.01
 BASES: dict[str, Notes] = {
     "surveyed": (),
@@ -106,7 +107,7 @@ def national_sizes(
     ratios: Sequence[StratumRatio] = (),
     earlier: Sizes | None = None,
     known_total: float | None = None,
-    shared_bias: float = SHARED_BIAS,
+    shared_bias: float | None = None,
     msm: bool = False,
     level: float = 0.95,
     rng: Seed = 0,
@@ -127,9 +128,10 @@ def national_sizes(
         The sizes in an earlier round, to borrow from.
     known_total : float, optional
         A total that the areas are made to add up to.
-    shared_bias : float
+    shared_bias : float, optional
         The log SD of an error common to all areas, which no data here can reveal. It is taken as
-        part of each area's stated error, and does not average out of the total.
+        part of each area's stated error, and does not average out of the total. By default it
+        is 58% of a typical area's variance, as in published studies, and at least 0.25.
     msm : bool
         Whether the population is men who have sex with men, and the adults are men.
     level : float
@@ -162,7 +164,7 @@ def national_sizes(
     >>> nation.areas["estimate"].round(-2).tolist()  # 1% of adults
     [1000.0, 2000.0, 1000.0]
     """
-    check_between(0, 5, shared_bias=shared_bias)
+    check_between(0, 5, shared_bias=shared_bias or 0)
     check_level(level)
     rng = np.random.default_rng(rng)
     table = _prepared(checked(areas, ["adults", *covariates]), sizes, covariates, level)
@@ -175,6 +177,8 @@ def national_sizes(
         draws[:, position] = sizes[table["area"].iloc[position]].sample(DRAWS, rng=rng)
     if modelled.any():
         inside = table[modelled]
+        if shared_bias is None:
+            shared_bias = _usual_shared_bias(sizes)
         fit = shrink(
             _logit_shares(inside, sizes, "adults", shared_bias),
             design_of(inside, covariates),
@@ -250,6 +254,12 @@ def _prepared(
 def _summaries(areas: pd.DataFrame, sizes: Sizes, level: float) -> FloatArray:
     rows = [sizes[area].summary(level) if area in sizes else [np.nan] * 3 for area in areas["area"]]
     return np.array(rows).reshape(-1, 3)
+
+
+def _usual_shared_bias(sizes: Sizes) -> float:
+    _, lower, upper = np.log([each.summary(0.95) for each in sizes.values()]).T
+    error = np.median(upper - lower) / (2 * critical_value(0.95))
+    return max(float(error * math.sqrt(COMMON_TO_AREAS)), LEAST_SHARED_BIAS)
 
 
 def _logit_shares(areas: pd.DataFrame, sizes: Sizes, adults: str, shared_bias: float) -> Direct:

@@ -20,7 +20,7 @@ def national_tables(
     rounds: Sequence[Round],
     *,
     covariates: Sequence[str],
-    shared_bias: float,
+    shared_bias: float | None,
     all_areas_listed: bool,
     level: float,
     rng: int,

@@ -1,0 +1,27 @@
+import math
+
+import pandas as pd
+import pytest
+
+COUNTS = [3100, 820, 1450, 560, 2300]
+
+
+def test_a_study_of_mapping_counts_alone_gives_each_area_a_size(tmp_path, hiddenpop):
+    assert "other_estimates.csv" in hiddenpop("init", tmp_path).stdout
+    sheet = tmp_path / "config/other_estimates.csv"
+    rows = pd.DataFrame({"area": [*"ABCDE"], "estimate": COUNTS}).assign(
+        population="TS", year=2026, label="Count", kind="mapping", source="Simulated report"
+    )
+    rows.reindex(columns=pd.read_csv(sheet).columns).to_csv(sheet, index=False)
+    hiddenpop("run", tmp_path)
+
+    sizes = pd.read_parquet(tmp_path / "data/processed/results/sizes.parquet")
+    found = sizes.query("method == 'consensus'")["estimate"]
+    # Published mappings of sex workers found exp(-0.62) of what other methods did.
+    assert list(found) == pytest.approx([each * math.exp(0.62) for each in COUNTS], rel=0.01)
+    public = pd.read_csv(tmp_path / "reports/tables/sizes.csv")
+    assert list(public.query("method == 'other'")["estimate"]) == COUNTS
+    assert "sampling_lower" not in public
+    report = (tmp_path / "reports/report.html").read_text(encoding="utf-8")
+    assert "sub-Saharan Africa" in report and "Middle half" in report
+    assert "Passed its checks" not in report
