@@ -32,7 +32,7 @@ from hiddenpop.study.rows import MultiplierRow
 from hiddenpop.study.targets import Target
 from hiddenpop.triangulate.cases import Case
 from hiddenpop.triangulate.experts import Expert
-from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias
+from hiddenpop.triangulate.pooling import LEAST_BIAS, Bias, draws_at
 from hiddenpop.triangulate.weighing import Inputs
 
 MEDIAN, ADULTS = 3000, 60_000
@@ -100,7 +100,7 @@ def draw_truth(earlier, rng):
     """A size and a spread of biases from the model, kept by the chance of the earlier estimate."""
     prior = belief_from([]).distribution
     while True:
-        size, spread = prior.sample(1, rng=rng)[0], abs(rng.normal(0, Bias().scale))
+        size, spread = prior.sample(1, rng=rng)[0], Bias().scale * draws_at(rng.normal())
         apart = math.hypot(0.2, spread)
         chance = 0.2 / apart * math.exp(-((math.log(2200 / size) / apart) ** 2) / 2)
         if size > 100 and (not earlier or rng.random() < chance):

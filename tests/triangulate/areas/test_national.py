@@ -108,7 +108,9 @@ def test_a_shared_bias_does_not_average_out():
 def test_by_default_part_of_the_areas_errors_is_shared_and_is_not_counted_twice():
     areas = pd.DataFrame({"area": range(40), "adults": 1e6})
     many = national_sizes(areas, {area: size(5000, 0.35) for area in range(40)})
-    assert math.log(many.upper / many.estimate) == pytest.approx(1.96 * 0.25, rel=0.05)
+    assert math.log(many.upper / many.estimate) == pytest.approx(
+        1.96 * math.sqrt(0.58) * 0.35, rel=0.05
+    )
     one = national_sizes(areas[:2], {0: size(5000, 0.35)}).areas.iloc[0]
     assert one["upper"] == pytest.approx(one["direct_upper"], rel=0.03)
 

@@ -115,6 +115,7 @@ def _target_recipes(study: Study) -> Iterator[dict[str, Any]]:
         for method in ("sspse", "sspse_plain"):
             yield {"gives": [{**place, "method": method}], "uses": experts}
         uses = [*experts, *bounds, *decisions, "setting consensus", "setting level"]
+        uses.append(f"setting populations.{target.population}.type")
         yield {"gives": _consensus(target), "uses": [*uses, _code("triangulate"), OWN_VERSION]}
     for row in study.other_estimates:
         own = {**row.target._asdict(), "method": "other", "label": row.label}
