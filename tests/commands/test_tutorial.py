@@ -15,5 +15,5 @@ def test_following_the_tutorial_finds_the_true_size(checkout, hiddenpop, tmp_pat
     assert "Nothing needs mending" in said
     sizes = pd.read_csv(tmp_path / "my-study/releases/2026/tables/sizes.csv")
     [consensus] = sizes[sizes["method"] == "consensus"].itertuples()
-    assert consensus.lower < 1500 < consensus.upper < 2.5 * 1500
+    assert consensus.lower < 1500 < consensus.upper < 3 * 1500
     assert sizes.set_index("label").loc["tested", "weight"] == 0.25

@@ -23,6 +23,8 @@ layouts:
     weight: w
     indicators: {hiv: {column: hiv, positive: [1]}}
     by: [region]
+populations:
+  PWID: {type: other}  # so that no prior from published shares moves the areas
 national:
   ratios: [{stratum: rural, ratio: 0.5, lower: 0.25, upper: 1}]
   related: {PWID: [households]}

@@ -103,7 +103,7 @@ def test_every_row_has_a_sound_size_or_says_why_not(lists):
 def test_no_overlap_gives_only_a_lower_bound(lists):
     [row] = result(lists, "sizes", population="no overlap", label="independence").itertuples()
     # Two lists share nobody with a chance of about exp(-120 × 80 / N).
-    assert row.lower == pytest.approx(120 * 80 / -np.log(0.025), rel=0.05)
+    assert row.lower < row.sampling_lower == pytest.approx(120 * 80 / -np.log(0.025), rel=0.05)
     assert np.isnan(row.estimate)
     assert "lower bound" in row.note
 
@@ -215,7 +215,7 @@ def test_the_generalised_estimate_takes_the_place_of_the_basic(surveys, expected
 
 def test_two_rds_surveys_find_the_true_size_and_count_the_second_once(surveys):
     [row] = result(surveys, "sizes", label="two_surveys").itertuples()
-    assert 700 < row.lower < 1000 < row.upper < 1400
+    assert row.lower < 700 < row.sampling_lower < 1000 < row.sampling_upper < 1400 < row.upper
     assert result(surveys, "recaptures")["in_both"].item() == 164
     weights = result(surveys, "sizes").groupby("survey")["weight"].sum()
     assert weights["two"] == 1

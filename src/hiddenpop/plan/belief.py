@@ -59,6 +59,8 @@ class Belief:
 
     def __post_init__(self) -> None:
         check_level(self.level)
+        if not isinstance(self.bias, Bias | None):
+            raise InputError("Give the bias as a Bias, such as Bias(0.5).")
         check_confidence(self.confidence.values())
 
     @property

@@ -121,10 +121,11 @@ def _altered_ingredients(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict
         elif key.startswith(("file ", "code ")):
             altered[key] = f"{name} changed"
         elif origin:
-            cells = (c for c in now if was.get(c) != now[c])
-            altered[key] = f"{name}: " + ", ".join(
-                f"{c} {_moved(was.get(c), now[c])}" for c in cells
-            )
+            # A column that the release did not have is no edit while it is left blank.
+            cells = [c for c in now if now[c] not in ([was[c]] if c in was else [None, "", "auto"])]
+            if cells:
+                moves = (f"{c} {_moved(was.get(c), now[c])}" for c in cells)
+                altered[key] = f"{name}: {', '.join(moves)}"
         else:
             altered[key] = f"{name} {_moved(was, now)}"
     if OWN_VERSION in altered:

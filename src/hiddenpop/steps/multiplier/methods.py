@@ -16,7 +16,8 @@ def describe(results: Published) -> Iterator[Description]:
         "Multipliers",
         "The number of people who got a service or an object is divided by the survey's weighted "
         "share who say that they did. This assumes that the count holds each member once, and that "
-        "being counted does not make someone likelier to be surveyed. "
+        "being counted does not make someone likelier to be surveyed. Its interval allows for "
+        "how far published multipliers have strayed from other methods. "
         + (
             f"{estimated} of the counts are estimates, with Poisson error."
             if estimated
