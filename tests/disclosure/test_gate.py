@@ -78,7 +78,9 @@ def test_a_step_of_a_cascade_with_25_people_is_always_published(people, exact, p
     assert set(map(is_shown, SEEDS)) == shown
 
 
-@pytest.mark.parametrize(("n", "shown"), [(24, {False}), (25, {False}), (26, {False, True}), (32, {True})])
+@pytest.mark.parametrize(
+    ("n", "shown"), [(24, {False}), (25, {False}), (26, {False, True}), (32, {True})]
+)
 def test_a_group_of_under_25_is_always_withheld(people, exact, publish, n, shown):
     def row(seed):
         frame = people(("few", True, n), *yes_no("rest", 50, 50), seed=seed)

@@ -126,6 +126,8 @@ def test_lists_with_a_small_cell_give_one_estimate_and_no_overlaps(released):
     sizes, counts = table(released, "sizes"), table(released, "capture_counts")
     assert sizes["estimate"][sizes["method"] == "capture_recapture"].count() == 1
     assert counts["people"][counts["kind"] == "pair"].isna().all()
+    assert not sizes["note"].str.contains("fit well give").any()
+    assert table(released, "captures")["r_hat"].isna().all()
     assert table(released, "capture_models").empty
     assert table(released, "list_dependence").empty
 

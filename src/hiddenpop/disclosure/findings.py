@@ -1,12 +1,11 @@
 """What was noticed in the data, as far as it says nothing of anyone's answers."""
 
-import numpy as np
 import pandas as pd
 
 from hiddenpop.disclosure.rules import Gate
 from hiddenpop.ingest.findings import description, finding_in
-from hiddenpop.notes import decode
 from hiddenpop.notes.findings import FindingNote
+from hiddenpop.notes.tables import notes_in
 
 TELLING = (FindingNote.UNANSWERED, FindingNote.ONLY_YES_OR_BLANK, FindingNote.YES_OUTSIDE_AMONG)
 """That such a finding was made at all tells that someone refused, or that nobody said no."""
@@ -17,8 +16,5 @@ def findings(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
 
 
 def warnings(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
-    cells = table.reindex(columns=["notes"])["notes"]
-    telling = [any(finding_in(note) in TELLING for note in decode(cell)) for cell in cells]
-    # A warning that was stored without its code must not slip through.
-    uncoded = cells.isna() & table["text"].str.startswith(tuple(k(how_many="") for k in TELLING))
-    return table[~(uncoded | np.array(telling))]
+    told = [all(finding_in(note) not in TELLING for note in notes) for notes in notes_in(table)]
+    return table[told]

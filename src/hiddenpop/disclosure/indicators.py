@@ -16,11 +16,10 @@ from hiddenpop.disclosure.rounding import percents, rough, to_error, to_places, 
 from hiddenpop.indicators.allowance import widened
 from hiddenpop.indicators.means import NO_ERROR, critical_value, ratio
 from hiddenpop.indicators.note_columns import noted_only
-from hiddenpop.notes import Notes
+from hiddenpop.notes import Notes, decode
 from hiddenpop.notes.disclosure import DisclosureNote
 from hiddenpop.notes.indicators import IndicatorNote
 from hiddenpop.notes.tables import with_notes
-from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.size.multiplier import USUAL_DESIGN_EFFECT
 from hiddenpop.study.settings import DisclosureSettings
 from hiddenpop.weights.volunteers import ADJUSTED_ALLOWANCE, UNADJUSTED_ALLOWANCE
@@ -227,9 +226,9 @@ def _notes(rows: pd.DataFrame, limits: DisclosureSettings) -> Iterator[Notes]:
     """That the answers show no variation would tell the exact share, so that note goes."""
     bounds = {"under": DisclosureNote.UNDER, "over": DisclosureNote.OVER}
     few = DisclosureNote.FEW_BEHIND(limit=limits.mark_below)
-    columns = (rows[name].tolist() for name in ("bound", "estimate", "n", "notes", "note"))
-    for bound, share, n, cell, text in zip(*columns, strict=True):
+    columns = (rows[name].tolist() for name in ("bound", "estimate", "n", "notes"))
+    for bound, share, n, cell in zip(*columns, strict=True):
         end = [bounds[bound](percent=round(100 * share, 6))] if bound in bounds else []
-        own = notes_or_text(cell, text)
+        own = decode(cell)
         kept = (note for note in own if note.kind is not IndicatorNote.NO_VARIATION)
         yield (*end, *kept, *[few] * (n < limits.mark_below))

@@ -32,7 +32,9 @@ def exposed_by_revision(
     changed = np.fmax(*((both[name] - both[f"{name}_old"]).abs() for name in ("n", "numerator")))
     people = changed.groupby(both["survey"]).transform("max")
     moved = (both["estimate"] - both["estimate_old"]).abs() * both["n"] / both["unit"]
-    is_shown = np.minimum(both["n"], both["n_old"]) >= limits.withhold_below - limits.smallest_count - 1
+    is_shown = (
+        np.minimum(both["n"], both["n_old"]) >= limits.withhold_below - limits.smallest_count - 1
+    )
     is_few = (people > 0) & (people < DisclosureSettings().smallest_count)
     hides = limits.smallest_count * (limits.smallest_count > 1)
     return sorted(set(both["survey"][is_few & is_shown & (moved > hides)]))

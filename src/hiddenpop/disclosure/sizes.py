@@ -7,7 +7,9 @@ from hiddenpop.disclosure.rounding import rough, to_places
 from hiddenpop.disclosure.rules import Gate, sources
 from hiddenpop.indicators.means import critical_value
 from hiddenpop.indicators.note_columns import noted_only
+from hiddenpop.notes.capture_recapture import CaptureNote
 from hiddenpop.notes.disclosure import DisclosureNote
+from hiddenpop.notes.tables import notes_in, with_notes
 
 FIGURES = ["estimate", "lower", "upper"]
 RELEASED_AS_GIVEN = "other"
@@ -44,7 +46,13 @@ def sizes(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
         **figures, share_of_adults=share, influence=to_places(_column(table, "influence"), 2)
     )
     # Several models of the same lists would, between them, give back each cell.
-    spare = sources(table).isin(_delicate(gate)) & ~(_column(table, "weight") > 0)
+    is_delicate = sources(table).isin(_delicate(gate))
+    told = (
+        tuple(note for note in notes if not (delicate and note.kind is CaptureNote.RANGE_OF_MODELS))
+        for notes, delicate in zip(notes_in(table), is_delicate, strict=True)
+    )
+    table = with_notes(table, told)
+    spare = is_delicate & ~(_column(table, "weight") > 0)
     spare &= table["method"] == "capture_recapture"
     spare &= table["source"].duplicated() if "source" in table else False
     blanks = {name: table[name].mask(spare) for name in [*FIGURES, "share_of_adults", "rating"]}
@@ -89,9 +97,11 @@ def _delicate(gate: Gate) -> set[str]:
     return {*sparse, *estimates["source"][estimates["revised"].eq(True)]}
 
 
-def sampler(table: pd.DataFrame, _: Gate) -> pd.DataFrame:
-    """All the digits of a seeded computation would be a digest of its table."""
-    return table.assign(r_hat=to_places(table["r_hat"], 2))
+def sampler(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:
+    """The digits of a seeded computation are a digest of its table."""
+    rows = table.assign(r_hat=to_places(table["r_hat"], 2))
+    rows.loc[rows["source"].isin(_delicate(gate)), ["effective_draws", "r_hat"]] = np.nan
+    return rows
 
 
 def list_counts(table: pd.DataFrame, gate: Gate) -> pd.DataFrame:

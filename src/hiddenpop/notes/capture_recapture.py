@@ -48,8 +48,8 @@ class CaptureNote(Kind):
         "that are alike and compare."
     )
     MODELS_DIFFER = N_(
-        "Models that fit the lists about equally well differ {fold:,.1f}-fold. Weigh this estimate "
-        "against other methods."
+        "Models that fit the lists about equally well differ over {fold:g}-fold. Weigh this "
+        "estimate against other methods."
     )
     BEST_GIVES_NO_SIZE = N_(
         "The model that fits best gives no size, because some overlaps are empty. The estimate "

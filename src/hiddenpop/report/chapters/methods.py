@@ -96,10 +96,10 @@ def chapter(results: Published) -> Iterator[Block]:
     yield Heading("Protecting respondents", 3)
     yield Paragraph(
         "This report holds no id, coupon code, date of interview or exact head count. Each count "
-        f"and share is moved at random by one or two people, and by {limits.smallest_count} at "
-        f"most; counts are then rounded to {limits.smallest_count}, so they may not add up. The "
+        "and share is moved at random by one or two people, seldom by more. Counts are then "
+        f"rounded to {limits.smallest_count}, so they may not add up. The "
         "intervals allow for this. A share near none or all is given only as under or over a "
-        f"bound. A figure with fewer than {limits.withhold_below} people behind it is withheld, "
+        f"bound. A figure with about {limits.withhold_below} people or fewer behind it is withheld, "
         f"and one with fewer than {limits.mark_below} is marked. The study team holds the exact "
         "tables."
     )

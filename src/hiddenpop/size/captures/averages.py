@@ -72,7 +72,7 @@ def _doubts(pooled: Estimates, disagreement: float) -> Notes:
     """The first of the models is independence, and the last is Darroch's."""
     doubts = []
     if disagreement > WIDE_DISAGREEMENT:
-        doubts.append(CaptureNote.MODELS_DIFFER(fold=disagreement))
+        doubts.append(CaptureNote.MODELS_DIFFER(fold=WIDE_DISAGREEMENT))
     if (pooled.bic[pooled.status != Status.FINITE] < pooled.bic[pooled.best] - 1e-6).any():
         doubts.append(CaptureNote.BEST_GIVES_NO_SIZE())
     if pooled.weights[-1] > NOTABLE_WEIGHT and pooled.estimate[-1] > pooled.upper[0]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from hiddenpop.notes import decode, text_of
-from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.report import words
 from hiddenpop.report.chapters.indicators import indicator_tables
 from hiddenpop.report.document import Block, Heading, Notice, Paragraph, Table
@@ -55,7 +54,7 @@ def chapter(results: Published) -> Iterator[Block]:
 def estimates(results: Published, name: str) -> Iterator[Block]:
     """A sample's indicators, after what a reader should know of its design."""
     [row] = results.rows("samples", survey=name)
-    doubts = notes_or_text(row.doubts, row.doubt)
+    doubts = decode(row.doubts)
     notes = [text_of(each) for each in (doubts, decode(row.notes)) if each]
     yield Notice("Before you use these figures", notes)
     yield from indicator_tables(results, name, doubts_told=bool(doubts))

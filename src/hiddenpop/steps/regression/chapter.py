@@ -7,9 +7,8 @@ from typing import Any
 import pandas as pd
 
 from hiddenpop.covariates import INTERCEPT
-from hiddenpop.notes import text_of
+from hiddenpop.notes import decode, text_of
 from hiddenpop.notes.disclosure import DisclosureNote
-from hiddenpop.notes.verbatim import notes_or_text
 from hiddenpop.report import words
 from hiddenpop.report.document import Block, Figure, Heading, Notice, Number, Paragraph, Table
 from hiddenpop.report.plots import samples as plots
@@ -98,7 +97,7 @@ def _regression(results: Published, name: str, model: Any, *, with_figure: bool)
 
 
 def _note(row: Any) -> str:
-    return text_of(notes_or_text(row.notes, row.note))
+    return text_of(decode(row.notes))
 
 
 def _how(methods: list[str], *, two_phase: bool) -> str:

@@ -21,6 +21,7 @@ from hiddenpop.steps import parts
 from hiddenpop.steps.declared import TABLES
 from hiddenpop.steps.report.restricted import restricted_files
 
+methods.include(parts("methods"))
 CHAPTERS = (summary, since, *parts("chapter"), methods, provenance)
 
 

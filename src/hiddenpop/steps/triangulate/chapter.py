@@ -13,17 +13,13 @@ from hiddenpop.notes.disclosure import DisclosureNote
 from hiddenpop.notes.size_sensitivity import Assumption
 from hiddenpop.notes.tables import has_note
 from hiddenpop.report import words
-from hiddenpop.report.chapters import methods
 from hiddenpop.report.chapters.summary import TRUST
 from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, Paragraph, Table
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
-from hiddenpop.steps import parts
 from hiddenpop.steps.rds.recruitment import enrolment_figure, tree_figure
 from hiddenpop.steps.triangulate import plots
 from hiddenpop.steps.triangulate.overview import overview
-
-methods.include(parts("methods"))
 
 
 def chapter(results: Published) -> Iterator[Block]:
