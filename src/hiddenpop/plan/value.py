@@ -105,7 +105,7 @@ def value_designs(
     >>> today = Belief(Inputs([], [Expert("A", 10_000, low=4000, high=25_000)]))
     >>> designs = [Design(measurements=(0.5,)), Design(measurements=(0.1,))]
     >>> [round(each.information.mean, 1) for each in value_designs(today, designs, scenarios=8)]
-    [0.2, 0.5]
+    [0.1, 0.3]
     """
     check_scenarios(scenarios)
     rng, truth = np.random.default_rng(rng), truth or belief

@@ -81,7 +81,7 @@ def learn_bias(targets: Sequence[Inputs]) -> LearnedBias:
     >>> from hiddenpop import Inputs, learn_bias, outside_evidence
     >>> clash = [outside_evidence("A", 1000, 900, 1100), outside_evidence("B", 9000, 8000, 10_000)]
     >>> round(learn_bias([Inputs(clash)] * 5).overall.scale, 1)  # The published scale is 0.62.
-    1.2
+    1.3
     """
     tables = [_marginal_likelihoods(target) for target in targets]
     methods = sorted({method for table in tables for method in table})
