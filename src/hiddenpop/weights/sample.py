@@ -67,3 +67,15 @@ class WeightedSample(ABC):
     def domain_degrees_of_freedom(self, domains: IntArray, count: int) -> FloatArray:
         """Each domain's own, which are fewer where it lies in few of a design's clusters."""
         return np.full(count, self.degrees_of_freedom)
+
+
+def effective_size(weights: FloatArray) -> float:
+    """Kish's (Σw)² / Σw²: the number of equal weights that would be as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def satterthwaite(variances: FloatArray, degrees_of_freedom: FloatArray) -> FloatArray:
+    """The degrees of freedom of a sum of independent variances, which run down the first axis."""
+    parts = variances / np.maximum(variances.sum(axis=0), np.finfo(float).tiny)
+    with np.errstate(divide="ignore"):
+        return 1 / np.sum(parts**2 / degrees_of_freedom, axis=0)
