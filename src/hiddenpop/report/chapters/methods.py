@@ -99,9 +99,9 @@ def chapter(results: Published) -> Iterator[Block]:
         "and share is moved at random by one or two people, seldom by more. Counts are then "
         f"rounded to {limits.smallest_count}, so they may not add up. The "
         "intervals allow for this. A share near none or all is given only as under or over a "
-        f"bound. A figure with about {limits.withhold_below} people or fewer behind it is withheld, "
-        f"and one with fewer than {limits.mark_below} is marked. The study team holds the exact "
-        "tables."
+        f"bound. A figure with about {limits.withhold_below} people or fewer behind it is "
+        f"withheld, and one with fewer than {limits.mark_below} is marked. The study team holds "
+        "the exact tables."
     )
 
 
