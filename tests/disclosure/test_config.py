@@ -1,7 +1,7 @@
 import json
 
 from hiddenpop.disclosure.config import public_row, public_settings
-from hiddenpop.study.settings import Settings
+from hiddenpop.steps.load import SCHEMA
 
 SECRET = "Blue Door 0700000000"
 
@@ -13,7 +13,7 @@ def test_no_setting_that_quotes_a_cell_is_published():
         "indicators": {"missing": {"column": "hiv", **answers}},
         "groups": {"kind": {"column": "venue", "merge": {"Bar": [SECRET]}}},
     }
-    settings = Settings(
+    settings = SCHEMA.settings(
         layouts={
             "a": {"design": "rds", "seed_marker": [SECRET, 11], **shared},
             "b": {

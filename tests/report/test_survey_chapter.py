@@ -17,10 +17,10 @@ from hiddenpop.report.published import Published
 from hiddenpop.report.unaids import unaids_sheets
 from hiddenpop.simulate.network import simulate_population
 from hiddenpop.simulate.rds import report_degrees, simulate_rds
+from hiddenpop.steps.load import SCHEMA
 from hiddenpop.steps.rds import chapter as surveys
 from hiddenpop.steps.report.build import publish
 from hiddenpop.steps.triangulate import chapter as populations
-from hiddenpop.study.settings import Settings
 
 DIVIDED = {"communities": 2, "bridging": 0.01, "trait_by_community": 5, "prevalence": 0.4}
 DESIGN = "design: rds, id: id, recruiter: recruiter, degree: degree, order: id"
@@ -99,7 +99,7 @@ def results(study):
     folder = study / "data/processed/results"
     tables = {path.stem: pd.read_parquet(path) for path in folder.glob("*.parquet")}
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    return publish(Published(tables, Settings(**manifest["settings"]), manifest), manifest)
+    return publish(Published(tables, SCHEMA.settings(**manifest["settings"]), manifest), manifest)
 
 
 @pytest.fixture(scope="module")

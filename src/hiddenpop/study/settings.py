@@ -46,11 +46,11 @@ class ConsensusSettings(Section):
 
 class DisclosureSettings(Section):
     withhold_below: Annotated[int, Field(ge=1)] = 25
-    """A figure with fewer people behind it is withheld, and curves move in blocks of this size."""
+    """A figure with so few people behind it is withheld, and curves move in blocks of this size."""
     mark_below: Annotated[int, Field(ge=1)] = 50
     """A figure with fewer people behind it is marked."""
     smallest_count: Annotated[int, Field(ge=1)] = 5
-    """Counts are rounded to this, and moved by at most as many people. 1 switches that off."""
+    """Counts are rounded to this, after noise with an SD of 0.3 times it. 1 switches both off."""
 
 
 class Settings(Section):

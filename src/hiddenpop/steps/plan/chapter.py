@@ -14,13 +14,14 @@ from hiddenpop.report.document import Block, Bullets, Figure, Heading, Number, P
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.steps.plan import plots
 from hiddenpop.steps.plan.fieldwork_chapter import fieldwork
+from hiddenpop.steps.plan.settings import PlanKeys
 from hiddenpop.study.plan import PlanSettings
 
 MOST_RANKED = 10
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    plan, starts = results.settings.plan, results.rows("plan_starts")
+    plan, starts = results.settings.of(PlanKeys).plan, results.rows("plan_starts")
     if plan is None or not (starts or plan.fieldwork):
         return
     yield Heading("Planning the next round")

@@ -15,6 +15,7 @@ from hiddenpop.report.plots import samples as plots
 from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published
 from hiddenpop.steps.probability.chapter import MOST_FIGURES
+from hiddenpop.steps.regression.settings import RegressionKeys
 
 METHODS = {
     "efficient": "Cosslett's",
@@ -34,7 +35,7 @@ LARGEST_LOG_RATIO = 30
 
 
 def chapter(results: Published) -> Iterator[Block]:
-    if not results.settings.regressions:
+    if not results.settings.of(RegressionKeys).regressions:
         return
     yield Heading("Regressions")
     yield Paragraph(
@@ -42,7 +43,7 @@ def chapter(results: Published) -> Iterator[Block]:
         "the others. It shows a link, and not that one causes the other. Categories that could "
         "point to a few people are left out."
     )
-    for place, name in enumerate(results.settings.regressions):
+    for place, name in enumerate(results.settings.of(RegressionKeys).regressions):
         yield Heading(name, 2)
         models = results.rows("regression_models", regression=name)
         if models and pd.notna(models[0].n) and results.rows("regressions", regression=name):
@@ -52,7 +53,10 @@ def chapter(results: Published) -> Iterator[Block]:
 
 
 def _regression(results: Published, name: str, model: Any, *, with_figure: bool) -> Iterator[Block]:
-    given, rows = results.settings.regressions[name], results.rows("regressions", regression=name)
+    given, rows = (
+        results.settings.of(RegressionKeys).regressions[name],
+        results.rows("regressions", regression=name),
+    )
     methods = [method for method in METHODS if any(row.method == method for row in rows)]
     is_odds, is_plain = model.model in ODDS, model.baseline in ("", "0")
     yield Paragraph(

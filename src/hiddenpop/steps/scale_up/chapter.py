@@ -11,6 +11,7 @@ from hiddenpop.report.plots.style import rows_height
 from hiddenpop.report.published import Published, target_of
 from hiddenpop.size.scale_up.hold_out import TOLERATED_MISS
 from hiddenpop.steps.scale_up import plots
+from hiddenpop.steps.scale_up.settings import ScaleUpKeys
 from hiddenpop.study.scale_up import HiddenGroup, ScaleUp
 
 ESTIMATORS = {
@@ -42,7 +43,7 @@ def chapter(results: Published) -> Iterator[Block]:
         "other real surveys. Known groups have nothing to hide, so they cannot show how many "
         "members keep their membership secret."
     )
-    for position, (name, settings) in enumerate(results.settings.scale_up.items()):
+    for position, (name, settings) in enumerate(results.settings.of(ScaleUpKeys).scale_up.items()):
         groups = results.rows("scale_up_groups", scale_up=name)
         yield Heading(f"Scale-up from {settings.survey}", 2)
         yield from _degrees(results, name, settings)
