@@ -1,7 +1,7 @@
 import pytest
 
+from hiddenpop.steps.load import SCHEMA
 from hiddenpop.study.kinds import usual_kind, usual_type
-from hiddenpop.study.settings import Settings
 
 TYPES = {
     "fsw": "FSW|Female sex workers|Travailleuses du sexe|Trabajadoras sexuales|Секс-работницы|"
@@ -24,7 +24,7 @@ def test_a_usual_name_gives_the_type(expected, names):
 
 
 def test_a_stated_type_prevails():
-    settings = Settings(populations={"MSM": {"type": "Other"}, "Women": {"type": "FSW"}})
+    settings = SCHEMA.settings(populations={"MSM": {"type": "Other"}, "Women": {"type": "FSW"}})
     assert [*map(settings.type_of, ["MSM", "Women", "PWID"])] == ["other", "fsw", "pwid"]
 
 
