@@ -11,7 +11,7 @@ from hiddenpop import probability_sample
 from hiddenpop.errors import InputError
 from hiddenpop.ingest.survey import ingest_survey
 from hiddenpop.size.survey import MANY_UNKNOWN, survey_evidence
-from hiddenpop.study.load import load_study
+from hiddenpop.steps.load import load_study
 
 HIV = {"column": "hiv", "positive": "Yes"}
 ART = {"column": "art", "positive": "Yes"}

@@ -17,8 +17,8 @@ from hiddenpop.report.plots.plot import Plot
 from hiddenpop.report.plots.style import name_rows
 from hiddenpop.report.published import Published
 from hiddenpop.report.table_layout import PAGE, table_layout
+from hiddenpop.steps.load import SCHEMA
 from hiddenpop.steps.triangulate import plots as sizes
-from hiddenpop.study.settings import Settings
 
 LONG = "an integrated biological and behavioural surveillance survey of the northern region, round "
 ROWS = [
@@ -86,6 +86,8 @@ def test_a_step_names_and_describes_its_own_method(monkeypatch):
     step.describe = lambda _: [methods.Description(m, m, f"About {m}.") for m in ("toy", "unused")]
     methods.include([step])
     sizes = pd.DataFrame({"method": ["toy"]})
-    blocks = list(methods.chapter(Published({"sizes": sizes}, Settings(), {"ingredients": {}})))
+    blocks = list(
+        methods.chapter(Published({"sizes": sizes}, SCHEMA.settings(), {"ingredients": {}}))
+    )
     assert words.method_name("toy", "first_try") == "Toy count: first try"
     assert Paragraph("About toy.") in blocks and Paragraph("About unused.") not in blocks

@@ -53,10 +53,8 @@ def chapter(results: Published) -> Iterator[Block]:
 
 
 def _regression(results: Published, name: str, model: Any, *, with_figure: bool) -> Iterator[Block]:
-    given, rows = (
-        results.settings.of(RegressionKeys).regressions[name],
-        results.rows("regressions", regression=name),
-    )
+    given = results.settings.of(RegressionKeys).regressions[name]
+    rows = results.rows("regressions", regression=name)
     methods = [method for method in METHODS if any(row.method == method for row in rows)]
     is_odds, is_plain = model.model in ODDS, model.baseline in ("", "0")
     yield Paragraph(
