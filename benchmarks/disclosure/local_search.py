@@ -17,6 +17,8 @@ from benchmarks.disclosure.knowledge import TOLERANCE, Fact, Knowledge
 ATTEMPTS = 30
 REACH = 4
 TIE_BREAK = 1e-5
+SECONDS = 0.5
+"""For one shortcut. Giving it up only leaves more to the full search."""
 
 
 class LocalSearch:
@@ -68,7 +70,7 @@ class LocalSearch:
             constraints=LinearConstraint(sums[:, free], low, high),
             integrality=1,
             bounds=Bounds(-self.truth[free], reach),
-            options={"node_limit": 1, "mip_rel_gap": 0.9},
+            options={"node_limit": 1, "mip_rel_gap": 0.9, "time_limit": SECONDS},
         )
         if found.x is None:
             return None
