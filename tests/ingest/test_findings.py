@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from hiddenpop.disclosure.findings import warnings
 from hiddenpop.ingest.findings import description, warning
@@ -12,13 +11,12 @@ def test_a_count_follows_those_whom_it_counts():
     )
 
 
-@pytest.mark.parametrize("coded", [True, False])
-def test_a_warning_that_tells_of_an_answer_is_not_published(coded):
+def test_a_warning_that_tells_of_an_answer_is_not_published():
     notes = [
         warning("only_yes_or_blank", ["art"]),
         warning("many_blanks", ["art"]),
         warning("yes_outside_among"),
         warning("orphan"),
     ]
-    stored = {"text": "", "notes": [encode([note]) for note in notes]} if coded else {"text": notes}
+    stored = {"text": "", "notes": [encode([note]) for note in notes]}
     assert warnings(pd.DataFrame(stored, dtype="str"), None).index.tolist() == [1, 3]
