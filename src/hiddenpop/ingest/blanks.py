@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from hiddenpop.arrays import BoolArray, IntArray
 from hiddenpop.errors import InputError, row_list
@@ -171,7 +171,7 @@ def _skips(
         blanks = np.bincount(gate.levels[places], minlength=len(people))
         for level in np.flatnonzero((blanks >= BLANK_AFTER_A_SKIP * people) & (blanks > 0)):
             chance = np.exp(
-                stats.hypergeom.logpmf(blanks[level], asked, people[level], len(places))
+                scipy.stats.hypergeom.logpmf(blanks[level], asked, people[level], len(places))
             )
             if level and chance < CHANCE_OF_A_SKIP:
                 yield chance, key, int(level)

@@ -5,6 +5,7 @@ killed parent.
 """
 
 import atexit
+import gc
 import json
 import os
 import queue
@@ -65,6 +66,8 @@ def _serve() -> None:
     os.dup2(2, 1)
     waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
+    # By default the collector would walk the libraries' objects again and again, to free nothing.
+    gc.set_threshold(100_000)
     # Snakemake's own process needs none of the statistics that this imports.
     from hiddenpop.runner.execute import execute
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -95,9 +95,9 @@ class Column:
 
     def among(self, answers: Iterable[str]) -> BoolArray:
         """Which of `values` are one of `answers`, by code or by label."""
-        wanted = answer_keys(pd.Series(list(answers), dtype="str"))
+        wanted = _keys_of(tuple(answers))
         found = self.keys.isin(wanted)
-        if self.no_answers and (wanted == "na").any():
+        if self.no_answers and "na" in wanted:
             found |= self.unanswered
         return (found | answer_keys(self.shown).isin(wanted) if self.labels else found).to_numpy()
 
@@ -186,6 +186,11 @@ def answer_keys(values: pd.Series) -> pd.Series:
 def clean_name(cell: object) -> str:
     text = cell_text(cell)
     return text if text.isalnum() else re.sub(r"[\s\x00\ufeff\u200b]+", " ", text).strip()
+
+
+@lru_cache(maxsize=256)
+def _keys_of(answers: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(answer_keys(pd.Series(answers, dtype="str")))
 
 
 def _written_out(number: str) -> str:
