@@ -76,7 +76,7 @@ def sspse(respondents):
 
 def multiplier(respondents, objects):
     sample = weighted_samples(respondents, SETTINGS, MEDIAN, None)["gile_ss"]
-    [found] = survey_evidence(sample, respondents, counted(objects), level=0.95, fewest=25)
+    [found] = survey_evidence(sample, respondents, counted(objects), level=0.95)
     return replace(found, survey="new")
 
 

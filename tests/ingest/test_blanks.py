@@ -53,9 +53,7 @@ def read(tmp_path_factory, write_study):
         if not (counted and estimated):
             return found
         sample = probability_sample(np.ones(len(data)))
-        return survey_evidence(sample, found.respondents, study.multipliers, level=0.95, fewest=5)[
-            0
-        ]
+        return survey_evidence(sample, found.respondents, study.multipliers, level=0.95)[0]
 
     return read
 

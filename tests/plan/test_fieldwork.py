@@ -47,7 +47,7 @@ def belief_from(people, confidence=None, median=SIZE):
     sample = analyse_rds(people, population_size=SIZE).sample
     found = [
         sspse_evidence(people["report"], seeds=people["seed"]).evidence,
-        *survey_evidence(sample, people, COUNTS, level=0.95, fewest=25),
+        *survey_evidence(sample, people, COUNTS, level=0.95),
     ]
     evidence = read_evidence(evidence_table(found).assign(survey="s"))
     return Belief(Inputs(evidence, [Expert("simulated", median)], confidence))

@@ -287,8 +287,7 @@ def _size_evidence(
     sspse = sspse_evidence(
         people["report"], order=people["order"], seeds=people.get("seed"), error_model=error_model
     )
-    found = survey_evidence(sample, people, counts, level=level, fewest=len(people))
-    return [sspse.evidence, *(each for each in found if each.method == "multiplier")]
+    return [sspse.evidence, *survey_evidence(sample, people, counts, level=level)]
 
 
 def _size_row(belief: Belief, enrolled: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The evidence that comes from a weighted sample's own answers: multipliers and the crowd."""
+"""The multipliers that come from a weighted sample's own answers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +9,6 @@ import pandas as pd
 
 from hiddenpop.notes import Notes
 from hiddenpop.notes.multiplier import MultiplierNote
-from hiddenpop.size.crowd import crowd_evidence
 from hiddenpop.size.evidence import Evidence
 from hiddenpop.size.multiplier import Multiplier, multiplier_evidence
 from hiddenpop.study.layouts import MANY_UNANSWERED
@@ -25,22 +24,18 @@ def survey_evidence(
     counts: Sequence[MultiplierRow],
     *,
     level: float,
-    fewest: int,
     doubts: Mapping[str, Notes] = MappingProxyType({}),
 ) -> list[Evidence]:
-    """`doubts` about an indicator pass to its multiplier. The crowd needs `fewest` guesses."""
+    """`doubts` about an indicator pass to its multiplier."""
     answers = respondents[[_of_everyone(respondents, row.indicator) for row in counts]]
     multipliers = [Multiplier(row.indicator, row.count, row.count_is_estimate) for row in counts]
     found = multiplier_evidence(
         sample, answers.to_numpy(dtype=float, na_value=np.nan), multipliers, level=level
     )
-    found = [
+    return [
         replace(each, doubts=each.doubts + _gaps(respondents, each) + doubts.get(each.label, ()))
         for each in found
     ]
-    if "crowd_guess" in respondents:
-        found += crowd_evidence(respondents["crowd_guess"], level=level, fewest=fewest)
-    return found
 
 
 def _of_everyone(respondents: pd.DataFrame, indicator: str) -> str:

@@ -21,10 +21,9 @@ def multiplier(job: Multipliers, store: Store) -> None:
     loaded = load_sample(store, job.sample)
     found = survey_evidence(
         loaded.sample,
-        loaded.respondents.filter(regex="^(indicator|everyone):"),
+        loaded.respondents,
         job.counts,
         level=job.level,
-        fewest=1,
         doubts=read_doubts(store.read_all("indicator_doubts")),
     )
     volunteers = job.sample.parts[0].name if isinstance(job.sample, IntegrationRecipe) else ""
